@@ -1,0 +1,6 @@
+file(GLOB sources CONFIGURE_DEPENDS src/*.c)
+add_library(lod STATIC ${sources})
+add_library(lod::lod ALIAS lod)
+target_include_directories(lod PUBLIC include)
+target_compile_options(lod PRIVATE ${LODBENCH_WARNINGS})
+target_link_libraries(lod PRIVATE meshoptimizer::meshoptimizer $<$<BOOL:${UNIX}>:m>)

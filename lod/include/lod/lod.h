@@ -1,0 +1,285 @@
+/* lod: chooses the level of detail for triangle meshes. It draws nothing, opens no file and prints nothing.
+ *
+ * Make a lod_model of each mesh and a lod_selector for your objects, then call lod_selector_select once a frame and
+ * draw the list that it returns. Start every *_def struct from its *_default function. */
+#ifndef LOD_LOD_H
+#define LOD_LOD_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Status ---- */
+
+typedef enum lod_status {
+    LOD_OK,
+    LOD_INVALID,  /* An argument breaks this header's rules. */
+    LOD_NO_MEMORY /* The allocator or the geometry sink refused. */
+} lod_status;
+
+/* Filled in by a call that fails. Every lod_error pointer may be NULL. */
+typedef struct lod_error {
+    char message[160];
+} lod_error;
+
+/* The version of meshoptimizer that the library was built against, such as "0.18". */
+void lod_meshoptimizer_version(char text[16]);
+
+/* ---- What the caller lends ---- */
+
+/* All zero means malloc and free. With a lod_parallel, both functions must be safe to call from its threads. */
+typedef struct lod_allocator {
+    void *(*allocate)(void *user, size_t bytes); /* Aligned as malloc aligns; NULL on failure. */
+    void (*release)(void *user, void *memory);   /* Never given NULL. */
+    void *user;
+} lod_allocator;
+
+typedef void lod_task(void *context, uint32_t index);
+
+/* Runs task for each index below count, in any order, and returns when all are done. All zero means a plain loop.
+ * Only building uses it, and what is built does not depend on it. */
+typedef struct lod_parallel {
+    void (*run)(void *user, uint32_t count, lod_task *task, void *context);
+    void *user;
+} lod_parallel;
+
+/* ---- Meshes ---- */
+
+typedef struct lod_vertex {
+    float position[3];
+    float normal[3]; /* Unit length. */
+    float uv[2];
+    uint8_t color[4]; /* sRGB and alpha. */
+} lod_vertex;
+
+/* Counter-clockwise triangles. Vertices that share a position but differ otherwise form a seam or a hard edge. */
+typedef struct lod_mesh {
+    lod_vertex *vertices;
+    uint32_t *indices;
+    uint32_t vertex_count;
+    uint32_t index_count;
+} lod_mesh;
+
+typedef struct lod_bounds {
+    float min[3], max[3];
+    float center[3], radius; /* A sphere about the middle of the box. */
+} lod_bounds;
+
+/* Allocates zeroed vertices and indices. In these functions a NULL allocator means malloc and free. */
+lod_status lod_mesh_create(const lod_allocator *allocator, uint32_t vertex_count, uint32_t index_count, lod_mesh *mesh);
+void lod_mesh_destroy(const lod_allocator *allocator, lod_mesh *mesh);
+
+/* The bounds of the vertices that triangles use. The mesh must have a triangle. */
+lod_bounds lod_mesh_bounds(const lod_mesh *mesh);
+
+/* Sets points[v] to the first vertex at the position of vertex v. */
+lod_status lod_mesh_find_points(const lod_allocator *allocator, const lod_mesh *mesh, uint32_t *points);
+
+/* Copies a mesh without its unused vertices, joining those that are equal in every attribute. */
+lod_status lod_mesh_weld(const lod_allocator *allocator, const lod_mesh *mesh, lod_mesh *welded);
+
+/* Sets each vertex's normal from the triangles that use that vertex, weighted by area. */
+void lod_mesh_compute_normals(lod_mesh *mesh);
+
+/* The vertex that lies `morph` (0 to 1) of the way to its target: what a morphing vertex shader computes. */
+lod_vertex lod_vertex_morph(const lod_vertex *vertex, const lod_vertex *target, float morph);
+
+/* ---- Models ---- */
+
+/* Makes one surface at any resolution. A higher resolution never has fewer triangles. */
+typedef struct lod_generator {
+    lod_status (*generate)(const void *user, uint32_t resolution, const lod_allocator *allocator, lod_mesh *mesh);
+    uint32_t (*count_triangles)(const void *user, uint32_t resolution);
+    const void *user; /* Must outlive the model. */
+    uint32_t min_resolution, max_resolution;
+} lod_generator;
+
+typedef struct lod_model_def {
+    const lod_mesh *mesh;           /* Copied. Give either this or a generator. */
+    const lod_generator *generator; /* Its highest resolution is the full mesh. */
+    uint32_t material;              /* The caller's own number, handed back in each draw. */
+    lod_allocator allocator;
+} lod_model_def;
+
+/* A full mesh, checked and made ready to draw. It never changes, so selectors on any threads may share it. */
+typedef struct lod_model lod_model;
+
+lod_model_def lod_model_def_default(void);
+lod_status lod_model_create(const lod_model_def *def, lod_model **model, lod_error *error);
+void lod_model_destroy(lod_model *model);
+
+/* Welded, cache-ordered, and without the triangles that have two corners in one place. */
+const lod_mesh *lod_model_mesh(const lod_model *model);
+lod_bounds lod_model_bounds(const lod_model *model);
+
+/* ---- Geometry and draw lists ---- */
+
+typedef struct lod_geometry {
+    lod_mesh mesh;
+    const lod_vertex *morph_targets; /* One for each vertex, or NULL. */
+} lod_geometry;
+
+/* Where a method's geometry goes: GPU buffers, usually. `add` must copy it. Both may be called during selection. */
+typedef struct lod_sink {
+    lod_status (*add)(void *user, const lod_geometry *geometry, uint32_t *handle);
+    void (*retire)(void *user, uint32_t handle);
+    void *user;
+} lod_sink;
+
+/* The distance policy measures nothing, so that is what it reports as an error. */
+#define LOD_UNMEASURED (-1.0f)
+
+typedef struct lod_instance {
+    uint32_t object;
+    float morph; /* 0 draws the vertices and 1 their morph targets. */
+    float fade;  /* With a dither value d in (0, 1): f > 0 keeps pixels with d < f; f < 0 keeps those with d >= -f. */
+    float error; /* Surface distance from the full mesh, in model units. */
+} lod_instance;
+
+enum {
+    LOD_DRAW_MORPH = 1, /* Without these flags a draw ignores `morph` and `fade`. */
+    LOD_DRAW_FADE = 2
+};
+
+typedef struct lod_draw {
+    uint32_t geometry; /* A handle from the sink. */
+    uint32_t first_index, index_count;
+    uint32_t first_instance, instance_count;
+    uint32_t material;
+    uint32_t flags;
+} lod_draw;
+
+/* May be drawn any number of times until the next select or reset. */
+typedef struct lod_draw_list {
+    const lod_draw *draws;
+    const lod_instance *instances;
+    uint32_t draw_count, instance_count;
+} lod_draw_list;
+
+/* ---- Objects and views ---- */
+
+typedef struct lod_object {
+    float transform[3][4]; /* Model to world, by rows. */
+    uint32_t model;
+} lod_object;
+
+typedef struct lod_view {
+    float eye[3];
+    float planes[6][4];   /* Unit normal and offset; inside is where dot(normal, p) + offset >= 0. */
+    uint32_t plane_count; /* 0 turns culling off. */
+    float fov_y;          /* Radians. */
+    float height_px;
+    float near_distance; /* Above 0: nothing counts as closer than this. */
+    float max_error_px;  /* Projected error allowed; 0 keeps the full mesh. */
+} lod_view;
+
+typedef enum lod_policy {
+    LOD_POLICY_ERROR,   /* The least detail whose measured error projects to at most max_error_px. */
+    LOD_POLICY_DISTANCE /* Resolution falls linearly with the distance to the object's centre. */
+} lod_policy;
+
+/* ---- Methods ---- */
+
+#define LOD_METHOD_VERSION 1
+#define LOD_MAX_OPTIONS 16
+
+typedef struct lod_option {
+    const char *name, *help;
+    double initial, min, max;
+    bool whole;                 /* Takes whole numbers only. */
+    const char *const *choices; /* Names for the values 0 to max, or NULL for a number. */
+} lod_option;
+
+/* What a method builds from. It stays valid, and in place, until the method is destroyed. */
+typedef struct lod_setup {
+    const lod_model *const *models;
+    const lod_object *objects;
+    uint32_t model_count, object_count;
+    lod_policy policy;
+    double options[LOD_MAX_OPTIONS]; /* In the order of the method's table. */
+    lod_sink sink;
+    lod_allocator allocator;
+    lod_parallel parallel;
+} lod_setup;
+
+/* An object that survived culling, with the detail that the policy asks of it. */
+typedef struct lod_visible {
+    uint32_t object, model;
+    float max_error;  /* Error policy: model units; 0 asks for the full mesh. */
+    float resolution; /* Distance policy: a generator's resolution, or the square root of a triangle count. */
+} lod_visible;
+
+typedef struct lod_frame {
+    const lod_view *view;
+    const lod_visible *visible;
+    uint32_t visible_count;
+} lod_frame;
+
+typedef struct lod_report {
+    double build_ms, measure_ms;       /* CPU time of the whole process: making meshes, and measuring their errors. */
+    uint32_t max_draws, max_instances; /* No draw list is longer. */
+    uint32_t stalled_model; /* A model that the simplifier could not take below a tenth, when the next is above 0. */
+    uint32_t stalled_triangles;
+} lod_report;
+
+typedef struct lod_extraction {
+    lod_mesh mesh; /* The caller destroys it, with the allocator of the lod_selector_def. */
+    float error;   /* Model units. */
+    lod_report report;
+} lod_extraction;
+
+/* Every method is one of these tables. `create` and `extract` fill in the report, except for build_ms. */
+typedef struct lod_method {
+    uint32_t version; /* LOD_METHOD_VERSION */
+    const char *name, *help;
+    const lod_option *options;
+    uint32_t option_count;
+    lod_status (*create)(const lod_setup *setup, void **state, lod_report *report); /* Sets *state even on failure. */
+    void (*destroy)(void *state);
+    void (*reset)(void *state); /* Forgets earlier frames. NULL if the method remembers none. */
+    lod_status (*select)(void *state, const lod_frame *frame, lod_draw_list *list);
+    lod_status (*extract)(const lod_setup *setup, uint32_t max_triangles, lod_extraction *extraction); /* Or NULL. */
+} lod_method;
+
+/* The built-in methods: NULL past the last one, or for an unknown name. */
+const lod_method *lod_method_at(uint32_t index);
+const lod_method *lod_method_find(const char *name);
+
+/* ---- Selection ---- */
+
+typedef struct lod_selector_def {
+    const lod_method *method;
+    lod_setup setup;                   /* The models and objects must outlive the selector, unchanged. */
+    float near_distance, far_distance; /* Distance policy: where the resolution is highest, and lowest. */
+} lod_selector_def;
+
+/* One method's meshes and memory for one set of objects. Use it from one thread at a time. */
+typedef struct lod_selector lod_selector;
+
+lod_selector_def lod_selector_def_default(const lod_method *method);
+lod_status lod_selector_def_set(lod_selector_def *def, const char *option, double value, lod_error *error);
+
+lod_status lod_selector_create(const lod_selector_def *def, lod_selector **selector, lod_error *error);
+void lod_selector_destroy(lod_selector *selector);
+lod_report lod_selector_report(const lod_selector *selector);
+
+/* Culls and selects for the next frame. Of the built-in methods only `remesh` allocates here. */
+lod_status lod_selector_select(lod_selector *selector, const lod_view *view, lod_draw_list *list);
+
+/* Forgets earlier frames, so that the same views give the same lists again. */
+void lod_selector_reset(lod_selector *selector);
+
+/* The method's finest mesh of the def's first model with at most max_triangles, or its coarsest if it has none so
+ * small. It needs no objects and no sink. */
+lod_status lod_extract(const lod_selector_def *def, uint32_t max_triangles, lod_extraction *extraction,
+                       lod_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

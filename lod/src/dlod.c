@@ -1,0 +1,231 @@
+/* Discrete levels of detail (Clark 1976), as a good engine ships them: a chain of simplified meshes, switched with
+ * hysteresis and optionally cross-faded by dithering. */
+#include <string.h>
+
+#include "chains.h"
+#include "mesh.h"
+#include "meshopt.h"
+#include "methods.h"
+#include "model.h"
+#include "simplifier.h"
+#include "yardstick.h"
+
+enum {
+    LEVELS,
+    RATIO,
+    HYSTERESIS,
+    FADE,
+    FADE_FRAMES,
+    SOURCE,
+    NORMAL_WEIGHT,
+    OPTION_COUNT
+};
+
+static const char *const source_names[] = {"meshopt", "collapse"};
+
+static const lod_option options[OPTION_COUNT] = {
+    [LEVELS] = {.name = "levels",
+                .initial = 0,
+                .min = 0,
+                .max = LOD_MAX_LEVELS,
+                .whole = true,
+                .help = "most levels, the full mesh included; 0 goes on to the coarsest"},
+    [RATIO] = {.name = "ratio",
+               .initial = 0.5,
+               .min = 0.05,
+               .max = 0.9,
+               .help = "each level's triangles over the one before"},
+    [HYSTERESIS] = {.name = "hysteresis",
+                    .initial = 0.1,
+                    .min = 0,
+                    .max = 0.5,
+                    .help = "margin before switching to a coarser level"},
+    [FADE] = {.name = "fade",
+              .max = 1,
+              .whole = true,
+              .choices = lod_switch_names,
+              .help = "cross-fade by dithering, drawing both levels"},
+    [FADE_FRAMES] = {.name = "fade-frames",
+                     .initial = 8,
+                     .min = 1,
+                     .max = 240,
+                     .whole = true,
+                     .help = "frames that a cross-fade lasts"},
+    [SOURCE] = {.name = "source",
+                .max = 1,
+                .whole = true,
+                .choices = source_names,
+                .help = "the simplifier that makes the levels"},
+    [NORMAL_WEIGHT] = LOD_NORMAL_WEIGHT_OPTION,
+};
+
+/* Each level is simplified from the full mesh, so that errors do not pile up along the chain. */
+static lod_status cut_levels(const lod_setup *setup, const lod_mesh *full, const lod_progressive *progressive,
+                             lod_levels *levels) {
+    uint32_t most = setup->options[LEVELS] > 0 ? (uint32_t)setup->options[LEVELS] : LOD_MAX_LEVELS;
+    lod_status status = lod_mesh_copy(&setup->allocator, full, &levels->meshes[levels->count++]);
+    double target = lod_mesh_triangles(full);
+    while (status == LOD_OK && levels->count < most && target > LOD_MIN_TRIANGLES) {
+        target = greater(target * setup->options[RATIO], LOD_MIN_TRIANGLES);
+        lod_mesh *level = &levels->meshes[levels->count];
+        if (progressive)
+            status = lod_progressive_extract(progressive, lod_progressive_find(progressive, (uint32_t)target), level, 0,
+                                             NULL);
+        else
+            status = lod_meshopt_simplify(&setup->allocator, full, (uint32_t)target,
+                                          (float)setup->options[NORMAL_WEIGHT], level);
+        bool stuck = lod_mesh_triangles(level) > 2 * target;
+        if (level->index_count > 0 && level->index_count < level[-1].index_count)
+            levels->count++;
+        else
+            lod_mesh_destroy(&setup->allocator, level);
+        if (stuck)
+            break;
+    }
+    return status;
+}
+
+/* Measures the levels, and drops each that a coarser one matches. */
+static lod_status measure_levels(const lod_setup *setup, const lod_model *model, lod_levels *levels,
+                                 lod_report *report) {
+    lod_checkpoint checkpoints[LOD_MAX_LEVELS] = {0};
+    lod_survey survey = {.checkpoints = checkpoints, .count = levels->count - 1};
+    for (uint32_t i = 0; i < survey.count; i++)
+        checkpoints[i].mesh = &levels->meshes[i + 1];
+    lod_status status = lod_survey_model(setup, model, &survey, report);
+    levels->count = 1;
+    for (uint32_t i = 0; status == LOD_OK && i < survey.count; i++) {
+        lod_mesh mesh = levels->meshes[i + 1];
+        levels->meshes[i + 1] = (lod_mesh){0};
+        if (lod_survey_is_outdone(&survey, i)) {
+            lod_mesh_destroy(&setup->allocator, &mesh);
+        } else {
+            levels->meshes[levels->count] = mesh;
+            levels->errors[levels->count++] = checkpoints[i].error;
+        }
+    }
+    return status;
+}
+
+static lod_status build_levels(const lod_setup *setup, uint32_t index, lod_levels *levels, lod_report *report) {
+    const lod_model *model = setup->models[index];
+    bool from_collapse = setup->options[SOURCE] > 0;
+    lod_progressive progressive = {0};
+    lod_status status = LOD_OK;
+    if (from_collapse)
+        status = lod_simplify(model, &setup->allocator, (float)setup->options[NORMAL_WEIGHT], &progressive);
+    if (status == LOD_OK)
+        status = cut_levels(setup, &model->mesh, from_collapse ? &progressive : NULL, levels);
+    lod_progressive_destroy(&progressive);
+    if (status != LOD_OK)
+        return status;
+    if (levels->count != (uint32_t)setup->options[LEVELS])
+        lod_report_coarsest(report, setup, index, lod_mesh_triangles(&levels->meshes[levels->count - 1]));
+    if (setup->policy == LOD_POLICY_ERROR)
+        return measure_levels(setup, model, levels, report);
+    for (uint32_t i = 0; i < levels->count; i++)
+        levels->errors[i] = LOD_UNMEASURED;
+    return LOD_OK;
+}
+
+typedef struct object_memory {
+    uint32_t next_frame; /* The frame after the last that saw it. */
+    uint8_t level, old_level;
+    uint8_t fade_left; /* Frames that still draw old_level. */
+} object_memory;
+
+typedef struct dlod_memory {
+    uint32_t frame; /* From 1, so that zeroed objects count as unseen. */
+    object_memory objects[];
+} dlod_memory;
+
+static void reset(void *state) {
+    const lod_chains *chains = state;
+    dlod_memory *memory = chains->memory;
+    memory->frame = 1;
+    memset(memory->objects, 0, chains->setup->object_count * sizeof(object_memory));
+}
+
+static lod_status create(const lod_setup *setup, void **state, lod_report *report) {
+    lod_status status = lod_chains_create(setup, build_levels, setup->options[FADE] > 0, state, report);
+    if (status != LOD_OK)
+        return status;
+    lod_chains *chains = *state;
+    chains->memory = lod_pool_take(&chains->pool, 1, sizeof(dlod_memory) + setup->object_count * sizeof(object_memory));
+    if (!chains->memory)
+        return LOD_NO_MEMORY;
+    reset(chains);
+    return LOD_OK;
+}
+
+/* The level that the policy asks for when it is stricter by `margin`. */
+static uint32_t wanted_level(const lod_chains *chains, const lod_visible *seen, float margin) {
+    const lod_chain *chain = &chains->chains[seen->model];
+    if (chains->setup->policy == LOD_POLICY_ERROR)
+        return lod_coarsest_within(chain->errors, chain->count, seen->max_error * (1 - margin));
+    float triangles = lod_model_triangles_at(chains->setup->models[seen->model], seen->resolution);
+    return lod_chain_level_with(chain, triangles / (1 - margin));
+}
+
+/* Refining is immediate. Coarsening waits for the margin, and for a fade in progress. */
+static void switch_level(const lod_chains *chains, const lod_visible *seen, uint8_t fade_frames,
+                         object_memory *object) {
+    uint32_t level = wanted_level(chains, seen, 0);
+    if (level > object->level) {
+        level = object->fade_left ? 0 : wanted_level(chains, seen, (float)chains->setup->options[HYSTERESIS]);
+        level = level > object->level ? level : object->level;
+    }
+    if (level == object->level)
+        return;
+    if (level == object->old_level && object->fade_left) { /* Turn the fade round where it stands. */
+        object->fade_left = (uint8_t)(fade_frames - object->fade_left);
+    } else {
+        object->fade_left = fade_frames;
+    }
+    object->old_level = object->level;
+    object->level = (uint8_t)level;
+}
+
+static lod_status select_levels(void *state, const lod_frame *frame, lod_draw_list *list) {
+    lod_chains *chains = state;
+    dlod_memory *memory = chains->memory;
+    uint8_t fade_frames = chains->setup->options[FADE] > 0 ? (uint8_t)chains->setup->options[FADE_FRAMES] : 0;
+    for (const lod_visible *seen = frame->visible; seen < frame->visible + frame->visible_count; seen++) {
+        const lod_chain *chain = &chains->chains[seen->model];
+        object_memory *object = &memory->objects[seen->object];
+        if (object->next_frame == memory->frame)
+            switch_level(chains, seen, fade_frames, object);
+        else /* It has just come into view, so there is nothing to switch from. */
+            *object = (object_memory){.level = (uint8_t)wanted_level(chains, seen, 0)};
+        object->next_frame = memory->frame + 1;
+        lod_instance instance = {.object = seen->object, .error = chain->errors[object->level]};
+        uint32_t slots = chain->first_slot;
+        if (object->fade_left) {
+            slots += chain->count;
+            instance.fade = 1 - (float)object->fade_left-- / (float)(fade_frames + 1);
+            lod_batch_add(&chains->batch, slots + object->old_level,
+                          (lod_instance){.object = seen->object,
+                                         .fade = -instance.fade,
+                                         .error = chain->errors[object->old_level]});
+        }
+        lod_batch_add(&chains->batch, slots + object->level, instance);
+    }
+    memory->frame++;
+    *list = lod_batch_finish(&chains->batch);
+    return LOD_OK;
+}
+
+static lod_status extract(const lod_setup *setup, uint32_t max_triangles, lod_extraction *extraction) {
+    return lod_chains_extract(setup, build_levels, max_triangles, extraction);
+}
+
+const lod_method lod_method_dlod = {.version = LOD_METHOD_VERSION,
+                                    .name = "dlod",
+                                    .help = "discrete LOD: switches along a chain of simplified meshes",
+                                    .options = options,
+                                    .option_count = OPTION_COUNT,
+                                    .create = create,
+                                    .destroy = lod_chains_destroy,
+                                    .reset = reset,
+                                    .select = select_levels,
+                                    .extract = extract};

@@ -1,0 +1,47 @@
+/* The usual control: every object at one middling level, whatever its distance. */
+#include "chains.h"
+#include "mesh.h"
+#include "meshopt.h"
+#include "methods.h"
+#include "model.h"
+#include "yardstick.h"
+
+static lod_status make_halfway(const lod_model *model, const lod_allocator *allocator, lod_mesh *mesh) {
+    if (model->generator.generate)
+        return lod_model_remesh(model, allocator, (model->min_resolution + model->max_resolution) / 2, 0, mesh);
+    uint32_t half = (uint32_t)greater(0.5 * lod_mesh_triangles(&model->mesh), LOD_MIN_TRIANGLES);
+    lod_status status = lod_meshopt_simplify(allocator, &model->mesh, half, (float)LOD_NORMAL_WEIGHT, mesh);
+    if (status != LOD_OK || mesh->index_count)
+        return status;
+    lod_mesh_destroy(allocator, mesh);
+    return lod_mesh_copy(allocator, &model->mesh, mesh);
+}
+
+static lod_status build_level(const lod_setup *setup, uint32_t model, lod_levels *levels, lod_report *report) {
+    lod_status status = make_halfway(setup->models[model], &setup->allocator, &levels->meshes[0]);
+    levels->count = 1;
+    levels->errors[0] = LOD_UNMEASURED;
+    if (status != LOD_OK || setup->policy != LOD_POLICY_ERROR)
+        return status;
+    lod_checkpoint checkpoint = {.mesh = &levels->meshes[0]};
+    status =
+        lod_survey_model(setup, setup->models[model], &(lod_survey){.checkpoints = &checkpoint, .count = 1}, report);
+    levels->errors[0] = checkpoint.error;
+    return status;
+}
+
+static lod_status create(const lod_setup *setup, void **state, lod_report *report) {
+    return lod_chains_create(setup, build_level, false, state, report);
+}
+
+static lod_status extract(const lod_setup *setup, uint32_t max_triangles, lod_extraction *extraction) {
+    return lod_chains_extract(setup, build_level, max_triangles, extraction);
+}
+
+const lod_method lod_method_fixed = {.version = LOD_METHOD_VERSION,
+                                     .name = "fixed",
+                                     .help = "the control: halfway resolution, or half a model's triangles, everywhere",
+                                     .create = create,
+                                     .destroy = lod_chains_destroy,
+                                     .select = lod_chains_select_first,
+                                     .extract = extract};

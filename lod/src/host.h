@@ -1,0 +1,32 @@
+/* The library's use of what the caller lends: memory, threads, the error message and the CPU clock. */
+#ifndef LOD_HOST_H
+#define LOD_HOST_H
+
+#include <lod/lod.h>
+
+/* Zeroed memory, or NULL. A count of 0 still gives a block. */
+void *lod_allocate(const lod_allocator *allocator, size_t count, size_t size);
+void lod_release(const lod_allocator *allocator, void *memory);
+
+/* Blocks that are freed together. Take them all, then check `failed` once. */
+typedef struct lod_pool {
+    lod_allocator allocator;
+    union lod_pool_block *blocks;
+    bool failed;
+} lod_pool;
+
+lod_pool lod_pool_create(const lod_allocator *allocator);
+void *lod_pool_take(lod_pool *pool, size_t count, size_t size);
+/* The pool may itself live in one of its blocks. */
+void lod_pool_destroy(lod_pool *pool);
+
+void lod_parallel_for(const lod_parallel *parallel, uint32_t count, lod_task *task, void *context);
+
+/* Returns `status`, having described it in `error` unless it is LOD_OK. */
+lod_status lod_describe(lod_error *error, lod_status status);
+/* Returns LOD_INVALID, with "subject: reason" as the message. */
+lod_status lod_refuse(lod_error *error, const char *subject, const char *reason);
+
+double lod_cpu_ms(void);
+
+#endif

@@ -1,0 +1,179 @@
+#include "mesh.h"
+
+#include <string.h>
+
+#include "host.h"
+#include "meshopt.h"
+
+_Static_assert(sizeof(lod_vertex) == 36, "vertices are compared and hashed as words, so they must have no padding");
+
+lod_status lod_mesh_create(const lod_allocator *allocator, uint32_t vertex_count, uint32_t index_count,
+                           lod_mesh *mesh) {
+    *mesh = (lod_mesh){.vertices = lod_allocate(allocator, vertex_count, sizeof(lod_vertex)),
+                       .indices = lod_allocate(allocator, index_count, sizeof(uint32_t)),
+                       .vertex_count = vertex_count,
+                       .index_count = index_count};
+    if (mesh->vertices && mesh->indices)
+        return LOD_OK;
+    lod_mesh_destroy(allocator, mesh);
+    return LOD_NO_MEMORY;
+}
+
+void lod_mesh_destroy(const lod_allocator *allocator, lod_mesh *mesh) {
+    lod_release(allocator, mesh->vertices);
+    lod_release(allocator, mesh->indices);
+    *mesh = (lod_mesh){0};
+}
+
+lod_status lod_mesh_copy(const lod_allocator *allocator, const lod_mesh *mesh, lod_mesh *copy) {
+    if (lod_mesh_create(allocator, mesh->vertex_count, mesh->index_count, copy) != LOD_OK)
+        return LOD_NO_MEMORY;
+    memcpy(copy->vertices, mesh->vertices, mesh->vertex_count * sizeof(lod_vertex));
+    memcpy(copy->indices, mesh->indices, mesh->index_count * sizeof(uint32_t));
+    return LOD_OK;
+}
+
+lod_bounds lod_mesh_bounds(const lod_mesh *mesh) {
+    lod_bounds bounds = {.min = {INFINITY, INFINITY, INFINITY}, .max = {-INFINITY, -INFINITY, -INFINITY}};
+    for (uint32_t i = 0; i < mesh->index_count; i++) {
+        const float *position = mesh->vertices[mesh->indices[i]].position;
+        for (int axis = 0; axis < 3; axis++) {
+            bounds.min[axis] = (float)lesser(bounds.min[axis], position[axis]);
+            bounds.max[axis] = (float)greater(bounds.max[axis], position[axis]);
+        }
+    }
+    vec_store(vec_middle(vec_load(bounds.min), vec_load(bounds.max)), bounds.center);
+    double radius2 = 0;
+    for (uint32_t i = 0; i < mesh->index_count; i++) {
+        vec position = vec_load(mesh->vertices[mesh->indices[i]].position);
+        radius2 = greater(radius2, vec_distance2(position, vec_load(bounds.center)));
+    }
+    bounds.radius = (float)sqrt(radius2);
+    return bounds;
+}
+
+enum {
+    POSITION_WORDS = 3,
+    FLOAT_WORDS = 8,
+    VERTEX_WORDS = 9
+};
+
+/* The vertex's bits, with -0 written as 0. */
+static void vertex_key(const lod_vertex *vertex, uint32_t key[VERTEX_WORDS]) {
+    memcpy(key, vertex, sizeof *vertex);
+    for (int i = 0; i < FLOAT_WORDS; i++)
+        key[i] = key[i] == 0x80000000u ? 0 : key[i];
+}
+
+/* Sets first[v] to the first vertex whose leading `words` words equal v's. */
+static lod_status find_equal(const lod_allocator *allocator, const lod_mesh *mesh, size_t words, uint32_t *first) {
+    size_t size = 2;
+    while (size < 2 * (size_t)mesh->vertex_count)
+        size *= 2;
+    uint32_t *table = lod_allocate(allocator, size, sizeof *table); /* Vertex number + 1; 0 is empty. */
+    if (!table)
+        return LOD_NO_MEMORY;
+    for (uint32_t v = 0; v < mesh->vertex_count; v++) {
+        uint32_t key[VERTEX_WORDS], other[VERTEX_WORDS];
+        vertex_key(&mesh->vertices[v], key);
+        uint64_t hash = 0;
+        for (size_t i = 0; i < words; i++) {
+            hash = (hash ^ key[i]) * 0x9e3779b97f4a7c15u;
+            hash ^= hash >> 32;
+        }
+        size_t slot = (size_t)hash & (size - 1);
+        for (; table[slot]; slot = (slot + 1) & (size - 1)) {
+            vertex_key(&mesh->vertices[table[slot] - 1], other);
+            if (memcmp(key, other, words * sizeof *key) == 0)
+                break;
+        }
+        if (!table[slot])
+            table[slot] = v + 1;
+        first[v] = table[slot] - 1;
+    }
+    lod_release(allocator, table);
+    return LOD_OK;
+}
+
+lod_status lod_mesh_find_points(const lod_allocator *allocator, const lod_mesh *mesh, uint32_t *points) {
+    return find_equal(allocator, mesh, POSITION_WORDS, points);
+}
+
+lod_status lod_mesh_weld(const lod_allocator *allocator, const lod_mesh *mesh, lod_mesh *welded) {
+    *welded = (lod_mesh){0};
+    lod_pool pool = lod_pool_create(allocator);
+    uint32_t *first = lod_pool_take(&pool, mesh->vertex_count, sizeof *first);
+    lod_mesh joined = *mesh;
+    joined.indices = lod_pool_take(&pool, mesh->index_count, sizeof(uint32_t));
+    lod_status status = pool.failed ? LOD_NO_MEMORY : find_equal(allocator, mesh, VERTEX_WORDS, first);
+    if (status == LOD_OK) {
+        for (uint32_t i = 0; i < mesh->index_count; i++)
+            joined.indices[i] = first[mesh->indices[i]];
+        status = lod_mesh_compact(allocator, &joined, welded, NULL);
+    }
+    lod_pool_destroy(&pool);
+    return status;
+}
+
+lod_status lod_mesh_compact(const lod_allocator *allocator, const lod_mesh *mesh, lod_mesh *compact,
+                            uint32_t *sources) {
+    *compact = (lod_mesh){0};
+    uint32_t *numbers = lod_allocate(allocator, mesh->vertex_count, sizeof *numbers); /* New number + 1. */
+    if (!numbers)
+        return LOD_NO_MEMORY;
+    uint32_t used = 0;
+    for (uint32_t i = 0; i < mesh->index_count; i++)
+        if (!numbers[mesh->indices[i]])
+            numbers[mesh->indices[i]] = ++used;
+    lod_status status = lod_mesh_create(allocator, used, mesh->index_count, compact);
+    for (uint32_t i = 0; status == LOD_OK && i < mesh->index_count; i++) {
+        uint32_t old = mesh->indices[i], number = numbers[old] - 1;
+        compact->indices[i] = number;
+        compact->vertices[number] = mesh->vertices[old];
+        if (sources)
+            sources[number] = old;
+    }
+    lod_release(allocator, numbers);
+    return status;
+}
+
+lod_status lod_mesh_optimize(const lod_allocator *allocator, lod_mesh *mesh, lod_mesh *optimized, uint32_t *sources) {
+    lod_meshopt_order_for_cache(mesh);
+    return lod_mesh_compact(allocator, mesh, optimized, sources);
+}
+
+void lod_mesh_compute_normals(lod_mesh *mesh) {
+    for (uint32_t v = 0; v < mesh->vertex_count; v++)
+        memset(mesh->vertices[v].normal, 0, sizeof mesh->vertices[v].normal);
+    /* Areas are summed in floats, so they are taken relative to the mesh's size. */
+    double radius = lod_mesh_bounds(mesh).radius, unit = radius > 0 ? 1 / (radius * radius) : 1;
+    for (uint32_t t = 0; t < lod_mesh_triangles(mesh); t++) {
+        vec corner[3];
+        lod_mesh_corners(mesh, t, corner);
+        vec normal = vec_scale(triangle_normal(corner), unit);
+        for (uint32_t i = 0; i < 3; i++) {
+            float *sum = mesh->vertices[mesh->indices[3 * t + i]].normal;
+            vec_store(vec_add(vec_load(sum), normal), sum);
+        }
+    }
+    for (uint32_t v = 0; v < mesh->vertex_count; v++)
+        vec_store(vec_normalize(vec_load(mesh->vertices[v].normal), (vec){0, 1, 0}), mesh->vertices[v].normal);
+}
+
+static double blend(double from, double to, double share) {
+    return from + (to - from) * share;
+}
+
+lod_vertex lod_vertex_morph(const lod_vertex *vertex, const lod_vertex *target, float morph) {
+    lod_vertex result;
+    for (int i = 0; i < 3; i++) {
+        result.position[i] = (float)blend(vertex->position[i], target->position[i], morph);
+        result.normal[i] = (float)blend(vertex->normal[i], target->normal[i], morph);
+    }
+    vec_store(vec_normalize(vec_load(result.normal), vec_load(vertex->normal)), result.normal);
+    for (int i = 0; i < 2; i++)
+        result.uv[i] = (float)blend(vertex->uv[i], target->uv[i], morph);
+    for (int i = 0; i < 4; i++)
+        result.color[i] = (uint8_t)lround(blend(vertex->color[i], target->color[i], morph));
+    return result;
+}

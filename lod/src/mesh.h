@@ -1,0 +1,30 @@
+/* Mesh operations that only the library uses. */
+#ifndef LOD_MESH_H
+#define LOD_MESH_H
+
+#include <lod/lod.h>
+
+#include "vec.h"
+
+#define LOD_NONE UINT32_MAX
+
+static inline uint32_t lod_mesh_triangles(const lod_mesh *mesh) {
+    return mesh->index_count / 3;
+}
+
+static inline void lod_mesh_corners(const lod_mesh *mesh, uint32_t triangle, vec corner[3]) {
+    for (uint32_t i = 0; i < 3; i++)
+        corner[i] = vec_load(mesh->vertices[mesh->indices[3 * triangle + i]].position);
+}
+
+lod_status lod_mesh_copy(const lod_allocator *allocator, const lod_mesh *mesh, lod_mesh *copy);
+
+/* Copies a mesh with the vertices that it uses, in order of first use. Where `sources` is given, it receives each new
+ * vertex's old number. */
+lod_status lod_mesh_compact(const lod_allocator *allocator, const lod_mesh *mesh, lod_mesh *compact, uint32_t *sources);
+
+/* The form in which every method's meshes are drawn: reorders `mesh`'s triangles for the vertex cache, in place, and
+ * then compacts it. */
+lod_status lod_mesh_optimize(const lod_allocator *allocator, lod_mesh *mesh, lod_mesh *optimized, uint32_t *sources);
+
+#endif

@@ -1,0 +1,154 @@
+#include "model.h"
+
+#include <string.h>
+
+#include "host.h"
+#include "mesh.h"
+#include "meshopt.h"
+
+/* Beyond these the squares of lengths leave a float's range, in meshoptimizer and in shaders. */
+#define MAX_COORDINATE 1e15
+#define MIN_RADIUS 1e-15
+
+lod_model_def lod_model_def_default(void) {
+    return (lod_model_def){0};
+}
+
+static bool all_within(const float *values, int count, double limit) {
+    for (int i = 0; i < count; i++)
+        if (!(fabsf(values[i]) <= limit))
+            return false;
+    return true;
+}
+
+static lod_status check_mesh(const lod_mesh *mesh, lod_error *error) {
+    if (!mesh->vertices || !mesh->indices || !mesh->index_count || mesh->index_count % 3)
+        return lod_refuse(error, "mesh", "it needs one or more whole triangles");
+    for (uint32_t i = 0; i < mesh->index_count; i++) {
+        if (mesh->indices[i] >= mesh->vertex_count)
+            return lod_refuse(error, "mesh", "an index is past the last vertex");
+        const lod_vertex *vertex = &mesh->vertices[mesh->indices[i]];
+        if (!all_within(vertex->position, 3, MAX_COORDINATE) || !all_within(vertex->normal, 3, MAX_COORDINATE) ||
+            !all_within(vertex->uv, 2, MAX_COORDINATE))
+            return lod_refuse(error, "mesh", "a vertex holds a value that is not a number or is beyond 1e15");
+    }
+    return LOD_OK;
+}
+
+static void drop_degenerate_triangles(lod_mesh *mesh) {
+    uint32_t kept = 0;
+    for (uint32_t t = 0; t < lod_mesh_triangles(mesh); t++) {
+        vec c[3];
+        lod_mesh_corners(mesh, t, c);
+        if (vec_distance2(c[0], c[1]) > 0 && vec_distance2(c[1], c[2]) > 0 && vec_distance2(c[2], c[0]) > 0)
+            memmove(&mesh->indices[3 * (size_t)kept++], &mesh->indices[3 * (size_t)t], 3 * sizeof(uint32_t));
+    }
+    mesh->index_count = 3 * kept;
+}
+
+static lod_status take_mesh(lod_model *model, const lod_mesh *mesh, lod_error *error) {
+    if (check_mesh(mesh, error) != LOD_OK)
+        return LOD_INVALID;
+    lod_mesh welded;
+    lod_status status = lod_mesh_weld(&model->allocator, mesh, &welded);
+    if (status == LOD_OK) {
+        drop_degenerate_triangles(&welded);
+        status = lod_mesh_optimize(&model->allocator, &welded, &model->mesh, NULL);
+    }
+    lod_mesh_destroy(&model->allocator, &welded);
+    if (status != LOD_OK)
+        return lod_describe(error, status);
+    if (!model->mesh.index_count)
+        return lod_refuse(error, "mesh", "every triangle has two corners in one place");
+    model->bounds = lod_mesh_bounds(&model->mesh);
+    return model->bounds.radius < MIN_RADIUS ? lod_refuse(error, "mesh", "it is less than 1e-15 across") : LOD_OK;
+}
+
+static lod_status take_generator(lod_model *model, const lod_generator *generator, lod_error *error) {
+    if (!generator->generate || !generator->count_triangles || !generator->min_resolution ||
+        generator->min_resolution > generator->max_resolution)
+        return lod_refuse(error, "generator", "it needs both functions, and resolutions that rise from 1 or more");
+    model->generator = *generator;
+    lod_mesh mesh = {0};
+    lod_status status = generator->generate(generator->user, generator->max_resolution, &model->allocator, &mesh);
+    status = status == LOD_OK ? take_mesh(model, &mesh, error) : lod_describe(error, status);
+    lod_mesh_destroy(&model->allocator, &mesh);
+    return status;
+}
+
+static lod_status tabulate_resolutions(lod_model *model) {
+    const lod_generator *generator = &model->generator;
+    uint32_t full = lod_mesh_triangles(&model->mesh);
+    model->max_resolution = generator->generate ? generator->max_resolution : (uint32_t)ceil(sqrt(full));
+    model->min_resolution = generator->generate ? generator->min_resolution
+                                                : (uint32_t)lesser(sqrt(LOD_MIN_TRIANGLES), model->max_resolution);
+    uint32_t last = model->max_resolution - model->min_resolution;
+    model->triangles = lod_allocate(&model->allocator, (size_t)last + 1, sizeof(uint32_t));
+    if (!model->triangles)
+        return LOD_NO_MEMORY;
+    for (uint32_t i = 0; i < last; i++) {
+        uint32_t r = model->min_resolution + i;
+        model->triangles[i] = generator->generate ? generator->count_triangles(generator->user, r) : r * r;
+    }
+    model->triangles[last] = full;
+    return LOD_OK;
+}
+
+lod_status lod_model_create(const lod_model_def *def, lod_model **model, lod_error *error) {
+    *model = NULL;
+    if ((def->mesh != NULL) == (def->generator != NULL))
+        return lod_refuse(error, "model", "give either a mesh or a generator");
+    lod_model *made = lod_allocate(&def->allocator, 1, sizeof *made);
+    if (!made)
+        return lod_describe(error, LOD_NO_MEMORY);
+    made->allocator = def->allocator;
+    made->material = def->material;
+    lod_status status =
+        def->generator ? take_generator(made, def->generator, error) : take_mesh(made, def->mesh, error);
+    if (status == LOD_OK)
+        status = lod_describe(error, tabulate_resolutions(made));
+    if (status == LOD_OK)
+        *model = made;
+    else
+        lod_model_destroy(made);
+    return status;
+}
+
+void lod_model_destroy(lod_model *model) {
+    if (!model)
+        return;
+    lod_allocator allocator = model->allocator;
+    lod_mesh_destroy(&allocator, &model->mesh);
+    lod_release(&allocator, model->triangles);
+    lod_release(&allocator, model);
+}
+
+const lod_mesh *lod_model_mesh(const lod_model *model) {
+    return &model->mesh;
+}
+
+lod_bounds lod_model_bounds(const lod_model *model) {
+    return model->bounds;
+}
+
+float lod_model_triangles_at(const lod_model *model, float resolution) {
+    double above = clamp(resolution, model->min_resolution, model->max_resolution) - model->min_resolution;
+    uint32_t below = (uint32_t)above;
+    double share = above - below, count = model->triangles[below];
+    return (float)(share > 0 ? count + share * (model->triangles[below + 1] - count) : count);
+}
+
+lod_status lod_model_remesh(const lod_model *model, const lod_allocator *allocator, uint32_t resolution,
+                            float normal_weight, lod_mesh *mesh) {
+    const lod_generator *generator = &model->generator;
+    if (!generator->generate)
+        return lod_meshopt_simplify(allocator, &model->mesh, model->triangles[resolution - model->min_resolution],
+                                    normal_weight, mesh);
+    *mesh = (lod_mesh){0};
+    lod_mesh raw = {0};
+    lod_status status = generator->generate(generator->user, resolution, allocator, &raw);
+    if (status == LOD_OK)
+        status = lod_mesh_optimize(allocator, &raw, mesh, NULL);
+    lod_mesh_destroy(allocator, &raw);
+    return status;
+}

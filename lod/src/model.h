@@ -1,0 +1,27 @@
+/* A model's insides. Generated and loaded models share one scale of detail, the resolution. */
+#ifndef LOD_MODEL_H
+#define LOD_MODEL_H
+
+#include <lod/lod.h>
+
+/* No method goes below a tetrahedron. */
+#define LOD_MIN_TRIANGLES 4u
+
+struct lod_model {
+    lod_allocator allocator;
+    lod_mesh mesh;
+    lod_bounds bounds;
+    uint32_t material;
+    lod_generator generator;                 /* All zero for a loaded mesh. */
+    uint32_t min_resolution, max_resolution; /* A loaded mesh has about r * r triangles at resolution r. */
+    uint32_t *triangles;                     /* At each resolution, from the lowest. */
+};
+
+/* The triangles at a resolution, interpolated between whole ones. */
+float lod_model_triangles_at(const lod_model *model, float resolution);
+
+/* Generates the model again, or simplifies it again, ready to draw. */
+lod_status lod_model_remesh(const lod_model *model, const lod_allocator *allocator, uint32_t resolution,
+                            float normal_weight, lod_mesh *mesh);
+
+#endif

@@ -1,0 +1,104 @@
+#include "progressive.h"
+
+#include <string.h>
+
+#include "mesh.h"
+
+static lod_status resize_vertices(lod_progressive *progressive, uint32_t used, size_t capacity) {
+    const lod_allocator *allocator = &progressive->pool.allocator;
+    lod_vertex *vertices = capacity < LOD_NONE ? lod_allocate(allocator, capacity, sizeof *vertices) : NULL;
+    uint32_t *successors = vertices ? lod_allocate(allocator, capacity, sizeof *successors) : NULL;
+    if (!successors) {
+        lod_release(allocator, vertices);
+        return LOD_NO_MEMORY;
+    }
+    memset(successors, 0xff, capacity * sizeof *successors);
+    if (used) {
+        memcpy(vertices, progressive->vertices, used * sizeof *vertices);
+        memcpy(successors, progressive->successors, used * sizeof *successors);
+    }
+    lod_release(allocator, progressive->vertices);
+    lod_release(allocator, progressive->successors);
+    progressive->vertices = vertices;
+    progressive->successors = successors;
+    progressive->vertex_capacity = (uint32_t)capacity;
+    return LOD_OK;
+}
+
+lod_status lod_progressive_create(const lod_mesh *full, const lod_allocator *allocator, lod_progressive *progressive) {
+    *progressive = (lod_progressive){.pool = lod_pool_create(allocator), .full = full};
+    progressive->steps = lod_pool_take(&progressive->pool, full->vertex_count, sizeof(lod_step));
+    progressive->last_steps = lod_pool_take(&progressive->pool, lod_mesh_triangles(full), sizeof(uint32_t));
+    if (progressive->pool.failed || resize_vertices(progressive, 0, 2 * (size_t)full->vertex_count) != LOD_OK)
+        return LOD_NO_MEMORY;
+    memcpy(progressive->vertices, full->vertices, full->vertex_count * sizeof(lod_vertex));
+    memset(progressive->last_steps, 0xff, lod_mesh_triangles(full) * sizeof(uint32_t));
+    progressive->steps[0] = (lod_step){.vertex_count = full->vertex_count, .triangle_count = lod_mesh_triangles(full)};
+    return LOD_OK;
+}
+
+void lod_progressive_destroy(lod_progressive *progressive) {
+    lod_release(&progressive->pool.allocator, progressive->vertices);
+    lod_release(&progressive->pool.allocator, progressive->successors);
+    lod_pool_destroy(&progressive->pool);
+    *progressive = (lod_progressive){0};
+}
+
+lod_status lod_progressive_reserve(lod_progressive *progressive, uint32_t count) {
+    uint32_t used = progressive->steps[progressive->last_step].vertex_count;
+    size_t needed = (size_t)used + count;
+    return needed <= progressive->vertex_capacity ? LOD_OK : resize_vertices(progressive, used, needed + needed / 4);
+}
+
+uint32_t lod_progressive_find(const lod_progressive *progressive, uint32_t max_triangles) {
+    uint32_t low = 0, high = progressive->last_step;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (progressive->steps[middle].triangle_count <= max_triangles)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+/* What a vertex has become by a step. */
+static uint32_t follow(const lod_progressive *progressive, uint32_t vertex, uint32_t step) {
+    while (progressive->successors[vertex] < progressive->steps[step].vertex_count)
+        vertex = progressive->successors[vertex];
+    return vertex;
+}
+
+static void gather_indices(const lod_progressive *progressive, uint32_t step, uint32_t *indices) {
+    const lod_mesh *full = progressive->full;
+    for (uint32_t t = 0; t < lod_mesh_triangles(full); t++)
+        if (step <= progressive->last_steps[t])
+            for (uint32_t i = 0; i < 3; i++)
+                *indices++ = follow(progressive, full->indices[3 * t + i], step);
+}
+
+lod_status lod_progressive_extract(const lod_progressive *progressive, uint32_t step, lod_mesh *mesh,
+                                   uint32_t target_step, lod_vertex **targets) {
+    const lod_allocator *allocator = &progressive->pool.allocator;
+    const lod_step *at = &progressive->steps[step];
+    *mesh = (lod_mesh){0};
+    lod_pool pool = lod_pool_create(allocator);
+    lod_mesh sparse = {progressive->vertices, lod_pool_take(&pool, at->triangle_count, 3 * sizeof(uint32_t)),
+                       at->vertex_count, 3 * at->triangle_count};
+    uint32_t *sources = lod_pool_take(&pool, sparse.index_count, sizeof *sources);
+    lod_status status = pool.failed ? LOD_NO_MEMORY : LOD_OK;
+    if (status == LOD_OK) {
+        gather_indices(progressive, step, sparse.indices);
+        status = lod_mesh_optimize(allocator, &sparse, mesh, sources);
+    }
+    if (status == LOD_OK && targets) {
+        *targets = lod_allocate(allocator, mesh->vertex_count, sizeof **targets);
+        status = *targets ? LOD_OK : LOD_NO_MEMORY;
+        for (uint32_t v = 0; *targets && v < mesh->vertex_count; v++)
+            (*targets)[v] = progressive->vertices[follow(progressive, sources[v], target_step)];
+    }
+    if (status != LOD_OK)
+        lod_mesh_destroy(allocator, mesh);
+    lod_pool_destroy(&pool);
+    return status;
+}

@@ -1,0 +1,23 @@
+/* Distance from a point to a mesh, through a bounding volume hierarchy. */
+#ifndef LOD_SURFACE_H
+#define LOD_SURFACE_H
+
+#include "host.h"
+#include "vec.h"
+
+typedef struct lod_surface {
+    struct lod_surface_node *nodes;
+    struct lod_surface_triangle *triangles;
+} lod_surface;
+
+/* The mesh must have a triangle. The surface lives in the pool and keeps no pointer to the mesh. */
+lod_status lod_surface_create(lod_pool *pool, const lod_mesh *mesh, lod_surface *surface);
+
+/* The distance from p to the surface if that is over `enough`; otherwise a value between it and `enough`, which is
+ * far cheaper to find. *hint names a triangle to try first (0 will do) and receives the one found. */
+double lod_surface_distance(const lod_surface *surface, vec p, double enough, uint32_t *hint);
+
+/* The distance to the one triangle that a hint names. */
+double lod_surface_distance_to(const lod_surface *surface, vec p, uint32_t hint);
+
+#endif

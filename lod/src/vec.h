@@ -1,0 +1,101 @@
+/* Vectors of doubles: errors down to 1e-5 of the radius must survive the arithmetic on long thin triangles. */
+#ifndef LOD_VEC_H
+#define LOD_VEC_H
+
+#include <math.h>
+
+typedef struct vec {
+    double x, y, z;
+} vec;
+
+/* Unlike fmin and fmax, these compile to one instruction. */
+static inline double lesser(double a, double b) {
+    return a < b ? a : b;
+}
+
+static inline double greater(double a, double b) {
+    return a > b ? a : b;
+}
+
+static inline double clamp(double value, double low, double high) {
+    return lesser(greater(value, low), high);
+}
+
+static inline vec vec_load(const float v[3]) {
+    return (vec){v[0], v[1], v[2]};
+}
+
+static inline void vec_store(vec v, float out[3]) {
+    out[0] = (float)v.x;
+    out[1] = (float)v.y;
+    out[2] = (float)v.z;
+}
+
+static inline vec vec_add(vec a, vec b) {
+    return (vec){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+static inline vec vec_sub(vec a, vec b) {
+    return (vec){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline vec vec_scale(vec a, double s) {
+    return (vec){a.x * s, a.y * s, a.z * s};
+}
+
+static inline vec vec_middle(vec a, vec b) {
+    return vec_scale(vec_add(a, b), 0.5);
+}
+
+static inline double vec_dot(vec a, vec b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline vec vec_cross(vec a, vec b) {
+    return (vec){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static inline double vec_length(vec a) {
+    return sqrt(vec_dot(a, a));
+}
+
+static inline double vec_distance2(vec a, vec b) {
+    vec d = vec_sub(a, b);
+    return vec_dot(d, d);
+}
+
+/* `fallback` stands in for a vector too short to have a direction. */
+static inline vec vec_normalize(vec a, vec fallback) {
+    double length = vec_length(a);
+    return length > 1e-150 ? vec_scale(a, 1 / length) : fallback;
+}
+
+/* Twice the triangle's area in length. */
+static inline vec triangle_normal(const vec corner[3]) {
+    return vec_cross(vec_sub(corner[1], corner[0]), vec_sub(corner[2], corner[0]));
+}
+
+/* Squared distance from the point `offset` to the segment from the origin to `edge`. */
+static inline double segment_distance2(vec offset, vec edge) {
+    double along = vec_dot(offset, edge), length2 = vec_dot(edge, edge);
+    if (along <= 0)
+        return vec_dot(offset, offset);
+    return vec_distance2(offset, along >= length2 ? edge : vec_scale(edge, along / length2));
+}
+
+/* Squared distance from p to the triangle, which may have no area. */
+static inline double triangle_distance2(vec p, const vec corner[3]) {
+    vec normal = triangle_normal(corner);
+    double area2 = vec_dot(normal, normal), nearest = INFINITY;
+    for (int i = 0; i < 3; i++) {
+        vec edge = vec_sub(corner[i == 2 ? 0 : i + 1], corner[i]), offset = vec_sub(p, corner[i]);
+        if (vec_dot(vec_cross(edge, offset), normal) <= 0)
+            nearest = lesser(nearest, segment_distance2(offset, edge));
+    }
+    if (nearest < INFINITY)
+        return nearest;
+    double height = vec_dot(vec_sub(p, corner[0]), normal);
+    return height * height / area2;
+}
+
+#endif

@@ -1,0 +1,177 @@
+#include "yardstick.h"
+
+#include "mesh.h"
+#include "model.h"
+
+#define ZERO_SHARE 1e-5 /* Of the radius. */
+
+/* Every triangle is bisected at least twice, which samples its edges, and then down to the spacing. */
+enum {
+    MIN_DEPTH = 2,
+    MAX_DEPTH = 14
+};
+
+/* After that, a piece is bisected again only while it comes this close to the worst distance so far. */
+static const double refine_above[] = {0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.96, 0.98};
+#define REFINEMENTS (sizeof refine_above / sizeof *refine_above)
+
+typedef struct sample {
+    vec position;
+    double distance; /* Exact above refine_above[0] of the worst; below that, an upper bound. */
+    uint32_t nearest;
+} sample;
+
+typedef struct search {
+    const lod_surface *target;
+    double spacing, worst;
+} search;
+
+static sample take_sample(search *s, vec position, uint32_t hint) {
+    double distance = lod_surface_distance(s->target, position, refine_above[0] * s->worst, &hint);
+    s->worst = greater(s->worst, distance);
+    return (sample){position, distance, hint};
+}
+
+/* Distance from one triangle is convex, so if all three corners are near it, so is everything between them. */
+static bool near_one_triangle(const search *s, const sample *a, const sample *b, const sample *c) {
+    return (b->nearest == a->nearest || lod_surface_distance_to(s->target, b->position, a->nearest) <= s->worst) &&
+           (c->nearest == a->nearest || lod_surface_distance_to(s->target, c->position, a->nearest) <= s->worst);
+}
+
+static void bisect(search *s, const sample *const corner[3], int depth, size_t refinements) {
+    int first = 0;
+    double longest2 = 0;
+    for (int i = 0; i < 3; i++) {
+        double length2 = vec_distance2(corner[i]->position, corner[(i + 1) % 3]->position);
+        if (length2 > longest2) {
+            longest2 = length2;
+            first = i;
+        }
+    }
+    const sample *a = corner[first], *b = corner[(first + 1) % 3], *c = corner[(first + 2) % 3];
+    double longest = sqrt(longest2), farthest = greater(a->distance, greater(b->distance, c->distance));
+    /* No point of a triangle is further from a corner than its longest edge over the root of 3. */
+    if (farthest + 0.58 * longest <= s->worst)
+        return;
+    bool sparse = depth < MIN_DEPTH || (depth < MAX_DEPTH && longest > greater(s->spacing, 2 * s->worst));
+    if (!sparse && (refinements == REFINEMENTS || farthest <= refine_above[refinements++] * s->worst))
+        return;
+    if (near_one_triangle(s, c, a, b))
+        return;
+    sample middle = take_sample(s, vec_middle(a->position, b->position), c->nearest);
+    bisect(s, (const sample *const[]){a, &middle, c}, depth + 1, refinements);
+    bisect(s, (const sample *const[]){&middle, b, c}, depth + 1, refinements);
+}
+
+double lod_yardstick_probe(const lod_yardstick *yardstick, const vec corner[3], double worst, uint32_t *hint) {
+    search s = {&yardstick->surface, yardstick->spacing, worst};
+    sample samples[3];
+    for (int i = 0; i < 3; i++) {
+        samples[i] = take_sample(&s, corner[i], *hint);
+        *hint = samples[i].nearest;
+    }
+    bisect(&s, (const sample *const[]){&samples[0], &samples[1], &samples[2]}, 0, 0);
+    return s.worst;
+}
+
+/* Vertices go first: the higher the worst distance starts, the less the faces need to be searched. */
+static void search_mesh(search *s, const lod_mesh *mesh, sample *samples) {
+    uint32_t hint = 0;
+    for (uint32_t v = 0; v < mesh->vertex_count; v++) {
+        samples[v] = take_sample(s, vec_load(mesh->vertices[v].position), hint);
+        hint = samples[v].nearest;
+    }
+    for (const uint32_t *index = mesh->indices; index < mesh->indices + mesh->index_count; index += 3)
+        bisect(s, (const sample *const[]){&samples[index[0]], &samples[index[1]], &samples[index[2]]}, 0, 0);
+}
+
+static lod_status measure(const lod_yardstick *yardstick, const lod_mesh *mesh, float *error) {
+    if (!mesh->index_count) {
+        *error = INFINITY;
+        return LOD_OK;
+    }
+    const lod_mesh *full = yardstick->full;
+    lod_pool pool = lod_pool_create(&yardstick->pool.allocator);
+    sample *samples = lod_pool_take(&pool, (size_t)greater(full->vertex_count, mesh->vertex_count), sizeof *samples);
+    lod_surface surface;
+    lod_status status = lod_surface_create(&pool, mesh, &surface);
+    if (status == LOD_OK) {
+        search s = {&surface, yardstick->spacing, greater(*error, yardstick->zero)};
+        search_mesh(&s, full, samples);
+        s.target = &yardstick->surface;
+        search_mesh(&s, mesh, samples);
+        *error = s.worst > yardstick->zero ? (float)s.worst : 0;
+    }
+    lod_pool_destroy(&pool);
+    return status;
+}
+
+lod_status lod_yardstick_create(const lod_model *model, const lod_allocator *allocator, lod_yardstick *yardstick) {
+    const lod_mesh *full = &model->mesh;
+    double edges = 0;
+    for (uint32_t t = 0; t < lod_mesh_triangles(full); t++) {
+        vec corner[3];
+        lod_mesh_corners(full, t, corner);
+        for (int i = 0; i < 3; i++)
+            edges += sqrt(vec_distance2(corner[i], corner[(i + 1) % 3]));
+    }
+    /* The full mesh has few features narrower than two of its edges; a mesh of few faces needs samples inside them. */
+    *yardstick = (lod_yardstick){.pool = lod_pool_create(allocator),
+                                 .full = full,
+                                 .zero = ZERO_SHARE * model->bounds.radius,
+                                 .spacing = lesser(2 * edges / full->index_count, model->bounds.radius / 4)};
+    return lod_surface_create(&yardstick->pool, full, &yardstick->surface);
+}
+
+void lod_yardstick_destroy(lod_yardstick *yardstick) {
+    lod_pool_destroy(&yardstick->pool);
+}
+
+typedef struct survey_job {
+    const lod_yardstick *yardstick;
+    const lod_survey *survey;
+} survey_job;
+
+static void survey_checkpoint(void *context, uint32_t index) {
+    const survey_job *job = context;
+    const lod_allocator *allocator = &job->yardstick->pool.allocator;
+    lod_checkpoint *checkpoint = &job->survey->checkpoints[index];
+    lod_mesh made = {0};
+    const lod_mesh *mesh = checkpoint->mesh ? checkpoint->mesh : &made;
+    checkpoint->status =
+        checkpoint->mesh ? LOD_OK : job->survey->make(job->survey->source, checkpoint->key, allocator, &made);
+    checkpoint->triangles = lod_mesh_triangles(mesh);
+    if (checkpoint->status == LOD_OK)
+        checkpoint->status = measure(job->yardstick, mesh, &checkpoint->error);
+    lod_mesh_destroy(allocator, &made);
+}
+
+lod_status lod_yardstick_survey(const lod_yardstick *yardstick, const lod_parallel *parallel,
+                                const lod_survey *survey) {
+    survey_job job = {yardstick, survey};
+    lod_parallel_for(parallel, survey->count, survey_checkpoint, &job);
+    for (uint32_t i = 0; i < survey->count; i++)
+        if (survey->checkpoints[i].status != LOD_OK)
+            return survey->checkpoints[i].status;
+    return LOD_OK;
+}
+
+lod_status lod_survey_model(const lod_setup *setup, const lod_model *model, const lod_survey *survey,
+                            lod_report *report) {
+    double start = lod_cpu_ms();
+    lod_yardstick yardstick;
+    lod_status status = lod_yardstick_create(model, &setup->allocator, &yardstick);
+    if (status == LOD_OK)
+        status = lod_yardstick_survey(&yardstick, &setup->parallel, survey);
+    lod_yardstick_destroy(&yardstick);
+    report->measure_ms += lod_cpu_ms() - start;
+    return status;
+}
+
+bool lod_survey_is_outdone(const lod_survey *survey, uint32_t index) {
+    const lod_checkpoint *own = &survey->checkpoints[index];
+    for (const lod_checkpoint *later = own + 1; later < survey->checkpoints + survey->count; later++)
+        if (later->error <= own->error && later->triangles <= own->triangles)
+            return true;
+    return false;
+}

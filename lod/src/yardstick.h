@@ -1,0 +1,51 @@
+/* The one error that every method selects by: the greatest distance between a mesh and the full mesh, in either
+ * direction (the Hausdorff distance), found by sampling as in Metro (Cignoni, Rocchini and Scopigno 1998). */
+#ifndef LOD_YARDSTICK_H
+#define LOD_YARDSTICK_H
+
+#include "surface.h"
+
+/* A method that could offer more meshes than this measures this many. */
+#define LOD_CHECKPOINTS 32u
+
+typedef struct lod_yardstick {
+    lod_pool pool;
+    const lod_mesh *full;
+    lod_surface surface;
+    double zero;    /* Errors up to this are rounding, and are reported as 0. */
+    double spacing; /* Samples lie no further apart than this, or than twice the error found so far. */
+} lod_yardstick;
+
+/* Destroy the yardstick even if this fails. */
+lod_status lod_yardstick_create(const lod_model *model, const lod_allocator *allocator, lod_yardstick *yardstick);
+void lod_yardstick_destroy(lod_yardstick *yardstick);
+
+/* The greater of `worst` and the triangle's greatest distance from the full mesh. *hint is lod_surface_distance's. */
+double lod_yardstick_probe(const lod_yardstick *yardstick, const vec corner[3], double worst, uint32_t *hint);
+
+typedef struct lod_checkpoint {
+    const lod_mesh *mesh; /* NULL has `make` build it for the occasion. */
+    uint32_t key;         /* For `make`. */
+    float error;          /* In: an error that the mesh is known to reach, or 0. Out: its error. */
+    uint32_t triangles;   /* Out. A mesh with none has an infinite error. */
+    lod_status status;    /* Out. */
+} lod_checkpoint;
+
+typedef struct lod_survey {
+    lod_checkpoint *checkpoints;
+    uint32_t count;
+    lod_status (*make)(const void *source, uint32_t key, const lod_allocator *allocator, lod_mesh *mesh);
+    const void *source;
+} lod_survey;
+
+/* Measures every checkpoint, in parallel. */
+lod_status lod_yardstick_survey(const lod_yardstick *yardstick, const lod_parallel *parallel, const lod_survey *survey);
+
+/* The same with a yardstick of its own, adding the time taken to the report. */
+lod_status lod_survey_model(const lod_setup *setup, const lod_model *model, const lod_survey *survey,
+                            lod_report *report);
+
+/* Whether a later checkpoint is as accurate with fewer triangles, so that no error would ever select this one. */
+bool lod_survey_is_outdone(const lod_survey *survey, uint32_t index);
+
+#endif
