@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(generators STATIC ${sources})
+target_include_directories(generators PUBLIC .)
+target_compile_options(generators PRIVATE ${LODBENCH_WARNINGS})
+target_link_libraries(generators PUBLIC lod::lod PRIVATE PkgConfig::STB)

@@ -1,0 +1,23 @@
+/* The shapes, and the little that they share. */
+#ifndef GENERATORS_KINDS_H
+#define GENERATORS_KINDS_H
+
+#include "generators.h"
+
+extern const shape_kind shape_cube, shape_sphere, shape_cone;
+
+static inline lod_vertex white_vertex(const float position[3], const float normal[3]) {
+    return (lod_vertex){.position = {position[0], position[1], position[2]},
+                        .normal = {normal[0], normal[1], normal[2]},
+                        .color = {255, 255, 255, 255}};
+}
+
+/* Returns where the next triangle goes. */
+static inline uint32_t *put_triangle(uint32_t *indices, uint32_t a, uint32_t b, uint32_t c) {
+    indices[0] = a;
+    indices[1] = b;
+    indices[2] = c;
+    return indices + 3;
+}
+
+#endif
