@@ -1,0 +1,43 @@
+find_package(Threads REQUIRED)
+pkg_check_modules(BENCH REQUIRED IMPORTED_TARGET sdl2>=2.0.22 jansson>=2.14 cglm assimp)
+find_program(GLAD glad REQUIRED DOC "The OpenGL loader generator, version 2 (python3-glad)")
+
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
+add_custom_command(
+  OUTPUT ${generated}/glad/src/gl.c ${generated}/glad/include/glad/gl.h
+  COMMAND ${GLAD} --quiet --reproducible --api gl:core=4.5 --extensions= --out-path ${generated}/glad c
+  VERBATIM)
+add_library(glad STATIC ${generated}/glad/src/gl.c)
+target_include_directories(glad SYSTEM PUBLIC ${generated}/glad/include)
+
+file(GLOB embedded CONFIGURE_DEPENDS
+     ${PROJECT_SOURCE_DIR}/scenes/*.json ${PROJECT_SOURCE_DIR}/scripts/charts/*.gp render/shaders/*.glsl)
+add_custom_command(
+  OUTPUT ${generated}/embedded.c
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${embedded}" -DOUTPUT=${generated}/embedded.c
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  DEPENDS ${embedded} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  VERBATIM)
+
+add_custom_target(version
+  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION} -DOUTPUT=${generated}/version.c
+          -P ${PROJECT_SOURCE_DIR}/cmake/version.cmake
+  BYPRODUCTS ${generated}/version.c
+  VERBATIM)
+
+# Everything but main, so that tests can link it.
+file(GLOB sources CONFIGURE_DEPENDS */*.c)
+list(FILTER sources EXCLUDE REGEX "/cli/main\\.c$")
+add_library(bench STATIC ${sources} ${generated}/embedded.c ${generated}/version.c)
+add_dependencies(bench version)
+target_include_directories(bench PUBLIC .)
+target_compile_definitions(bench PUBLIC _XOPEN_SOURCE=700 _DEFAULT_SOURCE _DARWIN_C_SOURCE)
+target_compile_options(bench PRIVATE ${LODBENCH_WARNINGS})
+target_link_libraries(bench PUBLIC generators glad PkgConfig::BENCH PkgConfig::STB meshoptimizer::meshoptimizer
+                      Threads::Threads m)
+
+add_executable(lodbench cli/main.c)
+target_compile_options(lodbench PRIVATE ${LODBENCH_WARNINGS})
+target_link_libraries(lodbench PRIVATE bench)
+set_target_properties(lodbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,45 @@
+/* Reading whole files, and writing them whole or not at all. */
+#ifndef BASE_FILES_H
+#define BASE_FILES_H
+
+#include <stdio.h>
+
+#include "base/problem.h"
+
+#define PATH_SIZE 4096
+
+typedef struct file_data {
+    char *bytes; /* The caller frees them. A zero byte follows. */
+    size_t size;
+} file_data;
+
+bool file_read(const char *path, size_t max_size, file_data *data, problem *p);
+
+/* As UTF-8, with no byte order mark, from UTF-8 or from UTF-16 that has one. */
+bool file_read_text(const char *path, size_t max_size, file_data *data, problem *p);
+
+bool path_exists(const char *path);
+bool path_is_folder(const char *path);
+bool path_join(char joined[PATH_SIZE], const char *folder, const char *name, problem *p);
+
+/* What follows the last slash. */
+const char *path_name(const char *path);
+
+/* Makes the folder and any parents that it lacks. */
+bool folder_make(const char *path, problem *p);
+
+/* A file being written under a temporary name beside its own. */
+typedef struct output {
+    FILE *file;
+    char path[PATH_SIZE], temporary[PATH_SIZE + 32]; /* No temporary for a device or a pipe. */
+} output;
+
+/* Follow a successful open with exactly one of commit and discard. */
+bool output_open(const char *path, output *out, problem *p);
+bool output_commit(output *out, problem *p);
+void output_discard(output *out);
+
+/* Finds out before long work whether the file could be written, leaving nothing behind. */
+bool output_probe(const char *path, problem *p);
+
+#endif

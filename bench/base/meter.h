@@ -1,0 +1,25 @@
+/* Counts the bytes that one method holds, on the CPU and the GPU, from any thread. */
+#ifndef BASE_METER_H
+#define BASE_METER_H
+
+#include <stdatomic.h>
+
+#include <lod/lod.h>
+
+typedef struct meter {
+    _Atomic int64_t bytes, peak;
+} meter;
+
+/* Negative when memory is freed. */
+void meter_add(meter *m, int64_t bytes);
+
+/* Returns the peak so far, and starts a new one from the bytes now held. */
+int64_t meter_take_peak(meter *m);
+
+lod_allocator meter_allocator(meter *m);
+
+/* Charges meshoptimizer's scratch memory to this meter, or with NULL to none, from now on. Call it only while no thread
+ * is inside meshoptimizer. */
+void meter_charge_meshoptimizer(meter *m);
+
+#endif

@@ -1,0 +1,46 @@
+#include "base/problem.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/text.h"
+
+void problem_set(problem *p, int status, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    vsnprintf(p->message, sizeof p->message, format, values);
+    va_end(values);
+    text_make_printable(p->message);
+    p->status = status;
+}
+
+void problem_prefix(problem *p, const char *format, ...) {
+    problem old = *p;
+    char prefix[sizeof p->message];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(prefix, sizeof prefix, format, values);
+    va_end(values);
+    problem_set(p, old.status, "%s: %s", prefix, old.message);
+}
+
+void problem_from_errno(problem *p, int number, const char *action, const char *path) {
+    bool machine = number == ENOSPC || number == EDQUOT || number == EFBIG || number == ENOMEM || number == EIO;
+    problem_set(p, machine ? STATUS_MACHINE : STATUS_BAD_INPUT, "%s %s: %s", action, path, strerror(number));
+}
+
+bool check_lod(lod_status status, const lod_error *error, problem *p) {
+    if (status == LOD_NO_MEMORY)
+        return FAIL_MEMORY(p);
+    return status == LOD_OK || FAIL(p, STATUS_BAD_INPUT, "%s", error ? error->message : "invalid geometry or view");
+}
+
+void inform(const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    vfprintf(stderr, format, values);
+    va_end(values);
+    fputc('\n', stderr);
+}

@@ -1,0 +1,11 @@
+/* Written by cmake/version.cmake at each build. */
+#ifndef BASE_VERSION_H
+#define BASE_VERSION_H
+
+#include <stdbool.h>
+
+extern const char lodbench_version[];
+extern const char lodbench_commit[]; /* "unknown" outside a git checkout. */
+extern const bool lodbench_modified; /* Tracked files differed from that commit. */
+
+#endif

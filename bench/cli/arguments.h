@@ -1,0 +1,65 @@
+/* The command line. Each flag is declared once, and that row drives parsing, --help and the saved settings. */
+#ifndef CLI_ARGUMENTS_H
+#define CLI_ARGUMENTS_H
+
+#include "base/json.h"
+
+/* Commands, as bits, so that a flag can name all that take it. */
+enum {
+    FOR_RUN = 1,
+    FOR_SHOT = 2,
+    FOR_PLOT = 4,
+    FOR_GENERATE = 8,
+    FOR_INSPECT = 16,
+    FOR_SIMPLIFY = 32,
+    FOR_LIST = 64,
+    FOR_ALL = 127
+};
+
+/* A number that has no default is 0, and a text NULL, until it is given. */
+typedef struct arguments {
+    const char **operands; /* The words that are not flags. */
+    size_t operand_count;
+    uint64_t given; /* A bit for each row of the table. */
+    bool help, json, version, quick, window, require_hardware;
+    const char *scene, *model, *methods, *method, *out, *output;
+    uint32_t copies, frames, warmup, laps, in_flight, seed, frame, resolution, octaves, triangles;
+    uint32_t size[2];
+    uint32_t policy; /* A lod_policy. */
+    double duration, pixel_error, roughness, frequency;
+    double eye[3];
+} arguments;
+
+typedef enum flag_type {
+    FLAG_SWITCH,
+    FLAG_TEXT,
+    FLAG_COUNT,
+    FLAG_NUMBER,
+    FLAG_CHOICE, /* One of the names in `value`, which are separated by "|". */
+    FLAG_SIZE,
+    FLAG_POINT
+} flag_type;
+
+typedef struct flag {
+    const char *name, *value, *help;
+    const char *initial; /* Parsed as if it had been typed; or NULL. */
+    const char *saved;   /* Its key in a result's settings; or NULL. */
+    size_t offset;       /* In `arguments`. */
+    double min, max;
+    flag_type type;
+    uint32_t commands, required_by;
+} flag;
+
+/* NULL past the last. */
+const flag *flag_at(size_t index);
+
+/* Parses the words after the command's name. They must outlive the arguments. Destroy those even if this fails. */
+bool arguments_parse(uint32_t command, int count, char *const *words, arguments *a, problem *p);
+void arguments_destroy(arguments *a);
+
+bool arguments_given(const arguments *a, const char *flag_name);
+
+/* The flags that a result keeps. NULL without memory. */
+json_t *arguments_to_settings(const arguments *a);
+
+#endif

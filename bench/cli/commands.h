@@ -1,0 +1,41 @@
+/* The commands. Each prints its own result on standard output, and leaves its error to the caller. */
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+#include "cli/arguments.h"
+#include "platform/interrupt.h"
+
+typedef struct invocation {
+    arguments arguments;
+    interrupt interrupt;
+} invocation;
+
+typedef struct command {
+    const char *name, *usage, *help;
+    uint32_t id;         /* FOR_RUN and so on. */
+    const char *operand; /* What its operands are, or NULL if it takes none. */
+    bool many_operands;
+    bool (*run)(invocation *call, problem *p);
+} command;
+
+bool command_run(invocation *call, problem *p);
+bool command_shot(invocation *call, problem *p);
+bool command_plot(invocation *call, problem *p);
+bool command_generate(invocation *call, problem *p);
+bool command_inspect(invocation *call, problem *p);
+bool command_simplify(invocation *call, problem *p);
+bool command_list(invocation *call, problem *p);
+
+/* Prints a command's help, with all `count` commands after it if it is the first of them. */
+bool print_help(const command *commands, size_t count, const command *chosen, bool as_json, problem *p);
+
+/* Prints the value on standard output and releases it. NULL, from a failed allocation, is an error. */
+static inline bool print_json(json_t *json, problem *p) {
+    if (!json)
+        return FAIL_MEMORY(p);
+    json_write(json, stdout);
+    json_decref(json);
+    return true;
+}
+
+#endif

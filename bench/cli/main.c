@@ -1,0 +1,76 @@
+#include <errno.h>
+#include <string.h>
+
+#include "base/meter.h"
+#include "base/version.h"
+#include "cli/commands.h"
+#include "platform/machine.h"
+
+static const command commands[] = {
+    {"run", "[run] [FLAGS]", "time LOD methods on a scene, and save a table, samples and charts", FOR_RUN, NULL, false,
+     command_run},
+    {"shot", "shot --method SPEC [--frame N] -o FILE.png [FLAGS]", "save one frame exactly as a run draws it", FOR_SHOT,
+     NULL, false, command_shot},
+    {"plot", "plot RESULT... -o DIR", "draw charts of result folders, or of a folder that holds them", FOR_PLOT,
+     "a result folder", true, command_plot},
+    {"generate", "generate SHAPE --resolution N -o FILE.obj [FLAGS]", "write a cube, sphere or cone", FOR_GENERATE,
+     "a shape", false, command_generate},
+    {"inspect", "inspect MODEL", "print a model's triangles, vertices and bounds", FOR_INSPECT, "a model file", false,
+     command_inspect},
+    {"simplify", "simplify MODEL --method SPEC (--triangles N | --eye X,Y,Z) -o FILE.obj [FLAGS]",
+     "write a model as a method would draw it", FOR_SIMPLIFY, "a model file", false, command_simplify},
+    {"list", "list", "print the scenes, shapes, methods and their options", FOR_LIST, NULL, false, command_list},
+};
+
+static const command *find_command(const char *name, problem *p) {
+    name_search search = {.given = name};
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (name_offer(&search, commands[i].name))
+            return &commands[i];
+    if (strcmp(name, "help") == 0)
+        search.nearest = "--help";
+    name_refuse(&search, "command", p);
+    return NULL;
+}
+
+static bool print_version(bool as_json, problem *p) {
+    if (as_json)
+        return print_json(json_pack("{ss ss}", "version", lodbench_version, "commit", lodbench_commit), p);
+    printf("lodbench %s (%s)\n", lodbench_version, lodbench_commit);
+    return true;
+}
+
+static bool dispatch(int count, char **words, invocation *call, problem *p) {
+    int named = count > 0 && words[0][0] != '-';
+    const command *chosen = named ? find_command(words[0], p) : &commands[0];
+    const arguments *a = &call->arguments;
+    if (!chosen || !arguments_parse(chosen->id, count - named, words + named, &call->arguments, p))
+        return false;
+    if (a->help)
+        return print_help(commands, COUNT_OF(commands), chosen, a->json, p);
+    if (a->version)
+        return print_version(a->json, p);
+    size_t wanted = chosen->operand != NULL;
+    if (a->operand_count < wanted)
+        return FAIL(p, STATUS_BAD_INPUT, "%s needs %s: lodbench %s", chosen->name, chosen->operand, chosen->usage);
+    if (a->operand_count > wanted && !chosen->many_operands)
+        return FAIL(p, STATUS_BAD_INPUT, "unexpected argument \"%s\"; usage: lodbench %s", a->operands[wanted],
+                    chosen->usage);
+    return chosen->run(call, p);
+}
+
+int main(int count, char **words) {
+    machine_tune_heap();
+    meter_charge_meshoptimizer(NULL);
+    invocation call = {0};
+    interrupt_start(&call.interrupt);
+    problem p = {0};
+    bool ok = dispatch(count - 1, words + 1, &call, &p);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && ok)
+        ok = FAIL(&p, STATUS_MACHINE, "cannot write to standard output: %s", strerror(errno));
+    if (!ok)
+        inform("lodbench: %s", p.message);
+    interrupt_stop(&call.interrupt);
+    arguments_destroy(&call.arguments);
+    return ok ? STATUS_DONE : p.status;
+}

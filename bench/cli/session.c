@@ -1,0 +1,88 @@
+#include "cli/session.h"
+
+#define MODEL_SCENE "crowd"
+#define DEFAULT_METHODS "dlod,collapse"
+
+enum {
+    QUICK_WIDTH = 640,
+    QUICK_HEIGHT = 360,
+    QUICK_SHARE = 3 /* A quick lap has one in this many of the scene's frames. */
+};
+
+static bool read_scene_methods(session *s, double pixel_error, problem *p) {
+    size_t index;
+    const json_t *text;
+    json_array_foreach (s->scene.methods, index, text)
+        if (!spec_list_add(&s->specs, json_string_value(text), pixel_error, p))
+            return reader_blame(&(reader){&s->scene.doc, (json_t *)text, p}, NULL);
+    return s->specs.count > 0 || spec_list_add(&s->specs, DEFAULT_METHODS, pixel_error, p);
+}
+
+static bool read_methods(session *s, const arguments *a, problem *p) {
+    /* The scene's own are checked even when they are not used: a broken file is always refused. */
+    if (!read_scene_methods(s, a->pixel_error, p))
+        return false;
+    if (a->method) {
+        s->specs.count = 1;
+        return spec_parse(a->method, a->pixel_error, &s->specs.specs[0], p);
+    }
+    if (a->methods)
+        s->specs.count = 0;
+    return !a->methods || spec_list_add(&s->specs, a->methods, a->pixel_error, p);
+}
+
+/* Flags that were given win over --quick. */
+static void make_quick(const scene *s, arguments *a) {
+    if (!a->frames)
+        a->frames = (s->frames + QUICK_SHARE - 1) / QUICK_SHARE;
+    if (!a->laps)
+        a->laps = 1;
+    if (!arguments_given(a, "--size")) {
+        a->size[0] = QUICK_WIDTH;
+        a->size[1] = QUICK_HEIGHT;
+    }
+}
+
+bool session_read(session *s, arguments *a, problem *p) {
+    if (a->model && !arguments_given(a, "--scene"))
+        a->scene = MODEL_SCENE;
+    if (!scene_load(a->scene, &s->scene, p) || !read_methods(s, a, p))
+        return false;
+    if (a->quick)
+        make_quick(&s->scene, a);
+    a->copies = a->copies ? a->copies : s->scene.copies;
+    a->frames = a->frames ? a->frames : s->scene.frames;
+    return true;
+}
+
+bool session_open(session *s, arguments *a, problem *p) {
+    if (!world_create(&(world_def){&s->scene, a->model, a->copies, a->seed}, &s->world, p) ||
+        !context_create(a->window, a->size[0], a->size[1], &s->context, p))
+        return false;
+    if (a->require_hardware && s->context.software)
+        return FAIL(p, STATUS_MACHINE, "--require-hardware: %s is a software renderer", s->context.renderer);
+    if (!a->in_flight) /* A software renderer has no second processor to overlap with. */
+        a->in_flight = s->context.software ? 1 : 2;
+    renderer_def def = {&s->context, &s->scene.environment, &s->world.layout, a->size[0], a->size[1]};
+    return renderer_create(&def, &s->renderer, p);
+}
+
+bool session_build(session *s, const arguments *a, problem *p) {
+    while (s->stage_count < s->specs.count) {
+        const spec *method = &s->specs.specs[s->stage_count];
+        inform("Building %s...", method->label);
+        stage_def def = {&s->world, method, &s->renderer, (lod_policy)a->policy, a->frames};
+        if (!stage_create(&def, &s->stages[s->stage_count++], p))
+            return false;
+    }
+    return true;
+}
+
+void session_destroy(session *s) {
+    for (uint32_t i = 0; i < s->stage_count; i++)
+        stage_destroy(&s->stages[i]);
+    renderer_destroy(&s->renderer);
+    context_destroy(&s->context);
+    world_destroy(&s->world);
+    scene_destroy(&s->scene);
+}

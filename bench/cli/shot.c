@@ -1,0 +1,47 @@
+#include <stdlib.h>
+
+#include "base/files.h"
+#include "cli/commands.h"
+#include "cli/session.h"
+#include "report/png.h"
+
+static bool check_request(const arguments *a, problem *p) {
+    if (a->frame >= a->frames)
+        return FAIL(p, STATUS_BAD_INPUT, "--frame must be from 0 to %u, since a lap has %u frames, not %u",
+                    a->frames - 1, a->frames, a->frame);
+    return output_probe(a->output, p);
+}
+
+static bool take_shot(stage *s, invocation *call, problem *p) {
+    const arguments *a = &call->arguments;
+    if (!stage_seek(s, a->frame, p))
+        return false;
+    stage_draw(s);
+    uint8_t *pixels = renderer_read(s->def.renderer);
+    interrupt_defer(&call->interrupt);
+    bool ok = pixels ? context_check(p) && png_write(a->output, pixels, a->size[0], a->size[1], p) : FAIL_MEMORY(p);
+    free(pixels);
+    if (!ok)
+        return false;
+    if (a->json)
+        return print_json(json_pack("{so ss sI sI sI sI sI}", "file", json_printable(a->output), "method",
+                                    s->def.spec->text, "frame", (json_int_t)a->frame, "width", (json_int_t)a->size[0],
+                                    "height", (json_int_t)a->size[1], "triangles", (json_int_t)stage_triangles(s),
+                                    "draws", (json_int_t)s->list.draw_count),
+                          p);
+    printf("%s: frame %u under %s, %s triangles\n", a->output, a->frame, s->def.spec->text,
+           text_count((double)stage_triangles(s)).text);
+    return true;
+}
+
+bool command_shot(invocation *call, problem *p) {
+    arguments *a = &call->arguments;
+    session *s = calloc(1, sizeof *s);
+    if (!s)
+        return FAIL_MEMORY(p);
+    bool ok = session_read(s, a, p) && check_request(a, p) && session_open(s, a, p) && session_build(s, a, p) &&
+              take_shot(&s->stages[0], call, p);
+    session_destroy(s);
+    free(s);
+    return ok;
+}

@@ -1,0 +1,9 @@
+#ifndef IMPORT_OBJ_WRITER_H
+#define IMPORT_OBJ_WRITER_H
+
+#include "base/problem.h"
+
+/* Writes Wavefront OBJ with each position once, so that a closed surface is closed by its indices too. */
+bool obj_write(const char *path, const lod_mesh *mesh, problem *p);
+
+#endif

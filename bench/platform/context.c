@@ -1,0 +1,91 @@
+#include "platform/context.h"
+
+#include <string.h>
+
+#include <SDL.h>
+#include <glad/gl.h>
+
+static bool refuse(const char *reason, problem *p) {
+    return FAIL(p, STATUS_MACHINE,
+                "no OpenGL 4.5 (%s); on Debian or Ubuntu, install libegl1, libegl-mesa0, libgl1 and libgl1-mesa-dri",
+                reason);
+}
+
+static bool is_software(const char *renderer) {
+    static const char *const names[] = {"llvmpipe", "softpipe", "SWR", "SwiftShader", "Software", "Basic Render"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strstr(renderer, names[i]))
+            return true;
+    return false;
+}
+
+static GLADapiproc find_function(const char *name) {
+    void *address = SDL_GL_GetProcAddress(name);
+    GLADapiproc function;
+    memcpy(&function, &address, sizeof function); /* ISO C has no cast between these. */
+    return function;
+}
+
+static bool start_video(bool visible, problem *p) {
+    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    if (!visible) /* Left to probe, SDL complains about every display system that is not there. */
+        SDL_SetHint(SDL_HINT_VIDEODRIVER, "offscreen");
+    bool started = SDL_Init(SDL_INIT_VIDEO) == 0;
+    const char *driver = started ? SDL_GetCurrentVideoDriver() : "";
+    if (visible && (!started || strcmp(driver, "offscreen") == 0 || strcmp(driver, "dummy") == 0))
+        return FAIL(p, STATUS_MACHINE, "--window needs a display, and there is none; leave it out to run headless");
+    return started || refuse(SDL_GetError(), p);
+}
+
+bool context_create(bool visible, uint32_t width, uint32_t height, context *c, problem *p) {
+    *c = (context){.visible = visible};
+    if (!start_video(visible, p))
+        return false;
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 4);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 5);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
+    SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
+    c->window = SDL_CreateWindow("lodbench", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, visible ? (int)width : 16,
+                                 visible ? (int)height : 16, SDL_WINDOW_OPENGL | (visible ? 0u : SDL_WINDOW_HIDDEN));
+    c->gl = c->window ? SDL_GL_CreateContext(c->window) : NULL;
+    if (!c->gl)
+        return refuse(SDL_GetError(), p);
+    if (!gladLoadGL(find_function) || !GLAD_GL_VERSION_4_5)
+        return refuse("the driver's is older", p);
+    if (visible && SDL_GL_SetSwapInterval(0) != 0)
+        inform("warning: the driver has no control over vsync, so frames in the window may wait for the display");
+    c->renderer = (const char *)glGetString(GL_RENDERER);
+    c->gl_version = (const char *)glGetString(GL_VERSION);
+    c->software = is_software(c->renderer);
+    return true;
+}
+
+void context_destroy(context *c) {
+    if (c->gl)
+        SDL_GL_DeleteContext(c->gl);
+    if (c->window)
+        SDL_DestroyWindow(c->window);
+    SDL_Quit();
+    *c = (context){0};
+}
+
+void context_present(const context *c, uint32_t framebuffer, uint32_t width, uint32_t height) {
+    if (!c->visible)
+        return;
+    int window_width, window_height;
+    SDL_GL_GetDrawableSize(c->window, &window_width, &window_height);
+    glBlitNamedFramebuffer(framebuffer, 0, 0, 0, (GLint)width, (GLint)height, 0, 0, window_width, window_height,
+                           GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    SDL_GL_SwapWindow(c->window);
+}
+
+bool context_closed(const context *c) {
+    return c->visible && SDL_QuitRequested();
+}
+
+bool context_check(problem *p) {
+    GLenum error = glGetError();
+    if (error == GL_OUT_OF_MEMORY)
+        return FAIL(p, STATUS_MACHINE, "OpenGL is out of memory");
+    return error == GL_NO_ERROR || FAIL(p, STATUS_MACHINE, "OpenGL reported error 0x%04x", error);
+}

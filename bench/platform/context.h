@@ -1,0 +1,28 @@
+/* An OpenGL 4.5 core context, with no display or in a window. */
+#ifndef PLATFORM_CONTEXT_H
+#define PLATFORM_CONTEXT_H
+
+#include "base/problem.h"
+
+typedef struct context {
+    struct SDL_Window *window;
+    void *gl;
+    bool visible;
+    bool software;
+    const char *renderer, *gl_version;
+} context;
+
+/* The size matters only for a visible window. Destroy the context even if this fails. */
+bool context_create(bool visible, uint32_t width, uint32_t height, context *c, problem *p);
+void context_destroy(context *c);
+
+/* Shows a framebuffer of this size in the window, without waiting for the display. Does nothing when headless. */
+void context_present(const context *c, uint32_t framebuffer, uint32_t width, uint32_t height);
+
+/* Handles the window's events, and returns whether the user has closed it. */
+bool context_closed(const context *c);
+
+/* Whether OpenGL has reported no error since the last check. */
+bool context_check(problem *p);
+
+#endif

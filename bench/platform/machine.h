@@ -1,0 +1,18 @@
+/* The machine that a run is on: its description, its threads and its heap. */
+#ifndef PLATFORM_MACHINE_H
+#define PLATFORM_MACHINE_H
+
+#include "base/json.h"
+#include "platform/context.h"
+
+/* A result's "machine". NULL without memory. */
+json_t *machine_describe(const context *c);
+
+/* Runs tasks on every core. No thread outlives a call, so none can disturb a timed frame. */
+lod_parallel machine_parallel(void);
+
+/* Stops glibc from handing memory back to the kernel between frames. A software renderer allocates for every draw, and
+ * with the default settings the heap's layout can decide which method wins. */
+void machine_tune_heap(void);
+
+#endif

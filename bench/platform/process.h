@@ -1,0 +1,10 @@
+#ifndef PLATFORM_PROCESS_H
+#define PLATFORM_PROCESS_H
+
+#include <stdio.h>
+
+/* Runs a program from the PATH, with no shell, and copies what it prints to `result`, where any write error stays.
+ * Returns its exit status, or -1 if it could not be started. */
+int process_run(const char *program, FILE *input, FILE *result);
+
+#endif

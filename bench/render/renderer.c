@@ -1,0 +1,186 @@
+#include "render/renderer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include <cglm/cglm.h>
+#include <glad/gl.h>
+
+#include "render/programs.h"
+
+/* As in common.glsl. */
+typedef struct frame_block {
+    float view_projection[4][4];
+    float eye[4], screen_right[4], screen_up[4], forward[4];
+    float sun_direction[4], sun_color[4], ambient_color[4], sky_color[4], haze_color[4], ground_color[4];
+    float haze[4];
+} frame_block;
+
+static frame_block describe_frame(const renderer_def *def, const camera *c) {
+    const environment *e = def->environment;
+    float tan_y = tanf(c->fov_y / 2), tan_x = tan_y * (float)def->width / (float)def->height;
+    frame_block block = {.haze = {1 / glm_pow2(e->haze_distance)}};
+    /* Depth is near / distance: with a float buffer, as fine far away as close by. */
+    block.view_projection[3][2] = c->near_distance;
+    for (int i = 0; i < 3; i++) {
+        block.view_projection[i][0] = c->right[i] / tan_x;
+        block.view_projection[i][1] = c->up[i] / tan_y;
+        block.view_projection[i][3] = block.forward[i] = c->forward[i];
+        block.eye[i] = c->eye[i];
+        block.screen_right[i] = c->right[i] * tan_x;
+        block.screen_up[i] = c->up[i] * tan_y;
+        block.sun_direction[i] = e->sun_direction[i];
+        block.sun_color[i] = glm_pow2(e->sun_color[i]);
+        block.ambient_color[i] = glm_pow2(e->ambient_color[i]);
+        block.sky_color[i] = glm_pow2(e->sky_color[i]);
+        block.haze_color[i] = glm_pow2(e->haze_color[i]);
+        block.ground_color[i] = glm_pow2(e->ground_color[i]);
+    }
+    return block;
+}
+
+static void copy_list(const layout *objects, const camera *c, const store *s, const lod_draw_list *list) {
+    uint32_t first_instance = s->turn * s->max_instances;
+    for (uint32_t i = 0; i < list->instance_count; i++) {
+        const lod_instance *instance = &list->instances[i];
+        gpu_instance made = {.morph = instance->morph, .fade = instance->fade};
+        memcpy(made.transform, objects->objects[instance->object].transform, sizeof made.transform);
+        memcpy(made.tint, objects->tints[instance->object].rgba, sizeof made.tint);
+        for (int axis = 0; axis < 3; axis++)
+            made.transform[axis][3] -= c->eye[axis];
+        s->instances[first_instance + i] = made;
+    }
+    for (uint32_t i = 0; i < list->draw_count; i++) {
+        const lod_draw *draw = &list->draws[i];
+        s->commands[s->turn * s->max_draws + i] = (gpu_command){
+            draw->index_count, draw->instance_count, draw->first_index, 0, first_instance + draw->first_instance};
+    }
+}
+
+static bool same_state(const lod_draw *a, const lod_draw *b) {
+    return a->geometry == b->geometry && a->flags == b->flags && a->material == b->material;
+}
+
+/* One multi-draw for each run of draws with the same state. */
+static void draw_objects(const renderer *r, const store *s, const lod_draw_list *list) {
+    for (uint32_t first = 0, end = 0; first < list->draw_count; first = end) {
+        const lod_draw *draw = &list->draws[first];
+        while (end < list->draw_count && same_state(draw, &list->draws[end]))
+            end++;
+        glUseProgram(r->object_programs[draw->flags % DRAW_VARIANTS]);
+        (draw->material == MATERIAL_SOLID ? glEnable : glDisable)(GL_CULL_FACE);
+        store_bind(s, draw->geometry);
+        uintptr_t offset = ((uintptr_t)s->turn * s->max_draws + first) * sizeof(gpu_command);
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer.
+        glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, (const void *)offset, (GLsizei)(end - first), 0);
+    }
+}
+
+/* Last, so that the depth test spares it the pixels that objects cover. */
+static void draw_backdrop(const renderer *r) {
+    glBindVertexArray(r->empty_vertex_array);
+    glEnable(GL_CULL_FACE); /* From below, the ground hides nothing. */
+    glUseProgram(r->ground_program);
+    glDrawArrays(GL_TRIANGLE_FAN, 0, 6);
+    glUseProgram(r->sky_program);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+void renderer_draw(renderer *r, const camera *c, store *s, const lod_draw_list *list) {
+    renderer_wait(r, MAX_IN_FLIGHT - 1); /* Frees the parts of the buffers that are written next. */
+    size_t turn = r->submitted++ % MAX_IN_FLIGHT;
+    *r->uniforms[turn] = describe_frame(&r->def, c);
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, r->uniform_buffers[turn]);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    copy_list(r->def.layout, c, s, list);
+    if (r->primitive_query)
+        glBeginQuery(GL_PRIMITIVES_GENERATED, r->primitive_query);
+    draw_objects(r, s, list);
+    if (r->primitive_query)
+        glEndQuery(GL_PRIMITIVES_GENERATED);
+    s->turn = (s->turn + 1) % MAX_IN_FLIGHT;
+    draw_backdrop(r);
+    context_present(r->def.context, r->framebuffer, r->def.width, r->def.height);
+    r->fences[turn] = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    glFlush();
+}
+
+void renderer_wait(renderer *r, uint32_t unfinished) {
+    for (; r->finished + unfinished < r->submitted; r->finished++) {
+        GLsync fence = r->fences[r->finished % MAX_IN_FLIGHT];
+        while (glClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, 1000000000) == GL_TIMEOUT_EXPIRED) {
+        }
+        glDeleteSync(fence);
+    }
+}
+
+static bool create_framebuffer(renderer *r, problem *p) {
+    static const GLenum formats[2] = {GL_RGBA8, GL_DEPTH_COMPONENT32F},
+                        points[2] = {GL_COLOR_ATTACHMENT0, GL_DEPTH_ATTACHMENT};
+    GLsizei width = (GLsizei)r->def.width, height = (GLsizei)r->def.height;
+    glCreateFramebuffers(1, &r->framebuffer);
+    glCreateRenderbuffers(2, r->attachments);
+    for (int i = 0; i < 2; i++) {
+        glNamedRenderbufferStorage(r->attachments[i], formats[i], width, height);
+        glNamedFramebufferRenderbuffer(r->framebuffer, points[i], GL_RENDERBUFFER, r->attachments[i]);
+    }
+    glBindFramebuffer(GL_FRAMEBUFFER, r->framebuffer);
+    glViewport(0, 0, width, height);
+    return (glGetError() == GL_NO_ERROR && glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE) ||
+           FAIL(p, STATUS_MACHINE, "OpenGL cannot make a %dx%d framebuffer; try a smaller --size", width, height);
+}
+
+static bool create_programs(renderer *r, problem *p) {
+    static const char *const defines[DRAW_VARIANTS] = {"", "#define MORPH\n", "#define FADE\n",
+                                                       "#define MORPH\n#define FADE\n"};
+    for (int flags = 0; flags < DRAW_VARIANTS; flags++)
+        if (!program_create("object.vert.glsl", "object.frag.glsl", defines[flags], &r->object_programs[flags], p))
+            return false;
+    return program_create("ground.vert.glsl", "ground.frag.glsl", "", &r->ground_program, p) &&
+           program_create("sky.vert.glsl", "sky.frag.glsl", "", &r->sky_program, p);
+}
+
+bool renderer_create(const renderer_def *def, renderer *r, problem *p) {
+    *r = (renderer){.def = *def};
+    if (!create_framebuffer(r, p) || !create_programs(r, p))
+        return false;
+    glCreateVertexArrays(1, &r->empty_vertex_array);
+    glCreateBuffers(MAX_IN_FLIGHT, r->uniform_buffers);
+    for (size_t i = 0; i < MAX_IN_FLIGHT; i++) {
+        const GLbitfield flags = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+        glNamedBufferStorage(r->uniform_buffers[i], sizeof(frame_block), NULL, flags);
+        r->uniforms[i] = glMapNamedBufferRange(r->uniform_buffers[i], 0, sizeof(frame_block), flags);
+    }
+    glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(GL_GEQUAL);
+    glClearDepth(0);
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    return context_check(p);
+}
+
+void renderer_destroy(renderer *r) {
+    if (!r->framebuffer)
+        return;
+    renderer_wait(r, 0);
+    glUseProgram(0);
+    for (int i = 0; i < DRAW_VARIANTS; i++)
+        glDeleteProgram(r->object_programs[i]);
+    glDeleteProgram(r->ground_program);
+    glDeleteProgram(r->sky_program);
+    glDeleteBuffers(MAX_IN_FLIGHT, r->uniform_buffers);
+    glDeleteVertexArrays(1, &r->empty_vertex_array);
+    glDeleteFramebuffers(1, &r->framebuffer);
+    glDeleteRenderbuffers(2, r->attachments);
+    *r = (renderer){0};
+}
+
+uint8_t *renderer_read(renderer *r) {
+    size_t row_bytes = 3 * (size_t)r->def.width;
+    uint8_t *pixels = calloc(r->def.height, row_bytes);
+    renderer_wait(r, 0);
+    for (uint32_t row = 0; pixels && row < r->def.height; row++)
+        glReadPixels(0, (GLint)(r->def.height - 1 - row), (GLsizei)r->def.width, 1, GL_RGB, GL_UNSIGNED_BYTE,
+                     pixels + row * row_bytes);
+    return pixels;
+}

@@ -1,0 +1,51 @@
+/* The one draw path. It draws lod_draw_lists into a framebuffer, and knows nothing of the methods that make them. */
+#ifndef RENDER_RENDERER_H
+#define RENDER_RENDERER_H
+
+#include "platform/context.h"
+#include "render/store.h"
+#include "scene/layout.h"
+
+/* The values that a draw's material may have. */
+enum {
+    MATERIAL_SOLID, /* Back faces are culled. */
+    MATERIAL_TWO_SIDED,
+    MATERIAL_COUNT
+};
+
+enum {
+    DRAW_VARIANTS = (LOD_DRAW_MORPH | LOD_DRAW_FADE) + 1
+};
+
+typedef struct renderer_def {
+    const context *context;
+    const environment *environment;
+    const layout *layout;
+    uint32_t width, height;
+} renderer_def;
+
+typedef struct renderer {
+    renderer_def def; /* What it points to must outlive the renderer. */
+    uint32_t framebuffer, attachments[2];
+    uint32_t object_programs[DRAW_VARIANTS], ground_program, sky_program;
+    uint32_t uniform_buffers[MAX_IN_FLIGHT], empty_vertex_array;
+    struct frame_block *uniforms[MAX_IN_FLIGHT]; /* Mapped. */
+    void *fences[MAX_IN_FLIGHT];
+    uint64_t submitted, finished; /* Frames. */
+    uint32_t primitive_query;     /* If not 0, a GL_PRIMITIVES_GENERATED query to run over each frame's objects. */
+} renderer;
+
+/* Destroy the renderer even if this fails. */
+bool renderer_create(const renderer_def *def, renderer *r, problem *p);
+void renderer_destroy(renderer *r);
+
+/* Submits a frame and returns without waiting for it. Allocates nothing. */
+void renderer_draw(renderer *r, const camera *c, store *s, const lod_draw_list *list);
+
+/* Waits until the GPU has at most this many frames left to finish. */
+void renderer_wait(renderer *r, uint32_t unfinished);
+
+/* The last frame as RGB bytes, top row first, for the caller to free. NULL without memory. */
+uint8_t *renderer_read(renderer *r);
+
+#endif

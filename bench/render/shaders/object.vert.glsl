@@ -1,0 +1,38 @@
+// MORPH and FADE are defined only for the draws that ask for them.
+
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 normal;
+layout(location = 2) in vec4 color;
+#ifdef MORPH
+layout(location = 3) in vec3 target_position;
+layout(location = 4) in vec3 target_normal;
+layout(location = 5) in vec4 target_color;
+#endif
+layout(location = 6) in vec4 row_x; // The instance's transform, to positions relative to the eye.
+layout(location = 7) in vec4 row_y;
+layout(location = 8) in vec4 row_z;
+layout(location = 9) in vec4 tint;
+layout(location = 10) in vec2 morph_and_fade;
+
+out vec3 world_normal;
+out vec3 albedo;
+#ifdef FADE
+flat out float fade;
+#endif
+
+void main() {
+    vec3 p = position, n = normal, c = color.rgb;
+#ifdef MORPH
+    p += (target_position - p) * morph_and_fade.x;
+    n += (target_normal - n) * morph_and_fade.x;
+    c += (target_color.rgb - c) * morph_and_fade.x;
+#endif
+#ifdef FADE
+    fade = morph_and_fade.y;
+#endif
+    gl_Position = view_projection * vec4(vec4(p, 1.0) * mat3x4(row_x, row_y, row_z), 1.0);
+    // The cofactor matrix keeps normals perpendicular under any scale.
+    world_normal = n * mat3(cross(row_y.xyz, row_z.xyz), cross(row_z.xyz, row_x.xyz), cross(row_x.xyz, row_y.xyz));
+    c *= tint.rgb;
+    albedo = c * c;
+}

@@ -1,0 +1,141 @@
+#include "render/store.h"
+
+#include <stdlib.h>
+
+#include <glad/gl.h>
+
+enum {
+    VERTEX_BINDING,
+    TARGET_BINDING,
+    INSTANCE_BINDING
+};
+
+typedef struct stored_geometry {
+    GLuint vertex_array;
+    GLuint buffers[3]; /* Vertices, indices and morph targets. */
+    int64_t bytes;
+    uint32_t next_free;
+} stored_geometry;
+
+typedef struct attribute {
+    GLint size;
+    GLenum type;
+    GLuint offset;
+} attribute;
+
+/* Locations count up through these, as in object.vert.glsl: the vertex, its target, and then the instance. */
+static const attribute vertex_attributes[3] = {{3, GL_FLOAT, offsetof(lod_vertex, position)},
+                                               {3, GL_FLOAT, offsetof(lod_vertex, normal)},
+                                               {4, GL_UNSIGNED_BYTE, offsetof(lod_vertex, color)}};
+static const attribute instance_attributes[5] = {{4, GL_FLOAT, offsetof(gpu_instance, transform[0])},
+                                                 {4, GL_FLOAT, offsetof(gpu_instance, transform[1])},
+                                                 {4, GL_FLOAT, offsetof(gpu_instance, transform[2])},
+                                                 {4, GL_UNSIGNED_BYTE, offsetof(gpu_instance, tint)},
+                                                 {2, GL_FLOAT, offsetof(gpu_instance, morph)}};
+
+static void describe_binding(GLuint vertex_array, GLuint binding) {
+    bool instanced = binding == INSTANCE_BINDING;
+    const attribute *attributes = instanced ? instance_attributes : vertex_attributes;
+    for (GLuint i = 0; i < (instanced ? 5u : 3u); i++) {
+        GLuint location = 3 * binding + i;
+        glEnableVertexArrayAttrib(vertex_array, location);
+        glVertexArrayAttribFormat(vertex_array, location, attributes[i].size, attributes[i].type,
+                                  attributes[i].type != GL_FLOAT, attributes[i].offset);
+        glVertexArrayAttribBinding(vertex_array, location, binding);
+    }
+    glVertexArrayBindingDivisor(vertex_array, binding, instanced);
+}
+
+static GLuint upload(stored_geometry *g, const void *data, size_t bytes) {
+    GLuint buffer;
+    glCreateBuffers(1, &buffer);
+    glNamedBufferStorage(buffer, (GLsizeiptr)bytes, data, 0);
+    g->bytes += (int64_t)bytes;
+    return buffer;
+}
+
+static bool grow(store *s) {
+    uint32_t capacity = s->capacity ? 2 * s->capacity : 64;
+    stored_geometry *geometries = realloc(s->geometries, capacity * sizeof *geometries);
+    if (!geometries)
+        return false;
+    for (uint32_t i = s->capacity; i < capacity; i++)
+        geometries[i] = (stored_geometry){.next_free = i + 1};
+    s->geometries = geometries;
+    s->capacity = capacity;
+    return true;
+}
+
+static void retire(void *user, uint32_t handle) {
+    store *s = user;
+    stored_geometry *g = &s->geometries[handle];
+    glDeleteVertexArrays(1, &g->vertex_array);
+    glDeleteBuffers(3, g->buffers);
+    meter_add(s->meter, -g->bytes);
+    *g = (stored_geometry){.next_free = s->first_free};
+    s->first_free = handle;
+}
+
+static lod_status add(void *user, const lod_geometry *geometry, uint32_t *handle) {
+    store *s = user;
+    if (s->first_free == s->capacity && !grow(s))
+        return LOD_NO_MEMORY;
+    *handle = s->first_free;
+    stored_geometry *g = &s->geometries[*handle];
+    s->first_free = g->next_free;
+    const lod_mesh *mesh = &geometry->mesh;
+    glCreateVertexArrays(1, &g->vertex_array);
+    g->buffers[0] = upload(g, mesh->vertices, mesh->vertex_count * sizeof(lod_vertex));
+    g->buffers[1] = upload(g, mesh->indices, mesh->index_count * sizeof(uint32_t));
+    glVertexArrayVertexBuffer(g->vertex_array, VERTEX_BINDING, g->buffers[0], 0, sizeof(lod_vertex));
+    glVertexArrayElementBuffer(g->vertex_array, g->buffers[1]);
+    describe_binding(g->vertex_array, VERTEX_BINDING);
+    describe_binding(g->vertex_array, INSTANCE_BINDING);
+    if (geometry->morph_targets) {
+        g->buffers[2] = upload(g, geometry->morph_targets, mesh->vertex_count * sizeof(lod_vertex));
+        glVertexArrayVertexBuffer(g->vertex_array, TARGET_BINDING, g->buffers[2], 0, sizeof(lod_vertex));
+        describe_binding(g->vertex_array, TARGET_BINDING);
+    }
+    meter_add(s->meter, g->bytes);
+    s->uploaded_bytes += (uint64_t)g->bytes;
+    if (glGetError() == GL_NO_ERROR)
+        return LOD_OK;
+    retire(s, *handle);
+    return LOD_NO_MEMORY;
+}
+
+lod_sink store_sink(store *s) {
+    return (lod_sink){add, retire, s};
+}
+
+static void *create_stream(store *s, GLuint *buffer, size_t part_bytes) {
+    const GLbitfield flags = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+    GLsizeiptr bytes = (GLsizeiptr)(MAX_IN_FLIGHT * part_bytes);
+    glCreateBuffers(1, buffer);
+    glNamedBufferStorage(*buffer, bytes, NULL, flags);
+    meter_add(s->meter, bytes);
+    return glMapNamedBufferRange(*buffer, 0, bytes, flags);
+}
+
+lod_status store_reserve(store *s, const lod_report *report) {
+    s->max_instances = report->max_instances;
+    s->max_draws = report->max_draws;
+    s->instances = create_stream(s, &s->instance_buffer, s->max_instances * sizeof(gpu_instance));
+    s->commands = create_stream(s, &s->command_buffer, s->max_draws * sizeof(gpu_command));
+    return s->instances && s->commands ? LOD_OK : LOD_NO_MEMORY;
+}
+
+void store_bind(const store *s, uint32_t handle) {
+    glBindVertexArray(s->geometries[handle].vertex_array);
+    glBindVertexBuffer(INSTANCE_BINDING, s->instance_buffer, 0, sizeof(gpu_instance));
+    glBindBuffer(GL_DRAW_INDIRECT_BUFFER, s->command_buffer);
+}
+
+void store_destroy(store *s) {
+    if (s->instance_buffer) {
+        glDeleteBuffers(1, &s->instance_buffer);
+        glDeleteBuffers(1, &s->command_buffer);
+    }
+    free(s->geometries);
+    *s = (store){0};
+}

@@ -1,0 +1,46 @@
+/* One method's share of the GPU: its geometry, and the buffers that its draw lists are copied into. */
+#ifndef RENDER_STORE_H
+#define RENDER_STORE_H
+
+#include "base/meter.h"
+
+/* The most frames in flight. A store's lists go round this many parts of its buffers. */
+#define MAX_IN_FLIGHT 2u
+
+typedef struct gpu_instance {
+    float transform[3][4];
+    uint8_t tint[4];
+    float morph, fade;
+    uint32_t padding;
+} gpu_instance;
+
+/* As glMultiDrawElementsIndirect reads it. */
+typedef struct gpu_command {
+    uint32_t index_count, instance_count, first_index, base_vertex, first_instance;
+} gpu_command;
+
+/* Start with the meter set and the rest zero. It must stay in place. */
+typedef struct store {
+    meter *meter;
+    struct stored_geometry *geometries;
+    uint32_t capacity, first_free;
+    uint64_t uploaded_bytes; /* Geometry, in all. */
+    uint32_t instance_buffer, command_buffer;
+    gpu_instance *instances; /* Mapped, for writing only. */
+    gpu_command *commands;
+    uint32_t max_instances, max_draws;
+    uint32_t turn; /* The part that the next list goes into. */
+} store;
+
+lod_sink store_sink(store *s);
+
+/* Makes the buffers for lists as long as the report allows. */
+lod_status store_reserve(store *s, const lod_report *report);
+
+/* Binds a geometry, and the buffers that the instances and commands are in. */
+void store_bind(const store *s, uint32_t handle);
+
+/* All its geometry must have been retired. */
+void store_destroy(store *s);
+
+#endif

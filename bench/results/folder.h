@@ -1,0 +1,29 @@
+/* The folder that one run writes into. It is locked for as long as the run lives, so two runs never share one. */
+#ifndef RESULTS_FOLDER_H
+#define RESULTS_FOLDER_H
+
+#include "base/files.h"
+#include "results/result.h"
+
+#define RESULT_FILE "result.json"
+#define FRAMES_FILE "frames.csv"
+
+typedef struct result_folder {
+    char path[PATH_SIZE]; /* Empty until it is claimed. */
+    int lock;
+    bool made; /* By this run. */
+} result_folder;
+
+/* Makes the folder if need be. Refuses one that holds a result, that another run has, or that cannot be written. */
+bool result_folder_claim(const char *path, result_folder *folder, problem *p);
+
+/* Claims a new folder in results/, named after the stem and the time. */
+bool result_folder_claim_new(const char *stem, result_folder *folder, problem *p);
+
+/* Writes both files again, each whole. */
+bool result_folder_save(const result_folder *folder, const result *r, problem *p);
+
+/* Unlocks the folder, and removes it if this run made it and left it empty. Safe on one that was never claimed. */
+void result_folder_release(result_folder *folder);
+
+#endif

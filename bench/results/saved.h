@@ -1,0 +1,24 @@
+/* Finds and loads saved results. */
+#ifndef RESULTS_SAVED_H
+#define RESULTS_SAVED_H
+
+#include "base/files.h"
+#include "results/frames_csv.h"
+
+typedef struct saved_result {
+    char name[256]; /* Its folder's, made unique within the set. */
+    json_t *json;
+    frame_times times;
+} saved_result;
+
+/* Start with all zeros. */
+typedef struct saved_results {
+    saved_result *items;
+    size_t count;
+} saved_results;
+
+/* Adds a result folder, a result.json, or every result folder in a folder, in order of name. */
+bool saved_results_add(saved_results *set, const char *path, problem *p);
+void saved_results_destroy(saved_results *set);
+
+#endif

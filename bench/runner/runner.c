@@ -1,0 +1,195 @@
+#include "runner/runner.h"
+
+#include <math.h>
+
+#include "base/clock.h"
+#include "runner/order.h"
+#include "runner/progress.h"
+#include "runner/timing.h"
+
+#define DEFAULT_LAPS 3u
+#define DEFAULT_SECONDS 5.0
+#define DEFAULT_BUDGET 60.0 /* Or the fastest method's five seconds could cost hours of the slowest's. */
+#define MAX_LAPS 1000000.0
+#define PROBE_SECONDS 1.0 /* For each method. */
+
+typedef struct runner {
+    runner_def def;
+    progress progress;
+    uint32_t expected_laps;
+    double seconds[RESULT_MAX_METHODS]; /* Measured so far. */
+    bool save_failed;
+} runner;
+
+lap_rule lap_rule_from(uint32_t laps, double duration) {
+    if (!laps && duration <= 0)
+        return (lap_rule){DEFAULT_LAPS, DEFAULT_SECONDS, DEFAULT_BUDGET};
+    return (lap_rule){laps ? laps : 1, duration, 0};
+}
+
+uint32_t lap_rule_laps(const lap_rule *rule, double fastest_seconds, double total_seconds) {
+    double laps = ceil(rule->seconds / fastest_seconds);
+    if (rule->budget > 0)
+        laps = fmin(laps, ceil(rule->budget / total_seconds));
+    return (uint32_t)fmin(fmax(laps, rule->laps), MAX_LAPS);
+}
+
+static bool may_go_on(const runner *r, problem *p) {
+    if (context_closed(r->def.stages[0].def.renderer->def.context))
+        interrupt_request(r->def.interrupt);
+    return interrupt_check(r->def.interrupt, p);
+}
+
+/* Sets the laps expected from the seconds that each method took for `laps` of them, and returns their sum per lap. */
+static double expect_laps(runner *r, const double *seconds, double laps) {
+    double fastest = INFINITY, total = 0;
+    for (uint32_t m = 0; m < r->def.result->method_count; m++) {
+        fastest = fmin(fastest, seconds[m] / laps);
+        total += seconds[m] / laps;
+    }
+    r->expected_laps = lap_rule_laps(&r->def.rule, fastest, total);
+    return total;
+}
+
+/* A method's mean frame time, from a few frames spread along the route. Drivers compile shaders when they first draw
+ * with them, so the first probe counts only if it is the only one. */
+static bool probe(const runner *r, stage *s, double *mean_seconds, problem *p) {
+    static const double places[] = {0, 0.5, 0.25, 0.75, 0.125, 0.625, 0.375, 0.875, 0};
+    uint32_t frames = r->def.result->lap_frames;
+    int64_t start = clock_ns();
+    double sum = 0;
+    for (uint32_t i = 0; i < COUNT_OF(places) && (i == 0 || clock_seconds_since(start) < PROBE_SECONDS + 2 * (i == 1));
+         i++) {
+        uint32_t frame = (uint32_t)(places[i] * frames);
+        sample timed;
+        turn t = {s, 1, (frame + 1) % frames, 1, &timed, &(uint64_t){0}};
+        if (!may_go_on(r, p) || !stage_select(s, frame, p) || !timing_take_turn(&t, p))
+            return false;
+        sum = (i > 1 ? sum : 0) + (double)timed.frame_ns / 1e9;
+        *mean_seconds = sum / fmax(i, 1);
+    }
+    return true;
+}
+
+static bool estimate(runner *r, problem *p) {
+    const result *res = r->def.result;
+    double seconds[RESULT_MAX_METHODS] = {0};
+    uint32_t slowest = 0;
+    for (uint32_t m = 0; m < res->method_count; m++) {
+        if (!probe(r, &r->def.stages[m], &seconds[m], p))
+            return false;
+        slowest = seconds[m] > seconds[slowest] ? m : slowest;
+    }
+    double lap_seconds = expect_laps(r, seconds, 1.0 / res->lap_frames);
+    double total = lap_seconds * (r->expected_laps + (double)r->def.warmup / res->lap_frames);
+    inform("Measuring %u lap%s of %s frames: estimated time %s.", r->expected_laps, r->expected_laps == 1 ? "" : "s",
+           text_count(res->lap_frames).text, text_duration(total).text);
+    if (total > 900)
+        inform("%s takes %.0f ms a frame. Ctrl-C saves what has been measured; --frames, --laps and --warmup shorten "
+               "the run.",
+               res->methods[slowest].label, 1000 * seconds[slowest]);
+    return true;
+}
+
+static bool rewind_all(const runner *r, problem *p) {
+    for (uint32_t m = 0; m < r->def.result->method_count; m++)
+        if (!stage_rewind(&r->def.stages[m], p))
+            return false;
+    return true;
+}
+
+static bool warm_up(const runner *r, problem *p) {
+    const result *res = r->def.result;
+    if (!rewind_all(r, p))
+        return false;
+    for (uint32_t i = 0; i < r->def.warmup; i++) {
+        for (uint32_t m = 0; m < res->method_count; m++) {
+            turn t = {&r->def.stages[m], 1, i % res->lap_frames, 1, &(sample){0}, &(uint64_t){0}};
+            if (!may_go_on(r, p) || !timing_take_turn(&t, p))
+                return false;
+        }
+    }
+    return context_check(p);
+}
+
+/* Every method draws the same few frames, and only then do they join the result. */
+static bool run_round(runner *r, uint64_t round, turn frames, uint64_t *hashes, problem *p) {
+    result *res = r->def.result;
+    for (uint32_t place = 0; place < res->method_count; place++) {
+        uint32_t m = order_method(res->method_count, round, place);
+        frames.stage = &r->def.stages[m];
+        frames.samples = res->methods[m].samples + res->frame_count;
+        frames.hash = &hashes[m];
+        if (!may_go_on(r, p) || !timing_take_turn(&frames, p))
+            return false;
+        for (uint32_t i = 0; i < frames.frame_count; i++)
+            r->seconds[m] += (double)frames.samples[i].frame_ns / 1e9;
+        res->methods[m].memory_bytes = frames.stage->meter.peak;
+    }
+    res->frame_count += frames.frame_count;
+    progress_update(&r->progress, (double)res->frame_count / res->lap_frames, r->expected_laps);
+    return true;
+}
+
+static bool run_lap(runner *r, uint32_t lap, problem *p) {
+    result *res = r->def.result;
+    if (!result_reserve_lap(res, p) || !rewind_all(r, p))
+        return false;
+    /* The probes jumped along the route, and may have held more than any lap does. */
+    for (uint32_t m = 0; lap == 0 && m < res->method_count; m++)
+        meter_take_peak(&r->def.stages[m].meter);
+    uint64_t hashes[RESULT_MAX_METHODS] = {0};
+    uint32_t step = timing_turn_frames(r->def.in_flight);
+    for (uint32_t first = 0; first < res->lap_frames; first += step) {
+        turn frames = {.in_flight = r->def.in_flight,
+                       .first_frame = first,
+                       .frame_count = res->lap_frames - first < step ? res->lap_frames - first : step};
+        /* Each lap starts one round further on, so that a frame is not always drawn in the same order. */
+        if (!run_round(r, (uint64_t)lap + first / step, frames, hashes, p))
+            return false;
+    }
+    for (uint32_t m = 0; m < res->method_count; m++) {
+        if (lap == 0)
+            res->methods[m].work_hash = hashes[m];
+        res->methods[m].laps_differ |= hashes[m] != res->methods[m].work_hash;
+    }
+    return context_check(p);
+}
+
+/* A full disk does not stop the run: the table is still worth having, and there may be room by the end. */
+static void save_lap(runner *r) {
+    problem failure;
+    if (result_folder_save(r->def.folder, r->def.result, &failure) || r->save_failed)
+        return;
+    progress_clear(&r->progress);
+    inform("warning: %s; measuring goes on", failure.message);
+    r->save_failed = true;
+}
+
+static void note_short_methods(const runner *r) {
+    const result *res = r->def.result;
+    for (uint32_t m = 0; m < res->method_count; m++)
+        if (r->seconds[m] < r->def.rule.seconds)
+            result_add_note(
+                res->notes,
+                "%s was measured for only %s, to keep the run short; --duration sets a time for every method.",
+                res->methods[m].label, text_duration(r->seconds[m]).text);
+}
+
+bool runner_run(const runner_def *def, problem *p) {
+    runner r = {.def = *def};
+    bool ok = estimate(&r, p) && warm_up(&r, p);
+    r.progress = progress_start();
+    for (uint32_t lap = 0; ok && lap < r.expected_laps; lap++) {
+        if (lap > 0)
+            save_lap(&r);
+        ok = run_lap(&r, lap, p);
+        if (ok)
+            expect_laps(&r, r.seconds, lap + 1);
+    }
+    progress_clear(&r.progress);
+    if (ok)
+        note_short_methods(&r);
+    def->result->complete = ok;
+    return ok;
+}

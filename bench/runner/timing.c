@@ -1,0 +1,51 @@
+#include "runner/timing.h"
+
+#include "base/clock.h"
+
+enum {
+    BLOCK_FRAMES = 16, /* Short enough to share drift, and long enough that lead-in frames are an eighth more work. */
+    LEAD_IN_FRAMES = 2
+};
+
+uint32_t timing_turn_frames(uint32_t in_flight) {
+    return in_flight > 1 ? BLOCK_FRAMES : 1;
+}
+
+/* Spins until the frame that began at start_ns has taken `percent` longer, and returns the time then. */
+static int64_t finish_with_handicap(int64_t start_ns, double percent) {
+    int64_t now = clock_ns(), until = now + (int64_t)((double)(now - start_ns) * percent / 100);
+    while (now < until)
+        now = clock_ns();
+    return now;
+}
+
+/* With one frame in flight, a frame lasts from the start of its LOD work until the GPU has finished it. With two, it
+ * lasts from one completion to the next, which covers its own CPU work and the GPU's on the frame before. The lead-in
+ * draws the method's previous frame again, so that a block's first frame has one before it too. */
+bool timing_take_turn(const turn *t, problem *p) {
+    stage *s = t->stage;
+    renderer *r = s->def.renderer;
+    for (uint32_t i = 0; t->in_flight > 1 && i < LEAD_IN_FRAMES; i++)
+        stage_draw(s);
+    renderer_wait(r, t->in_flight - 1);
+    int64_t start = clock_ns();
+    for (uint32_t i = 0; i < t->frame_count; i++) {
+        uint64_t uploaded = s->store.uploaded_bytes;
+        int64_t lod_start = clock_ns();
+        if (!stage_select(s, t->first_frame + i, p))
+            return false;
+        int64_t lod_end = clock_ns();
+        stage_draw(s);
+        renderer_wait(r, t->in_flight - 1);
+        int64_t end = finish_with_handicap(start, s->def.spec->common[SPEC_HANDICAP]);
+        t->samples[i] = (sample){.frame_ns = end > start ? end - start : 1,
+                                 .lod_ns = lod_end - lod_start,
+                                 .triangles = stage_triangles(s),
+                                 .upload_bytes = s->store.uploaded_bytes - uploaded,
+                                 .draws = s->list.draw_count};
+        *t->hash = stage_hash(s, *t->hash);
+        start = end;
+    }
+    renderer_wait(r, 0);
+    return true;
+}

@@ -1,0 +1,21 @@
+/* Times one method's turn. Nothing here allocates or reads back. */
+#ifndef RUNNER_TIMING_H
+#define RUNNER_TIMING_H
+
+#include "stage/stage.h"
+
+/* Frames that a method draws before the next one's turn. */
+uint32_t timing_turn_frames(uint32_t in_flight);
+
+typedef struct turn {
+    stage *stage;
+    uint32_t in_flight;
+    uint32_t first_frame, frame_count;
+    sample *samples; /* Receives frame_count of them. */
+    uint64_t *hash;  /* Each frame is added to it. */
+} turn;
+
+/* The GPU is idle before and after. The stage must have selected the frame before the first, or been rewound. */
+bool timing_take_turn(const turn *t, problem *p);
+
+#endif

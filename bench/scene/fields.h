@@ -1,0 +1,18 @@
+/* Kinds of value that several parts of a scene file have. Like the readers in base/json.h, they leave a value as it is
+ * when its key is missing. */
+#ifndef SCENE_FIELDS_H
+#define SCENE_FIELDS_H
+
+#include "base/json.h"
+
+/* Beyond a million, floats are too coarse to place anything. */
+#define ANY_LENGTH ((range){-1e6, 1e6, false})
+#define POSITIVE_LENGTH ((range){1e-6, 1e6, false})
+
+/* "#rrggbb", as three shares of 1. */
+bool read_color(const reader *r, const char *key, float color[3]);
+
+/* Reads a name, and finds its place among the keys of `table`, which may be NULL. */
+bool read_reference(const reader *r, const char *key, json_t *table, const char *kind, uint32_t *index);
+
+#endif

@@ -1,0 +1,107 @@
+#include "scene/layout.h"
+
+#include <stdlib.h>
+
+#include <cglm/cglm.h>
+
+#include "base/hash.h"
+
+typedef struct placer {
+    const scene *scene;
+    layout *layout;
+    uint64_t random;
+} placer;
+
+/* What a placement passes down to everything inside it. */
+typedef struct pose {
+    mat4 transform;
+    vec3 color;
+} pose;
+
+static void add_object(layout *l, uint32_t mesh, const pose *at) {
+    lod_object *object = &l->objects[l->count];
+    tint *color = &l->tints[l->count++];
+    object->model = mesh;
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 4; column++)
+            object->transform[row][column] = at->transform[column][row];
+        color->rgba[row] = (uint8_t)lroundf(255 * glm_clamp_zo(at->color[row]));
+    }
+    color->rgba[3] = 255;
+}
+
+/* Scales, then turns about z, x and y, then moves. `cell` counts through the grid, which is centred on the position. */
+static void apply(placer *pl, const placement *item, uint32_t cell, pose *at) {
+    vec3 position, angles, scale;
+    float size = 1 + item->vary.scale * random_signed(&pl->random);
+    float shade = 1 + item->vary.color * random_signed(&pl->random);
+    for (int axis = 0; axis < 3; axis++) {
+        uint32_t count = (uint32_t)item->grid_count[axis];
+        position[axis] =
+            item->position[axis] + ((float)(cell % count) - (float)(count - 1) / 2) * item->grid_spacing[axis];
+        cell /= count;
+        position[axis] += item->vary.position[axis] * random_signed(&pl->random);
+        angles[axis] = glm_rad(item->rotation[axis] + item->vary.rotation[axis] * random_signed(&pl->random));
+        scale[axis] = item->scale[axis] * size;
+        /* Mostly lighter or darker, with a little change of hue. */
+        at->color[axis] *= item->color[axis] * shade * (1 + item->vary.color * random_signed(&pl->random) / 2);
+    }
+    glm_translate(at->transform, position);
+    glm_rotate_y(at->transform, angles[1], at->transform);
+    glm_rotate_x(at->transform, angles[0], at->transform);
+    glm_rotate_z(at->transform, angles[2], at->transform);
+    glm_scale(at->transform, scale);
+}
+
+static void place(placer *pl, const prefab *f, const pose *parent) {
+    for (const placement *item = f->placements; item < f->placements + f->count; item++) {
+        uint32_t cells = (uint32_t)item->grid_count[0] * (uint32_t)item->grid_count[1] * (uint32_t)item->grid_count[2];
+        for (uint32_t cell = 0; cell < cells; cell++) {
+            pose at = *parent;
+            apply(pl, item, cell, &at);
+            if (item->mesh != SCENE_NONE)
+                add_object(pl->layout, item->mesh, &at);
+            else
+                place(pl, &pl->scene->prefabs[item->prefab], &at);
+        }
+    }
+}
+
+/* Copies fill square rings around the first. Each ring fills from the middles of its four sides towards its corners, a
+ * side at a time, so that any number of copies is about as wide in every direction. */
+static void cell_of_copy(uint32_t copy, int32_t cell[2]) {
+    int32_t ring = (int32_t)((sqrt(copy) + 1) / 2), index = copy ? (int32_t)copy - (2 * ring - 1) * (2 * ring - 1) : 0;
+    int32_t step = index / 4, along = step % 2 ? (step + 1) / 2 : -step / 2;
+    const int32_t sides[4][2] = {{along, -ring}, {-along, ring}, {ring, along}, {-ring, -along}};
+    cell[0] = sides[index % 4][0];
+    cell[1] = sides[index % 4][1];
+}
+
+bool layout_create(const scene *s, uint32_t copies, uint32_t seed, layout *l, problem *p) {
+    *l = (layout){0};
+    uint64_t count = (uint64_t)copies * s->contents.objects;
+    if (count > SCENE_MAX_OBJECTS)
+        return FAIL(p, STATUS_BAD_INPUT, "--copies %u makes %s objects; the limit is %s", copies,
+                    text_count((double)count).text, text_count(SCENE_MAX_OBJECTS).text);
+    l->objects = calloc(count, sizeof *l->objects);
+    l->tints = calloc(count, sizeof *l->tints);
+    if (!l->objects || !l->tints)
+        return FAIL_MEMORY(p);
+    for (uint32_t copy = 0; copy < copies; copy++) {
+        placer pl = {s, l, hash_word(hash_word(0, seed), copy)};
+        int32_t cell[2];
+        cell_of_copy(copy, cell);
+        pose at = {.color = {1, 1, 1}};
+        glm_translate_make(at.transform, (vec3){(float)cell[0] * s->area[0], 0, (float)cell[1] * s->area[1]});
+        if (s->turn_copies && copy > 0)
+            glm_rotate_y(at.transform, (float)(pl.random % 4) * GLM_PI_2f, at.transform);
+        place(&pl, &s->contents, &at);
+    }
+    return true;
+}
+
+void layout_destroy(layout *l) {
+    free(l->objects);
+    free(l->tints);
+    *l = (layout){0};
+}

@@ -1,0 +1,23 @@
+/* Lays a scene's contents out as objects. Each copy depends on the seed and its own number alone, so adding copies
+ * moves nothing that was there. */
+#ifndef SCENE_LAYOUT_H
+#define SCENE_LAYOUT_H
+
+#include "scene/scene.h"
+
+typedef struct tint {
+    uint8_t rgba[4]; /* sRGB. */
+} tint;
+
+/* An object's model is its mesh's number in the scene. */
+typedef struct layout {
+    lod_object *objects;
+    tint *tints;
+    uint32_t count;
+} layout;
+
+/* Destroy the layout even if this fails. */
+bool layout_create(const scene *s, uint32_t copies, uint32_t seed, layout *l, problem *p);
+void layout_destroy(layout *l);
+
+#endif

@@ -1,0 +1,36 @@
+/* The camera's route: Catmull-Rom splines through eyes and targets, stepped by frame number and never by a clock. */
+#ifndef SCENE_ROUTE_H
+#define SCENE_ROUTE_H
+
+#include "base/json.h"
+
+typedef struct route_key {
+    float eye[3], target[3];
+} route_key;
+
+typedef struct route {
+    route_key *keys;
+    uint32_t count;
+    bool closed;
+    float fov_degrees; /* Vertical. */
+    float near_distance;
+} route;
+
+typedef struct camera {
+    float eye[3];
+    float right[3], up[3], forward[3]; /* Unit length. */
+    float fov_y;                       /* Radians. */
+    float near_distance;               /* There is no far plane. */
+} camera;
+
+/* Reads a scene's "camera". Destroy the route even if this fails. */
+bool route_read(const reader *root, route *r);
+void route_destroy(route *r);
+
+/* The camera at a frame, when the route takes `frames` of them. Each span between keys gets an equal share. */
+camera route_camera(const route *r, uint32_t frame, uint32_t frames);
+
+/* What `lod` needs to know of a camera, frustum included. */
+lod_view camera_view(const camera *c, uint32_t width, uint32_t height, float max_error_px);
+
+#endif

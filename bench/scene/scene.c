@@ -1,0 +1,172 @@
+#include "scene/scene.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include <cglm/cglm.h>
+
+#include "base/embedded.h"
+#include "base/files.h"
+#include "scene/fields.h"
+#include "scene/prefabs.h"
+
+const shape_kind *shape_kind_choose(const char *name, const char *noun, problem *p) {
+    name_search search = {.given = name};
+    for (uint32_t i = 0; shape_kind_at(i); i++)
+        if (name_offer(&search, shape_kind_at(i)->name))
+            return shape_kind_at(i);
+    name_refuse(&search, noun, p);
+    return NULL;
+}
+
+static bool read_generator(const reader *r, shape *out) {
+    const char *name = "";
+    if (!read_string(r, "generator", &name))
+        return false;
+    *out = shape_default(shape_kind_choose(name, "generator", r->problem));
+    if (!out->kind)
+        reader_blame(r, "generator");
+    return out->kind != NULL;
+}
+
+static bool read_mesh(const reader *r, scene_mesh *mesh) {
+    shape *s = &mesh->shape;
+    if (!reader_check_keys(r, KEYS("generator", "resolution"),
+                           KEYS("min_resolution", "roughness", "frequency", "octaves", "seed")) ||
+        !read_generator(r, s))
+        return false;
+    mesh->min_resolution = s->kind->min_resolution;
+    return read_float(r, "roughness", (range){0, SHAPE_MAX_ROUGHNESS, false}, &s->roughness) &&
+           read_float(r, "frequency", (range){SHAPE_MIN_FREQUENCY, SHAPE_MAX_FREQUENCY, false}, &s->frequency) &&
+           read_count(r, "octaves", 1, SHAPE_MAX_OCTAVES, &s->octaves) &&
+           read_count(r, "seed", 0, UINT32_MAX, &s->seed) &&
+           read_count(r, "resolution", s->kind->min_resolution, shape_max_resolution(s), &mesh->resolution) &&
+           read_count(r, "min_resolution", s->kind->min_resolution, mesh->resolution, &mesh->min_resolution);
+}
+
+static bool read_meshes(const reader *root, scene *s) {
+    reader table, entry;
+    if (!read_child(root, "meshes", JSON_OBJECT, &table))
+        return false;
+    s->meshes = calloc(json_object_size(table.json) + 1, sizeof *s->meshes);
+    if (!s->meshes)
+        return FAIL_MEMORY(root->problem);
+    const char *name;
+    json_t *value;
+    json_object_foreach (table.json, name, value) {
+        scene_mesh *mesh = &s->meshes[s->mesh_count++];
+        mesh->name = name;
+        if (!read_child(&table, name, JSON_OBJECT, &entry) || !read_mesh(&entry, mesh))
+            return false;
+    }
+    return read_reference(root, "model_replaces", table.json, "mesh", &s->model_mesh);
+}
+
+static bool read_environment(const reader *root, environment *e) {
+    *e = (environment){.sun_direction = {0.5f, 0.7f, 0.4f},
+                       .sun_color = {1, 0.96f, 0.88f},
+                       .ambient_color = {0.6f, 0.65f, 0.75f},
+                       .sky_color = {0.35f, 0.58f, 0.88f},
+                       .haze_color = {0.8f, 0.87f, 0.93f},
+                       .ground_color = {0.42f, 0.55f, 0.3f},
+                       .haze_distance = 200};
+    reader r;
+    if (!read_child(root, "environment", JSON_OBJECT, &r) ||
+        !reader_check_keys(&r, NULL,
+                           KEYS("sun_direction", "sun_color", "ambient_color", "sky_color", "haze_color",
+                                "ground_color", "haze_distance")) ||
+        !read_floats(&r, "sun_direction", ANY_LENGTH, 3, e->sun_direction))
+        return false;
+    if (glm_vec3_norm(e->sun_direction) < 1e-6f)
+        return READER_FAIL(&r, "sun_direction", "\"sun_direction\" must not be zero");
+    glm_vec3_normalize(e->sun_direction);
+    return read_color(&r, "sun_color", e->sun_color) && read_color(&r, "ambient_color", e->ambient_color) &&
+           read_color(&r, "sky_color", e->sky_color) && read_color(&r, "haze_color", e->haze_color) &&
+           read_color(&r, "ground_color", e->ground_color) &&
+           read_float(&r, "haze_distance", POSITIVE_LENGTH, &e->haze_distance);
+}
+
+static bool read_distance(const reader *root, scene *s) {
+    reader r;
+    if (!read_child(root, "distance", JSON_OBJECT, &r) || !reader_check_keys(&r, NULL, KEYS("near", "far")) ||
+        !read_float(&r, "near", (range){0, 1e6, false}, &s->near_distance) ||
+        !read_float(&r, "far", POSITIVE_LENGTH, &s->far_distance))
+        return false;
+    return s->near_distance < s->far_distance || READER_FAIL(&r, "far", "\"far\" must be beyond \"near\"");
+}
+
+static bool read_methods(const reader *root, scene *s) {
+    reader list;
+    if (!read_child(root, "methods", JSON_ARRAY, &list))
+        return false;
+    s->methods = list.json;
+    bool ok = !list.json || json_array_size(list.json) > 0;
+    for (size_t i = 0; i < json_array_size(list.json); i++)
+        ok = ok && json_is_string(json_array_get(list.json, i));
+    return ok || READER_FAIL(root, "methods", "\"methods\" must be a list such as [\"dlod\", \"collapse\"]");
+}
+
+static bool read_scene(scene *s, problem *p) {
+    reader root = {&s->doc, s->doc.root, p};
+    /* A newer format comes first: it would explain any unknown key. */
+    return (!json_at(root.json, "format") || reader_check_format(&root, SCENE_FORMAT)) &&
+           reader_check_keys(&root, KEYS("format", "meshes", "placements", "camera"),
+                             KEYS("name", "description", "frames", "copies", "methods", "area", "turn_copies",
+                                  "distance", "environment", "model_replaces", "prefabs")) &&
+           read_string(&root, "name", &s->name) && read_string(&root, "description", &s->description) &&
+           read_count(&root, "frames", 1, SCENE_MAX_FRAMES, &s->frames) &&
+           read_count(&root, "copies", 1, SCENE_MAX_OBJECTS, &s->copies) && read_methods(&root, s) &&
+           read_floats(&root, "area", POSITIVE_LENGTH, 2, s->area) &&
+           read_switch(&root, "turn_copies", &s->turn_copies) && read_distance(&root, s) &&
+           read_environment(&root, &s->environment) && read_meshes(&root, s) && prefabs_read(&root, s) &&
+           route_read(&root, &s->route);
+}
+
+static const embedded_file *builtin_at(uint32_t index) {
+    for (const embedded_file *file = embedded_files; file->name; file++)
+        if (text_ends_with(file->name, ".json") && index-- == 0)
+            return file;
+    return NULL;
+}
+
+const char *scene_builtin_name(uint32_t index, short_text *storage) {
+    const embedded_file *file = builtin_at(index);
+    if (!file)
+        return NULL;
+    snprintf(storage->text, sizeof storage->text, "%.*s", (int)strcspn(file->name, "."), file->name);
+    return storage->text;
+}
+
+static bool open_document(const char *name, document *doc, problem *p) {
+    name_search search = {.given = name};
+    short_text names[32];
+    for (uint32_t i = 0; i < COUNT_OF(names) && scene_builtin_name(i, &names[i]); i++)
+        if (name_offer(&search, names[i].text))
+            return document_parse(builtin_at(i)->name, builtin_at(i)->text, doc, p);
+    if (strpbrk(name, "./") || path_exists(name))
+        return document_load(name, doc, p);
+    return name_refuse(&search, "scene", p);
+}
+
+bool scene_load(const char *name_or_path, scene *s, problem *p) {
+    *s = (scene){.name = path_name(name_or_path),
+                 .description = "",
+                 .frames = 1000,
+                 .copies = 1,
+                 .area = {20, 20},
+                 .near_distance = 2,
+                 .far_distance = 100,
+                 .model_mesh = SCENE_NONE};
+    return open_document(name_or_path, &s->doc, p) && read_scene(s, p);
+}
+
+void scene_destroy(scene *s) {
+    for (uint32_t i = 0; i < s->prefab_count; i++)
+        free(s->prefabs[i].placements);
+    free(s->prefabs);
+    free(s->contents.placements);
+    free(s->meshes);
+    route_destroy(&s->route);
+    document_destroy(&s->doc);
+    *s = (scene){0};
+}

@@ -1,0 +1,80 @@
+/* A scene file, read and checked. docs/scenes.md describes the format. Lengths are in world units, and y is up. */
+#ifndef SCENE_SCENE_H
+#define SCENE_SCENE_H
+
+#include "base/json.h"
+#include "generators.h"
+#include "scene/route.h"
+
+#define SCENE_FORMAT 1u
+#define SCENE_MAX_OBJECTS 10000000u
+#define SCENE_MAX_FRAMES 1000000u
+#define SCENE_MAX_NESTING 32u
+#define SCENE_NONE UINT32_MAX
+
+typedef struct scene_mesh {
+    const char *name;
+    shape shape;
+    uint32_t min_resolution, resolution;
+} scene_mesh;
+
+/* The most that each instance may differ, either way. */
+typedef struct variation {
+    float position[3];
+    float rotation[3];  /* Degrees. */
+    float scale, color; /* Shares. */
+} variation;
+
+typedef struct placement {
+    uint32_t mesh, prefab; /* One of them is SCENE_NONE. */
+    float position[3], rotation[3], scale[3];
+    float color[3]; /* sRGB, 0 to 1. It multiplies the colours inside a prefab. */
+    float grid_count[3], grid_spacing[3];
+    variation vary;
+} placement;
+
+typedef struct prefab {
+    const char *name;
+    placement *placements;
+    uint32_t count;
+    uint32_t objects; /* Once everything in it is placed. */
+    uint32_t depth;   /* 1 if it holds no prefab. */
+} prefab;
+
+/* Colours are sRGB, 0 to 1. */
+typedef struct environment {
+    float sun_direction[3]; /* Towards the sun; unit length. */
+    float sun_color[3], ambient_color[3], sky_color[3], haze_color[3], ground_color[3];
+    float haze_distance; /* Where haze hides half of a colour. */
+} environment;
+
+/* Strings point into the document. */
+typedef struct scene {
+    document doc;
+    const char *name, *description;
+    uint32_t frames, copies;
+    json_t *methods; /* A list of specs, or NULL. */
+    float area[2];   /* The spacing of copies along x and z. */
+    bool turn_copies;
+    float near_distance, far_distance; /* For the distance policy. */
+    environment environment;
+    route route;
+    scene_mesh *meshes;
+    uint32_t mesh_count;
+    uint32_t model_mesh; /* The mesh that --model replaces, or SCENE_NONE. */
+    prefab *prefabs;
+    uint32_t prefab_count;
+    prefab contents; /* Of one copy. */
+} scene;
+
+/* The kind with this name, or NULL with a problem that calls it an unknown `noun`. */
+const shape_kind *shape_kind_choose(const char *name, const char *noun, problem *p);
+
+/* A built-in scene's name, or NULL past the last. */
+const char *scene_builtin_name(uint32_t index, short_text *storage);
+
+/* Loads a built-in scene or a file. Destroy the scene even if this fails; the name must outlive it. */
+bool scene_load(const char *name_or_path, scene *s, problem *p);
+void scene_destroy(scene *s);
+
+#endif

@@ -1,0 +1,61 @@
+#include "stage/capture.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void *duplicate(const void *items, size_t bytes) {
+    void *copy = items ? malloc(bytes) : NULL;
+    return copy ? memcpy(copy, items, bytes) : NULL;
+}
+
+static void retire(void *user, uint32_t handle) {
+    lod_geometry *g = &((capture *)user)->geometries[handle];
+    free((void *)g->morph_targets);
+    lod_mesh_destroy(NULL, &g->mesh);
+    g->morph_targets = NULL;
+}
+
+static lod_status add(void *user, const lod_geometry *geometry, uint32_t *handle) {
+    capture *c = user;
+    lod_geometry *geometries = realloc(c->geometries, (c->count + 1) * sizeof *geometries);
+    if (!geometries)
+        return LOD_NO_MEMORY;
+    c->geometries = geometries;
+    *handle = c->count++;
+    lod_geometry *g = &geometries[*handle];
+    *g = *geometry;
+    g->mesh.vertices = duplicate(g->mesh.vertices, g->mesh.vertex_count * sizeof(lod_vertex));
+    g->mesh.indices = duplicate(g->mesh.indices, g->mesh.index_count * sizeof(uint32_t));
+    g->morph_targets = duplicate(g->morph_targets, g->mesh.vertex_count * sizeof(lod_vertex));
+    if (g->mesh.vertices && g->mesh.indices && (g->morph_targets || !geometry->morph_targets))
+        return LOD_OK;
+    retire(c, *handle);
+    return LOD_NO_MEMORY;
+}
+
+lod_sink capture_sink(capture *c) {
+    return (lod_sink){add, retire, c};
+}
+
+lod_status capture_mesh(const capture *c, const lod_draw *draw, const lod_instance *instance, lod_mesh *mesh) {
+    const lod_geometry *g = &c->geometries[draw->geometry];
+    lod_mesh corners;
+    lod_status status = lod_mesh_create(NULL, draw->index_count, draw->index_count, &corners);
+    if (status != LOD_OK)
+        return status;
+    for (uint32_t i = 0; i < draw->index_count; i++) {
+        uint32_t v = g->mesh.indices[draw->first_index + i];
+        corners.indices[i] = i;
+        corners.vertices[i] = g->mesh.vertices[v];
+        if (draw->flags & LOD_DRAW_MORPH)
+            corners.vertices[i] = lod_vertex_morph(&g->mesh.vertices[v], &g->morph_targets[v], instance->morph);
+    }
+    status = lod_mesh_weld(NULL, &corners, mesh);
+    lod_mesh_destroy(NULL, &corners);
+    return status;
+}
+
+void capture_destroy(capture *c) {
+    free(c->geometries);
+    *c = (capture){0};
+}

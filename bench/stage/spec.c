@@ -1,0 +1,128 @@
+#include "stage/spec.h"
+
+#include <string.h>
+
+const lod_option spec_common_options[SPEC_COMMON_COUNT] = {
+    [SPEC_PIXEL_ERROR] = {.name = "pixel-error",
+                          .initial = 1,
+                          .max = SPEC_MAX_PIXEL_ERROR,
+                          .help = "this method's own --pixel-error"},
+    [SPEC_HANDICAP] = {.name = "handicap",
+                       .max = 1000,
+                       .help = "spin for this percentage of each frame's time, to test a runner"},
+};
+
+/* Ends the text at the separator, and returns what follows it, or NULL if there is none. */
+static char *cut(char *text, char separator) {
+    char *at = strchr(text, separator);
+    if (at)
+        *at++ = '\0';
+    return at;
+}
+
+static bool find_method(const char *name, spec *s, problem *p) {
+    name_search search = {.given = name};
+    const lod_method *method = NULL;
+    for (uint32_t i = 0; !method && lod_method_at(i); i++)
+        method = name_offer(&search, lod_method_at(i)->name) ? lod_method_at(i) : NULL;
+    if (!method && !name_offer(&search, SPEC_ALIAS))
+        return name_refuse(&search, "method", p);
+    s->name = method ? method->name : SPEC_ALIAS;
+    s->def = lod_selector_def_default(method ? method : lod_method_find(SPEC_ALIAS_OF));
+    return true;
+}
+
+static bool parse_value(const lod_option *option, const char *text, double *value, problem *p) {
+    if (!text)
+        return FAIL(p, STATUS_BAD_INPUT, "%s needs a value, as in %s=%s", option->name, option->name,
+                    option->choices ? option->choices[1] : "NUMBER");
+    if (!option->choices)
+        return range_parse((range){option->min, option->max, option->whole}, text, option->name, value, p);
+    char kind[64];
+    snprintf(kind, sizeof kind, "%s value", option->name);
+    uint32_t index;
+    bool ok = name_choose(text, option->choices, (size_t)option->max + 1, kind, &index, p);
+    *value = index;
+    return ok;
+}
+
+/* `given` has a bit for each option that has been set, the common ones first. */
+static bool parse_option(char *text, spec *s, uint32_t *given, problem *p) {
+    const char *value = cut(text, '=');
+    name_search search = {.given = text};
+    for (uint32_t i = 0; i < SPEC_COMMON_COUNT + s->def.method->option_count; i++) {
+        bool common = i < SPEC_COMMON_COUNT;
+        const lod_option *option = common ? &spec_common_options[i] : &s->def.method->options[i - SPEC_COMMON_COUNT];
+        if (!name_offer(&search, option->name))
+            continue;
+        if (*given & 1u << i)
+            return FAIL(p, STATUS_BAD_INPUT, "%s is given twice", option->name);
+        *given |= 1u << i;
+        return parse_value(option, value, common ? &s->common[i] : &s->def.setup.options[i - SPEC_COMMON_COUNT], p);
+    }
+    return name_refuse(&search, "option", p);
+}
+
+static bool parse_span(const char *text, size_t length, double pixel_error, spec *s, problem *p) {
+    *s = (spec){.common[SPEC_PIXEL_ERROR] = pixel_error};
+    char parts[sizeof s->text] = "";
+    if (length >= sizeof parts)
+        return FAIL(p, STATUS_BAD_INPUT, "the method \"%.40s...\" is longer than %zu characters", text,
+                    sizeof parts - 1);
+    memcpy(parts, text, length);
+    memcpy(s->text, text, length);
+    memcpy(s->label, text, length);
+    char *next = cut(parts, ':');
+    if (!find_method(parts, s, p))
+        return false;
+    for (uint32_t given = 0; next;) {
+        char *option = next;
+        next = cut(option, ':');
+        if (!parse_option(option, s, &given, p)) {
+            problem_prefix(p, "%s", s->text);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool spec_parse(const char *text, double pixel_error, spec *s, problem *p) {
+    return parse_span(text, strlen(text), pixel_error, s, p);
+}
+
+bool spec_list_add(spec_list *list, const char *text, double pixel_error, problem *p) {
+    do {
+        if (list->count == COUNT_OF(list->specs))
+            return FAIL(p, STATUS_BAD_INPUT, "a run takes at most %zu methods", COUNT_OF(list->specs));
+        text += strspn(text, " ");
+        size_t length = strcspn(text, ",");
+        spec *added = &list->specs[list->count++];
+        if (!parse_span(text, length, pixel_error, added, p))
+            return false;
+        uint32_t appearance = 1;
+        for (const spec *earlier = list->specs; earlier < added; earlier++)
+            appearance += strcmp(earlier->text, added->text) == 0;
+        if (appearance > 1)
+            text_append(added->label, sizeof added->label, "#%u", appearance);
+        text += length;
+    } while (*text++ == ',');
+    return true;
+}
+
+json_t *option_value_to_json(const lod_option *option, double value) {
+    if (option->choices)
+        return json_string(option->choices[(size_t)value]);
+    return option->whole ? json_integer((json_int_t)value) : json_real(value);
+}
+
+static void add_values(json_t *json, const lod_option *options, const double *values, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        json_object_set_new(json, options[i].name, option_value_to_json(&options[i], values[i]));
+}
+
+json_t *spec_options_to_json(const spec *s) {
+    json_t *json = json_object();
+    add_values(json, s->def.method->options, s->def.setup.options, s->def.method->option_count);
+    add_values(json, spec_common_options, s->common, SPEC_COMMON_COUNT);
+    return json;
+}

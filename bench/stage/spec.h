@@ -1,0 +1,46 @@
+/* A method with its options, as users write it: name[:option=value]... */
+#ifndef STAGE_SPEC_H
+#define STAGE_SPEC_H
+
+#include "base/json.h"
+#include "results/result.h"
+
+/* The options that every method takes, because the program applies them. */
+enum {
+    SPEC_PIXEL_ERROR,
+    SPEC_HANDICAP,
+    SPEC_COMMON_COUNT
+};
+
+extern const lod_option spec_common_options[SPEC_COMMON_COUNT];
+
+#define SPEC_ALIAS "clod"
+#define SPEC_ALIAS_OF "collapse"
+#define SPEC_MAX_PIXEL_ERROR 1000
+
+typedef struct spec {
+    char text[256];
+    char label[272];      /* The text, with "#2" and so on when a list repeats it. */
+    const char *name;     /* As given, so it may be the alias. */
+    lod_selector_def def; /* With only the method and its options set. */
+    double common[SPEC_COMMON_COUNT];
+} spec;
+
+typedef struct spec_list {
+    spec specs[RESULT_MAX_METHODS];
+    uint32_t count;
+} spec_list;
+
+/* pixel_error holds unless the spec gives its own. */
+bool spec_parse(const char *text, double pixel_error, spec *s, problem *p);
+
+/* Appends specs that are separated by commas. */
+bool spec_list_add(spec_list *list, const char *text, double pixel_error, problem *p);
+
+/* A value as a spec would give it: a name, or a number. */
+json_t *option_value_to_json(const lod_option *option, double value);
+
+/* Every option's value, defaults included. */
+json_t *spec_options_to_json(const spec *s);
+
+#endif

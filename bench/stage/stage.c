@@ -1,0 +1,81 @@
+#include "stage/stage.h"
+
+#include "base/hash.h"
+#include "platform/machine.h"
+
+bool stage_create(const stage_def *def, stage *s, problem *p) {
+    *s = (stage){.def = *def, .store.meter = &s->meter};
+    const world *w = def->world;
+    lod_selector_def selector = def->spec->def;
+    selector.near_distance = w->scene->near_distance;
+    selector.far_distance = w->scene->far_distance;
+    lod_setup *setup = &selector.setup;
+    setup->models = (const lod_model *const *)w->models;
+    setup->model_count = w->scene->mesh_count;
+    setup->objects = w->layout.objects;
+    setup->object_count = w->layout.count;
+    setup->policy = def->policy;
+    setup->sink = store_sink(&s->store);
+    setup->allocator = meter_allocator(&s->meter);
+    setup->parallel = machine_parallel();
+    lod_error error;
+    meter_charge_meshoptimizer(&s->meter);
+    lod_status status = lod_selector_create(&selector, &s->selector, &error);
+    meter_charge_meshoptimizer(NULL);
+    if (!check_lod(status, &error, p))
+        return false;
+    s->report = lod_selector_report(s->selector);
+    status = store_reserve(&s->store, &s->report);
+    s->build_peak_bytes = meter_take_peak(&s->meter);
+    return check_lod(status, NULL, p);
+}
+
+void stage_destroy(stage *s) {
+    lod_selector_destroy(s->selector);
+    s->selector = NULL;
+    store_destroy(&s->store);
+}
+
+bool stage_rewind(stage *s, problem *p) {
+    lod_selector_reset(s->selector);
+    return stage_select(s, 0, p);
+}
+
+bool stage_select(stage *s, uint32_t frame, problem *p) {
+    const renderer_def *target = &s->def.renderer->def;
+    s->camera = route_camera(&s->def.world->scene->route, frame, s->def.frames);
+    lod_view view =
+        camera_view(&s->camera, target->width, target->height, (float)s->def.spec->common[SPEC_PIXEL_ERROR]);
+    meter_charge_meshoptimizer(&s->meter);
+    lod_status status = lod_selector_select(s->selector, &view, &s->list);
+    meter_charge_meshoptimizer(NULL);
+    return check_lod(status, NULL, p);
+}
+
+bool stage_seek(stage *s, uint32_t frame, problem *p) {
+    bool ok = stage_rewind(s, p);
+    for (uint32_t earlier = 0; ok && earlier <= frame; earlier++)
+        ok = stage_select(s, earlier, p);
+    return ok;
+}
+
+void stage_draw(stage *s) {
+    renderer_draw(s->def.renderer, &s->camera, &s->store, &s->list);
+}
+
+uint64_t stage_triangles(const stage *s) {
+    uint64_t triangles = 0;
+    for (uint32_t i = 0; i < s->list.draw_count; i++)
+        triangles += (uint64_t)(s->list.draws[i].index_count / 3) * s->list.draws[i].instance_count;
+    return triangles;
+}
+
+uint64_t stage_hash(const stage *s, uint64_t hash) {
+    hash = hash_bytes(hash_word(hash, s->def.world->hash), &s->camera, sizeof s->camera);
+    for (uint32_t i = 0; i < s->list.draw_count; i++) {
+        lod_draw draw = s->list.draws[i];
+        draw.geometry = 0; /* Handles depend on earlier laps. The range, the objects and their errors tell the mesh. */
+        hash = hash_bytes(hash, &draw, sizeof draw);
+    }
+    return hash_bytes(hash, s->list.instances, s->list.instance_count * sizeof(lod_instance));
+}

@@ -1,0 +1,27 @@
+/* A scene made real: its objects laid out and its full meshes built, once, for all methods to share. */
+#ifndef STAGE_WORLD_H
+#define STAGE_WORLD_H
+
+#include "scene/layout.h"
+
+typedef struct world_def {
+    const scene *scene;     /* Must outlive the world. */
+    const char *model_path; /* Or NULL. */
+    uint32_t copies, seed;
+} world_def;
+
+typedef struct world {
+    const scene *scene;
+    layout layout;
+    shape *shapes;      /* The scene's, with the run's seed mixed in. */
+    lod_model **models; /* For each of the scene's meshes. */
+    uint64_t triangles; /* Of all objects in full. */
+    uint64_t hash;      /* Of everything that can be seen, whatever the method and meshoptimizer's version. */
+    uint64_t model_hash;
+} world;
+
+/* Destroy the world even if this fails. */
+bool world_create(const world_def *def, world *w, problem *p);
+void world_destroy(world *w);
+
+#endif

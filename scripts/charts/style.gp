@@ -1,0 +1,18 @@
+# Shared by every chart. lodbench first sets kind, heading, subheading, count, labels, colors and $data.
+set encoding utf8
+if (kind eq 'png') {
+    set terminal pngcairo size 1100,600 font 'sans,12' noenhanced background 'white'
+} else {
+    set terminal svg size 1100,600 dynamic font 'sans,15' noenhanced background 'white'
+}
+set label heading at screen 0.015,0.96 font (kind eq 'png' ? 'sans,16' : 'sans,21')
+set label subheading at screen 0.015,0.91 textcolor rgb '#555555'
+set tmargin at screen 0.85
+set rmargin at screen 0.97
+set border 3 linecolor rgb '#777777'
+set tics nomirror out scale 0.5 textcolor rgb '#333333'
+set grid ytics linetype 1 linecolor rgb '#e4e4e4'
+set key below Left reverse samplen 2 width 2
+
+# Methods that differ tenfold or more need a logarithmic axis. Set low and high, then: @fit_y
+fit_y = "if (high > 10 * low) { set logscale y; set yrange [low / 1.5:high * 1.5] } else { set yrange [0:high * 1.08] }"
