@@ -12,7 +12,8 @@ set rmargin at screen 0.97
 set border 3 linecolor rgb '#777777'
 set tics nomirror out scale 0.5 textcolor rgb '#333333'
 set grid ytics linetype 1 linecolor rgb '#e4e4e4'
-set key below Left reverse samplen 2 width 2
+set bmargin 4.5 + ceil(count / 3.0)
+set key at screen 0.5,0.02 center bottom horizontal maxcols 3 Left reverse samplen 2 width 2
 
 # Methods that differ tenfold or more need a logarithmic axis. Set low and high, then: @fit_y
 fit_y = "if (high > 10 * low) { set logscale y; set yrange [low / 1.5:high * 1.5] } else { set yrange [0:high * 1.08] }"

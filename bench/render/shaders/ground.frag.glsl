@@ -14,7 +14,7 @@ void main() {
     vec2 broad = wave(p * 0.043 + p.yx * vec2(0.019, -0.023));
     vec2 fine = wave(p * 0.17 + broad.yx * 0.4);
     // Patches show that the camera moves. They fade with distance before they can shimmer.
-    float inverse_depth = gl_FragCoord.w / w;
+    float inverse_depth = gl_FragCoord.w * w;
     float patches = (broad.x * broad.y + 0.5 * fine.x * fine.y) * min(inverse_depth * 30.0, 1.0);
     vec3 color = ground_color.rgb * (1.0 + patches * vec3(0.22, 0.13, 0.06));
     result = through_haze(color * light(vec3(0.0, 1.0, 0.0)), inverse_depth);
