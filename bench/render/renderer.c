@@ -30,11 +30,11 @@ static frame_block describe_frame(const renderer_def *def, const camera *c) {
         block.screen_right[i] = c->right[i] * tan_x;
         block.screen_up[i] = c->up[i] * tan_y;
         block.sun_direction[i] = e->sun_direction[i];
-        block.sun_color[i] = glm_pow2(e->sun_color[i]);
-        block.ambient_color[i] = glm_pow2(e->ambient_color[i]);
-        block.sky_color[i] = glm_pow2(e->sky_color[i]);
-        block.haze_color[i] = glm_pow2(e->haze_color[i]);
-        block.ground_color[i] = glm_pow2(e->ground_color[i]);
+        block.sun_color[i] = e->sun_color[i];
+        block.ambient_color[i] = e->ambient_color[i];
+        block.sky_color[i] = e->sky_color[i];
+        block.haze_color[i] = e->haze_color[i];
+        block.ground_color[i] = e->ground_color[i];
     }
     return block;
 }
@@ -67,7 +67,7 @@ static void draw_objects(const renderer *r, const store *s, const lod_draw_list 
         const lod_draw *draw = &list->draws[first];
         while (end < list->draw_count && same_state(draw, &list->draws[end]))
             end++;
-        glUseProgram(r->object_programs[draw->flags % DRAW_VARIANTS]);
+        glUseProgram(r->object_programs[draw->material][draw->flags]);
         (draw->material == MATERIAL_SOLID ? glEnable : glDisable)(GL_CULL_FACE);
         store_bind(s, draw->geometry);
         uintptr_t offset = ((uintptr_t)s->turn * s->max_draws + first) * sizeof(gpu_command);
@@ -91,7 +91,7 @@ void renderer_draw(renderer *r, const camera *c, store *s, const lod_draw_list *
     size_t turn = r->submitted++ % MAX_IN_FLIGHT;
     *r->uniforms[turn] = describe_frame(&r->def, c);
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, r->uniform_buffers[turn]);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    glClear(GL_DEPTH_BUFFER_BIT); /* The backdrop leaves no pixel unpainted. */
     copy_list(r->def.layout, c, s, list);
     if (r->primitive_query)
         glBeginQuery(GL_PRIMITIVES_GENERATED, r->primitive_query);
@@ -131,11 +131,15 @@ static bool create_framebuffer(renderer *r, problem *p) {
 }
 
 static bool create_programs(renderer *r, problem *p) {
-    static const char *const defines[DRAW_VARIANTS] = {"", "#define MORPH\n", "#define FADE\n",
-                                                       "#define MORPH\n#define FADE\n"};
-    for (int flags = 0; flags < DRAW_VARIANTS; flags++)
-        if (!program_create("object.vert.glsl", "object.frag.glsl", defines[flags], &r->object_programs[flags], p))
-            return false;
+    for (int material = 0; material < MATERIAL_COUNT; material++) {
+        for (int flags = 0; flags < DRAW_VARIANTS; flags++) {
+            char defines[96];
+            snprintf(defines, sizeof defines, "%s%s%s", flags & LOD_DRAW_MORPH ? "#define MORPH\n" : "",
+                     flags & LOD_DRAW_FADE ? "#define FADE\n" : "", material == MATERIAL_TWO_SIDED ? "#define TWO_SIDED\n" : "");
+            if (!program_create("object.vert.glsl", "object.frag.glsl", defines, &r->object_programs[material][flags], p))
+                return false;
+        }
+    }
     return program_create("ground.vert.glsl", "ground.frag.glsl", "", &r->ground_program, p) &&
            program_create("sky.vert.glsl", "sky.frag.glsl", "", &r->sky_program, p);
 }
@@ -164,8 +168,8 @@ void renderer_destroy(renderer *r) {
         return;
     renderer_wait(r, 0);
     glUseProgram(0);
-    for (int i = 0; i < DRAW_VARIANTS; i++)
-        glDeleteProgram(r->object_programs[i]);
+    for (int i = 0; i < MATERIAL_COUNT * DRAW_VARIANTS; i++)
+        glDeleteProgram(r->object_programs[i / DRAW_VARIANTS][i % DRAW_VARIANTS]);
     glDeleteProgram(r->ground_program);
     glDeleteProgram(r->sky_program);
     glDeleteBuffers(MAX_IN_FLIGHT, r->uniform_buffers);

@@ -27,7 +27,7 @@ typedef struct renderer_def {
 typedef struct renderer {
     renderer_def def; /* What it points to must outlive the renderer. */
     uint32_t framebuffer, attachments[2];
-    uint32_t object_programs[DRAW_VARIANTS], ground_program, sky_program;
+    uint32_t object_programs[MATERIAL_COUNT][DRAW_VARIANTS], ground_program, sky_program;
     uint32_t uniform_buffers[MAX_IN_FLIGHT], empty_vertex_array;
     struct frame_block *uniforms[MAX_IN_FLIGHT]; /* Mapped. */
     void *fences[MAX_IN_FLIGHT];

@@ -1,4 +1,5 @@
 in vec3 place;
+flat in vec3 lit_color;
 
 out vec4 result;
 
@@ -10,12 +11,11 @@ vec2 wave(vec2 t) {
 
 void main() {
     float w = max(place.z, 1e-9);
-    vec2 p = place.xy / w;
+    vec2 p = place.xy * (1.0 / w);
     vec2 broad = wave(p * 0.043 + p.yx * vec2(0.019, -0.023));
     vec2 fine = wave(p * 0.17 + broad.yx * 0.4);
     // Patches show that the camera moves. They fade with distance before they can shimmer.
     float inverse_depth = gl_FragCoord.w * w;
     float patches = (broad.x * broad.y + 0.5 * fine.x * fine.y) * min(inverse_depth * 30.0, 1.0);
-    vec3 color = ground_color.rgb * (1.0 + patches * vec3(0.22, 0.13, 0.06));
-    result = through_haze(color * light(vec3(0.0, 1.0, 0.0)), inverse_depth);
+    result = through_haze(lit_color * (1.0 + patches * vec3(0.11, 0.065, 0.03)), inverse_depth);
 }

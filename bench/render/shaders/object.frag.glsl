@@ -1,5 +1,7 @@
-in vec3 world_normal;
-in vec3 albedo;
+in vec3 front_color;
+#ifdef TWO_SIDED
+in vec3 back_color;
+#endif
 #ifdef FADE
 flat in float fade;
 #endif
@@ -15,6 +17,9 @@ void main() {
     if (((float(rank) + 0.5) / 64.0 < abs(fade)) != (fade > 0.0))
         discard;
 #endif
-    vec3 normal = normalize(gl_FrontFacing ? world_normal : -world_normal);
-    result = through_haze(albedo * light(normal), gl_FragCoord.w);
+#ifdef TWO_SIDED
+    result = through_haze(gl_FrontFacing ? front_color : back_color, gl_FragCoord.w);
+#else
+    result = through_haze(front_color, gl_FragCoord.w);
+#endif
 }

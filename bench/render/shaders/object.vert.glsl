@@ -1,4 +1,4 @@
-// MORPH and FADE are defined only for the draws that ask for them.
+// MORPH, FADE and TWO_SIDED are defined only for the draws that ask for them.
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
@@ -14,8 +14,10 @@ layout(location = 8) in vec4 row_z;
 layout(location = 9) in vec4 tint;
 layout(location = 10) in vec2 morph_and_fade;
 
-out vec3 world_normal;
-out vec3 albedo;
+out vec3 front_color;
+#ifdef TWO_SIDED
+out vec3 back_color;
+#endif
 #ifdef FADE
 flat out float fade;
 #endif
@@ -32,7 +34,10 @@ void main() {
 #endif
     gl_Position = view_projection * vec4(vec4(p, 1.0) * mat3x4(row_x, row_y, row_z), 1.0);
     // The cofactor matrix keeps normals perpendicular under any scale.
-    world_normal = n * mat3(cross(row_y.xyz, row_z.xyz), cross(row_z.xyz, row_x.xyz), cross(row_x.xyz, row_y.xyz));
-    c *= tint.rgb;
-    albedo = c * c;
+    n = n * mat3(cross(row_y.xyz, row_z.xyz), cross(row_z.xyz, row_x.xyz), cross(row_x.xyz, row_y.xyz));
+    n *= inversesqrt(max(dot(n, n), 1e-36));
+    front_color = c * tint.rgb * light(n);
+#ifdef TWO_SIDED
+    back_color = c * tint.rgb * light(-n);
+#endif
 }
