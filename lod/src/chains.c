@@ -41,17 +41,12 @@ static lod_status upload(const lod_setup *setup, const lod_levels *levels, uint3
     return status;
 }
 
-static lod_status keep_chain(lod_chains *chains, const lod_levels *levels, lod_chain *chain) {
+static lod_status keep_chain(const lod_chains *chains, const lod_levels *levels, lod_chain *chain) {
     chain->count = levels->count;
     chain->morphs = levels->targets[0] != NULL;
-    chain->errors = lod_pool_take(&chains->pool, levels->count, sizeof *chain->errors);
-    chain->index_counts = lod_pool_take(&chains->pool, levels->count, sizeof *chain->index_counts);
-    if (chains->pool.failed)
-        return LOD_NO_MEMORY;
-    for (uint32_t i = 0; i < levels->count; i++) {
-        chain->errors[i] = levels->errors[i];
+    chain->curve = levels->curve;
+    for (uint32_t i = 0; i < levels->count; i++)
         chain->index_counts[i] = levels->meshes[i].index_count;
-    }
     lod_status status = upload(chains->setup, levels, &chain->geometry);
     chain->uploaded = status == LOD_OK;
     return status;
@@ -112,7 +107,7 @@ lod_status lod_chains_select_first(void *state, const lod_frame *frame, lod_draw
     for (const lod_visible *seen = frame->visible; seen < frame->visible + frame->visible_count; seen++) {
         const lod_chain *chain = &chains->chains[seen->model];
         lod_batch_add(&chains->batch, chain->first_slot,
-                      (lod_instance){.object = seen->object, .error = chain->errors[0]});
+                      (lod_instance){.object = seen->object, .error = lod_level_error(&chain->curve, 0)});
     }
     *list = lod_batch_finish(&chains->batch);
     return LOD_OK;
@@ -127,7 +122,7 @@ lod_status lod_chains_extract(const lod_setup *setup, lod_levels_builder *build,
         while (level + 1 < levels.count && lod_mesh_triangles(&levels.meshes[level]) > max_triangles)
             level++;
         extraction->mesh = levels.meshes[level];
-        extraction->error = levels.errors[level];
+        extraction->error = lod_level_error(&levels.curve, level);
         levels.meshes[level] = (lod_mesh){0};
     }
     destroy_levels(&setup->allocator, &levels);

@@ -1,15 +1,11 @@
 /* Continuous LOD from a progressive mesh with geomorphs (Hoppe 1996). Closely spaced steps of it are uploaded once,
  * each in cache order and with the places that its vertices have reached by the next. The vertex shader slides them
  * there, so that when the next step takes over the two surfaces are the same. */
-#include "chains.h"
-#include "mesh.h"
 #include "methods.h"
 #include "model.h"
+#include "morph_plan.h"
 #include "simplifier.h"
-#include "trace.h"
-
-/* A morph is spread over the errors between two levels, so they must differ by this factor or it would be a jump. */
-#define MIN_ERROR_GROWTH 1.05f
+#include "vec.h"
 
 enum {
     MORPH,
@@ -33,99 +29,40 @@ static const lod_option options[OPTION_COUNT] = {
     [NORMAL_WEIGHT] = LOD_NORMAL_WEIGHT_OPTION,
 };
 
-typedef struct plan {
-    lod_progressive progressive;
-    float *step_errors; /* For every step; NULL under the distance policy. */
-    uint32_t count;
-    uint32_t steps[LOD_MAX_LEVELS]; /* The levels to upload. */
-    float errors[LOD_MAX_LEVELS];
-} plan;
-
-static uint32_t next_step(const plan *p, uint32_t from, double ratio) {
-    const lod_progressive *progressive = &p->progressive;
-    uint32_t step = lod_progressive_find(progressive, (uint32_t)(ratio * progressive->steps[from].triangle_count));
-    const float *errors = p->step_errors;
-    /* Go on until the error has grown, and then for as long as that costs no more. */
-    while (errors && step < progressive->last_step &&
-           (errors[step] < errors[from] * MIN_ERROR_GROWTH || errors[step + 1] == errors[step]))
-        step++;
-    return step;
-}
-
-static void choose_steps(plan *p, double ratio) {
-    p->count = 1;
-    for (uint32_t step = 0; step < p->progressive.last_step && p->count < LOD_MAX_LEVELS; p->count++) {
-        step = next_step(p, step, ratio);
-        p->steps[p->count] = step;
-    }
-    for (uint32_t level = 0; level < p->count; level++)
-        p->errors[level] = p->step_errors ? p->step_errors[p->steps[level]] : LOD_UNMEASURED;
-}
-
-static lod_status make_step(const void *source, uint32_t step, const lod_allocator *allocator, lod_mesh *mesh) {
-    (void)allocator; /* The record has the same one. */
-    return lod_progressive_extract(source, step, mesh, 0, NULL);
-}
-
-/* The trace samples the full mesh less finely than the yardstick does, and no method may claim less error than the
- * yardstick finds. So the levels are measured whole as well, at evenly spread checkpoints. */
-static lod_status confirm_errors(const lod_setup *setup, const lod_yardstick *yardstick, plan *p) {
-    lod_checkpoint checkpoints[LOD_CHECKPOINTS] = {0};
-    uint32_t levels[LOD_CHECKPOINTS];
-    lod_survey survey = {checkpoints, (uint32_t)lesser(p->count - 1, LOD_CHECKPOINTS), make_step, &p->progressive};
-    for (uint32_t i = 0; i < survey.count; i++) {
-        levels[i] = (i + 1) * (p->count - 1) / survey.count;
-        checkpoints[i] = (lod_checkpoint){.key = p->steps[levels[i]], .error = p->errors[levels[i]]};
-    }
-    lod_status status = lod_yardstick_survey(yardstick, &setup->parallel, &survey);
-    for (uint32_t i = 0; i < survey.count; i++)
-        p->errors[levels[i]] = checkpoints[i].error;
-    for (uint32_t level = 1; level < p->count; level++)
-        p->errors[level] = fmaxf(p->errors[level], p->errors[level - 1] * MIN_ERROR_GROWTH);
-    return status;
-}
-
-static lod_status measure_plan(const lod_setup *setup, const lod_model *model, plan *p) {
-    lod_yardstick yardstick;
-    lod_status status = lod_yardstick_create(model, &setup->allocator, &yardstick);
-    p->step_errors = lod_pool_take(&p->progressive.pool, (size_t)p->progressive.last_step + 1, sizeof(float));
-    if (status == LOD_OK)
-        status = p->step_errors ? lod_trace(&p->progressive, &yardstick, p->step_errors) : LOD_NO_MEMORY;
-    if (status == LOD_OK) {
-        choose_steps(p, setup->options[RATIO]);
-        status = confirm_errors(setup, &yardstick, p);
-    }
-    lod_yardstick_destroy(&yardstick);
-    return status;
-}
-
-/* Destroy the plan's progressive mesh even if this fails. */
-static lod_status make_plan(const lod_setup *setup, uint32_t index, plan *p, lod_report *report) {
+/* Destroy the progressive mesh even if this fails. */
+static lod_status make_plan(const lod_setup *setup, uint32_t index, lod_progressive *progressive, lod_morph_plan *plan,
+                            lod_report *report) {
     const lod_model *model = setup->models[index];
-    *p = (plan){0};
-    lod_status status = lod_simplify(model, &setup->allocator, (float)setup->options[NORMAL_WEIGHT], &p->progressive);
+    lod_status status = lod_simplify(model, &setup->allocator, (float)setup->options[NORMAL_WEIGHT], progressive);
     if (status != LOD_OK)
         return status;
-    lod_report_coarsest(report, setup, index, p->progressive.steps[p->progressive.last_step].triangle_count);
+    lod_report_coarsest(report, setup, index, progressive->steps[progressive->last_step].triangle_count);
     if (setup->policy != LOD_POLICY_ERROR) {
-        choose_steps(p, setup->options[RATIO]);
+        lod_morph_plan_by_count(progressive, setup->options[RATIO], plan);
         return LOD_OK;
     }
     double start = lod_cpu_ms();
-    status = measure_plan(setup, model, p);
+    status = lod_morph_plan_by_error(setup, model, progressive, setup->options[RATIO], plan);
     report->measure_ms += lod_cpu_ms() - start;
     return status;
 }
 
 static lod_status build_levels(const lod_setup *setup, uint32_t model, lod_levels *levels, lod_report *report) {
-    plan p;
-    lod_status status = make_plan(setup, model, &p, report);
-    for (uint32_t i = 0; status == LOD_OK && i < p.count; i++) {
-        levels->errors[levels->count++] = p.errors[i];
-        status = lod_progressive_extract(&p.progressive, p.steps[i], &levels->meshes[i], p.steps[i + (i + 1 < p.count)],
-                                         setup->options[MORPH] > 0 ? &levels->targets[i] : NULL);
+    lod_progressive progressive;
+    lod_morph_plan plan = {0};
+    bool morphs = setup->options[MORPH] > 0;
+    lod_status status = make_plan(setup, model, &progressive, &plan, report);
+    levels->count = plan.level_count;
+    for (uint32_t i = 0; status == LOD_OK && i < plan.level_count; i++) {
+        status =
+            lod_progressive_extract(&progressive, plan.steps[i], &levels->meshes[i],
+                                    plan.steps[i + (i + 1 < plan.level_count)], morphs ? &levels->targets[i] : NULL);
+        if (!morphs && plan.step_errors)
+            lod_error_curve_add(&levels->curve, (float)i, plan.step_errors[plan.steps[i]]);
     }
-    lod_progressive_destroy(&p.progressive);
+    if (morphs)
+        levels->curve = plan.curve;
+    lod_progressive_destroy(&progressive);
     return status;
 }
 
@@ -134,10 +71,12 @@ static lod_status create(const lod_setup *setup, void **state, lod_report *repor
 }
 
 static uint32_t choose_by_error(const lod_chain *chain, float max_error, lod_instance *instance) {
-    uint32_t level = lod_coarsest_within(chain->errors, chain->count, max_error);
-    instance->error = chain->errors[level];
-    if (chain->morphs && level + 1 < chain->count && max_error > 0) {
-        instance->morph = (max_error - instance->error) / (chain->errors[level + 1] - instance->error);
+    const lod_error_curve *curve = &chain->curve;
+    uint32_t knot = lod_coarsest_within(curve->errors, curve->count, max_error), level = (uint32_t)curve->stages[knot];
+    instance->error = curve->errors[knot];
+    if (chain->morphs && knot + 1 < curve->count && max_error > 0) {
+        float share = (max_error - curve->errors[knot]) / (curve->errors[knot + 1] - curve->errors[knot]);
+        instance->morph = curve->stages[knot] - (float)level + share * (curve->stages[knot + 1] - curve->stages[knot]);
         instance->error = max_error;
     }
     return level;
@@ -180,16 +119,15 @@ static lod_status select_steps(void *state, const lod_frame *frame, lod_draw_lis
 }
 
 static lod_status extract(const lod_setup *setup, uint32_t max_triangles, lod_extraction *extraction) {
-    plan p;
-    lod_status status = make_plan(setup, 0, &p, &extraction->report);
-    if (status == LOD_OK && p.step_errors) {
-        uint32_t step = lod_progressive_find(&p.progressive, max_triangles), level = 0;
-        while (level + 1 < p.count && p.steps[level + 1] <= step)
-            level++;
-        extraction->error = fmaxf(p.step_errors[step], p.errors[level]);
-        status = lod_progressive_extract(&p.progressive, step, &extraction->mesh, 0, NULL);
+    lod_progressive progressive;
+    lod_morph_plan plan = {0};
+    lod_status status = make_plan(setup, 0, &progressive, &plan, &extraction->report);
+    if (status == LOD_OK) {
+        uint32_t step = lod_progressive_find(&progressive, max_triangles);
+        extraction->error = plan.step_errors ? plan.step_errors[step] : LOD_UNMEASURED;
+        status = lod_progressive_extract(&progressive, step, &extraction->mesh, 0, NULL);
     }
-    lod_progressive_destroy(&p.progressive);
+    lod_progressive_destroy(&progressive);
     return status;
 }
 

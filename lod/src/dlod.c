@@ -94,14 +94,15 @@ static lod_status measure_levels(const lod_setup *setup, const lod_model *model,
         checkpoints[i].mesh = &levels->meshes[i + 1];
     lod_status status = lod_survey_model(setup, model, &survey, report);
     levels->count = 1;
+    lod_error_curve_add(&levels->curve, 0, 0);
     for (uint32_t i = 0; status == LOD_OK && i < survey.count; i++) {
         lod_mesh mesh = levels->meshes[i + 1];
         levels->meshes[i + 1] = (lod_mesh){0};
         if (lod_survey_is_outdone(&survey, i)) {
             lod_mesh_destroy(&setup->allocator, &mesh);
         } else {
-            levels->meshes[levels->count] = mesh;
-            levels->errors[levels->count++] = checkpoints[i].error;
+            lod_error_curve_add(&levels->curve, (float)levels->count, checkpoints[i].error);
+            levels->meshes[levels->count++] = mesh;
         }
     }
     return status;
@@ -121,11 +122,7 @@ static lod_status build_levels(const lod_setup *setup, uint32_t index, lod_level
         return status;
     if (levels->count != (uint32_t)setup->options[LEVELS])
         lod_report_coarsest(report, setup, index, lod_mesh_triangles(&levels->meshes[levels->count - 1]));
-    if (setup->policy == LOD_POLICY_ERROR)
-        return measure_levels(setup, model, levels, report);
-    for (uint32_t i = 0; i < levels->count; i++)
-        levels->errors[i] = LOD_UNMEASURED;
-    return LOD_OK;
+    return setup->policy == LOD_POLICY_ERROR ? measure_levels(setup, model, levels, report) : LOD_OK;
 }
 
 typedef struct object_memory {
@@ -162,7 +159,7 @@ static lod_status create(const lod_setup *setup, void **state, lod_report *repor
 static uint32_t wanted_level(const lod_chains *chains, const lod_visible *seen, float margin) {
     const lod_chain *chain = &chains->chains[seen->model];
     if (chains->setup->policy == LOD_POLICY_ERROR)
-        return lod_coarsest_within(chain->errors, chain->count, seen->max_error * (1 - margin));
+        return lod_coarsest_within(chain->curve.errors, chain->count, seen->max_error * (1 - margin));
     float triangles = lod_model_triangles_at(chains->setup->models[seen->model], seen->resolution);
     return lod_chain_level_with(chain, triangles / (1 - margin));
 }
@@ -178,7 +175,7 @@ static void switch_level(const lod_chains *chains, const lod_visible *seen, uint
     if (level == object->level)
         return;
     if (level == object->old_level && object->fade_left) { /* Turn the fade round where it stands. */
-        object->fade_left = (uint8_t)(fade_frames - object->fade_left);
+        object->fade_left = (uint8_t)(fade_frames - 1 - object->fade_left);
     } else {
         object->fade_left = fade_frames;
     }
@@ -198,7 +195,7 @@ static lod_status select_levels(void *state, const lod_frame *frame, lod_draw_li
         else /* It has just come into view, so there is nothing to switch from. */
             *object = (object_memory){.level = (uint8_t)wanted_level(chains, seen, 0)};
         object->next_frame = memory->frame + 1;
-        lod_instance instance = {.object = seen->object, .error = chain->errors[object->level]};
+        lod_instance instance = {.object = seen->object, .error = lod_level_error(&chain->curve, object->level)};
         uint32_t slots = chain->first_slot;
         if (object->fade_left) {
             slots += chain->count;
@@ -206,7 +203,7 @@ static lod_status select_levels(void *state, const lod_frame *frame, lod_draw_li
             lod_batch_add(&chains->batch, slots + object->old_level,
                           (lod_instance){.object = seen->object,
                                          .fade = -instance.fade,
-                                         .error = chain->errors[object->old_level]});
+                                         .error = lod_level_error(&chain->curve, object->old_level)});
         }
         lod_batch_add(&chains->batch, slots + object->level, instance);
     }

@@ -20,13 +20,12 @@ static lod_status make_halfway(const lod_model *model, const lod_allocator *allo
 static lod_status build_level(const lod_setup *setup, uint32_t model, lod_levels *levels, lod_report *report) {
     lod_status status = make_halfway(setup->models[model], &setup->allocator, &levels->meshes[0]);
     levels->count = 1;
-    levels->errors[0] = LOD_UNMEASURED;
     if (status != LOD_OK || setup->policy != LOD_POLICY_ERROR)
         return status;
     lod_checkpoint checkpoint = {.mesh = &levels->meshes[0]};
     status =
         lod_survey_model(setup, setup->models[model], &(lod_survey){.checkpoints = &checkpoint, .count = 1}, report);
-    levels->errors[0] = checkpoint.error;
+    lod_error_curve_add(&levels->curve, 0, checkpoint.error);
     return status;
 }
 

@@ -7,6 +7,7 @@
 static lod_status build_level(const lod_setup *setup, uint32_t model, lod_levels *levels, lod_report *report) {
     (void)report;
     levels->count = 1;
+    lod_error_curve_add(&levels->curve, 0, 0);
     return lod_mesh_copy(&setup->allocator, &setup->models[model]->mesh, &levels->meshes[0]);
 }
 

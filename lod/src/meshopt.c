@@ -42,6 +42,11 @@ lod_status lod_meshopt_simplify(const lod_allocator *allocator, const lod_mesh *
     if (!result.indices)
         return LOD_NO_MEMORY;
     result.index_count = (uint32_t)simplify_indices(mesh, 3 * (size_t)triangles, normal_weight, result.indices);
+    /* Where it stops short, a fresh start from its own result often gets further. */
+    for (uint32_t before = mesh->index_count; result.index_count > 3 * triangles && result.index_count < before;) {
+        before = result.index_count;
+        result.index_count = (uint32_t)simplify_indices(&result, 3 * (size_t)triangles, normal_weight, result.indices);
+    }
     lod_status status = lod_mesh_optimize(allocator, &result, simplified, NULL);
     lod_release(allocator, result.indices);
     return status;

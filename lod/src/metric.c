@@ -3,7 +3,7 @@
 #include "model.h"
 
 #define HOLD_WEIGHT 1.0  /* A held edge's plane counts as a square on that edge. */
-#define ANCHOR_PULL 1e-4 /* Too weak to move a vertex off a well-defined minimum. */
+#define ANCHOR_PULL 2e-4 /* Too weak to move a vertex off a well-defined minimum. */
 #define COLOR_WEIGHT 0.5 /* As normal_weight: the error, in widths of the patch, of a change of 1. */
 #define UV_WEIGHT 0.5    /* A texture that slides counts this share of a surface that moves as far. */
 
@@ -167,12 +167,14 @@ double lod_metric_cost(const lod_metric *metric, const lod_merge *merge, bool op
         add_attribute_error(metric, merge->wedges[side], &total);
     vec p = to_unit(metric, *position);
     if (optimize) {
-        p = quadric_minimum(&total, p, ANCHOR_PULL);
+        /* The second pass takes out the pull's bias, which would chip sharp corners. */
+        p = quadric_minimum(&total, quadric_minimum(&total, p, ANCHOR_PULL), ANCHOR_PULL);
         *position = vec_add(metric->center, vec_scale(p, metric->radius));
     }
     double area = a->area + b->area + 1e-30;
-    /* The last term breaks ties on flat ground in favour of small patches, which keeps the fans there short. */
-    return greater(quadric_at(&total, p), 0) / area + 1e-12 * area;
+    /* Dividing by the area would favour the greatest error and not dividing the mean; its root did best at both. The
+     * second term breaks ties on flat ground in favour of small patches, which keeps the fans there short. */
+    return (greater(quadric_at(&total, p), 0) + 1e-10 * area * area) / sqrt(area);
 }
 
 void lod_metric_merge_points(lod_metric *metric, uint32_t kept, uint32_t removed) {

@@ -6,10 +6,10 @@
 #include "model.h"
 #include "queue.h"
 
-#define MIN_TURN_COSINE 0.3    /* A face may turn by about 72 degrees in one collapse, */
-#define MIN_FACING_COSINE 0.15 /* and lean about 81 degrees from the surface that it stands for. */
-#define MIN_THICKNESS 1e-3     /* A triangle's height over its longest edge; thinner ones have no reliable normal. */
-#define RETRY_SHARE 0.9        /* Refused edges get another chance each time the triangles fall to this share. */
+#define MIN_TURN_COSINE 0.3   /* A face may turn by about 72 degrees in one collapse, */
+#define MIN_FACING_COSINE 0.5 /* and lean 60 degrees from the surface that it stands for. */
+#define MIN_THICKNESS 1e-3    /* A triangle's height over its longest edge; thinner ones have no reliable normal. */
+#define RETRY_SHARE 0.9       /* Refused edges get another chance each time the triangles fall to this share. */
 
 typedef enum point_kind {
     POINT_FREE,

@@ -5,10 +5,9 @@
 
 #define ZERO_SHARE 1e-5 /* Of the radius. */
 
-/* Every triangle is bisected at least twice, which samples its edges, and then down to the spacing. */
+/* Every triangle is cut in four, which samples each of its edges, and the pieces are bisected down to the spacing. */
 enum {
-    MIN_DEPTH = 2,
-    MAX_DEPTH = 14
+    MAX_DEPTH = 12
 };
 
 /* After that, a piece is bisected again only while it comes this close to the worst distance so far. */
@@ -53,7 +52,7 @@ static void bisect(search *s, const sample *const corner[3], int depth, size_t r
     /* No point of a triangle is further from a corner than its longest edge over the root of 3. */
     if (farthest + 0.58 * longest <= s->worst)
         return;
-    bool sparse = depth < MIN_DEPTH || (depth < MAX_DEPTH && longest > greater(s->spacing, 2 * s->worst));
+    bool sparse = depth < MAX_DEPTH && longest > greater(s->spacing, 2 * s->worst);
     if (!sparse && (refinements == REFINEMENTS || farthest <= refine_above[refinements++] * s->worst))
         return;
     if (near_one_triangle(s, c, a, b))
@@ -63,14 +62,25 @@ static void bisect(search *s, const sample *const corner[3], int depth, size_t r
     bisect(s, (const sample *const[]){&middle, b, c}, depth + 1, refinements);
 }
 
+static void search_triangle(search *s, const sample *a, const sample *b, const sample *c) {
+    if (near_one_triangle(s, a, b, c))
+        return;
+    sample ab = take_sample(s, vec_middle(a->position, b->position), a->nearest);
+    sample bc = take_sample(s, vec_middle(b->position, c->position), b->nearest);
+    sample ca = take_sample(s, vec_middle(c->position, a->position), c->nearest);
+    const sample *const pieces[4][3] = {{a, &ab, &ca}, {&ab, b, &bc}, {&ca, &bc, c}, {&ab, &bc, &ca}};
+    for (int i = 0; i < 4; i++)
+        bisect(s, pieces[i], 0, 0);
+}
+
 double lod_yardstick_probe(const lod_yardstick *yardstick, const vec corner[3], double worst, uint32_t *hint) {
-    search s = {&yardstick->surface, yardstick->spacing, worst};
+    search s = {&yardstick->surface, yardstick->probe_spacing, worst};
     sample samples[3];
     for (int i = 0; i < 3; i++) {
         samples[i] = take_sample(&s, corner[i], *hint);
         *hint = samples[i].nearest;
     }
-    bisect(&s, (const sample *const[]){&samples[0], &samples[1], &samples[2]}, 0, 0);
+    search_triangle(&s, &samples[0], &samples[1], &samples[2]);
     return s.worst;
 }
 
@@ -82,7 +92,7 @@ static void search_mesh(search *s, const lod_mesh *mesh, sample *samples) {
         hint = samples[v].nearest;
     }
     for (const uint32_t *index = mesh->indices; index < mesh->indices + mesh->index_count; index += 3)
-        bisect(s, (const sample *const[]){&samples[index[0]], &samples[index[1]], &samples[index[2]]}, 0, 0);
+        search_triangle(s, &samples[index[0]], &samples[index[1]], &samples[index[2]]);
 }
 
 static lod_status measure(const lod_yardstick *yardstick, const lod_mesh *mesh, float *error) {
@@ -119,7 +129,8 @@ lod_status lod_yardstick_create(const lod_model *model, const lod_allocator *all
     *yardstick = (lod_yardstick){.pool = lod_pool_create(allocator),
                                  .full = full,
                                  .zero = ZERO_SHARE * model->bounds.radius,
-                                 .spacing = lesser(2 * edges / full->index_count, model->bounds.radius / 4)};
+                                 .spacing = lesser(2 * edges / full->index_count, model->bounds.radius / 32),
+                                 .probe_spacing = lesser(2 * edges / full->index_count, model->bounds.radius / 4)};
     return lod_surface_create(&yardstick->pool, full, &yardstick->surface);
 }
 

@@ -12,8 +12,10 @@ typedef struct lod_yardstick {
     lod_pool pool;
     const lod_mesh *full;
     lod_surface surface;
-    double zero;    /* Errors up to this are rounding, and are reported as 0. */
-    double spacing; /* Samples lie no further apart than this, or than twice the error found so far. */
+    double zero; /* Errors up to this are rounding, and are reported as 0. */
+    /* Samples lie no further apart than this, or than twice the error found so far. Probes come by the million, and so
+     * have a wider spacing on meshes with large faces. */
+    double spacing, probe_spacing;
 } lod_yardstick;
 
 /* Destroy the yardstick even if this fails. */
