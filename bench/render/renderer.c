@@ -135,8 +135,10 @@ static bool create_programs(renderer *r, problem *p) {
         for (int flags = 0; flags < DRAW_VARIANTS; flags++) {
             char defines[96];
             snprintf(defines, sizeof defines, "%s%s%s", flags & LOD_DRAW_MORPH ? "#define MORPH\n" : "",
-                     flags & LOD_DRAW_FADE ? "#define FADE\n" : "", material == MATERIAL_TWO_SIDED ? "#define TWO_SIDED\n" : "");
-            if (!program_create("object.vert.glsl", "object.frag.glsl", defines, &r->object_programs[material][flags], p))
+                     flags & LOD_DRAW_FADE ? "#define FADE\n" : "",
+                     material == MATERIAL_TWO_SIDED ? "#define TWO_SIDED\n" : "");
+            if (!program_create("object.vert.glsl", "object.frag.glsl", defines, &r->object_programs[material][flags],
+                                p))
                 return false;
         }
     }

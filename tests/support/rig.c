@@ -1,0 +1,131 @@
+#include "support/rig.h"
+
+#include "base/hash.h"
+#include "platform/machine.h"
+#include "support/testing.h"
+
+shape test_shape(const char *kind, float roughness, uint32_t seed) {
+    shape s = shape_default(shape_kind_find(kind));
+    s.roughness = roughness;
+    s.seed = seed;
+    return s;
+}
+
+lod_mesh make_sheet(uint32_t n, float height, uint32_t seed) {
+    lod_mesh mesh;
+    assert_ok(lod_mesh_create(NULL, n * n, 6 * (n - 1) * (n - 1), &mesh));
+    uint64_t random = seed;
+    float phase = 3 * random_signed(&random), waves = 4 + 2 * random_signed(&random);
+    uint32_t *index = mesh.indices;
+    for (uint32_t v = 0; v < n * n; v++) {
+        uint32_t row = v / n, column = v % n;
+        float x = 2 * (float)column / (float)(n - 1) - 1, z = 2 * (float)row / (float)(n - 1) - 1;
+        mesh.vertices[v] =
+            (lod_vertex){.position = {x, height * sinf(waves * x + phase) * cosf(waves * z * x - 2 * z), z}};
+        if (row + 1 < n && column + 1 < n) {
+            memcpy(index, (const uint32_t[]){v, v + n, v + 1, v + 1, v + n, v + n + 1}, 6 * sizeof *index);
+            index += 6;
+        }
+    }
+    lod_mesh_compute_normals(&mesh);
+    return mesh;
+}
+
+static void make_model(rig *r, const lod_model_def *def) {
+    assert_ok(lod_model_create(def, &r->model, NULL));
+    for (int i = 0; i < RIG_MAX_OBJECTS; i++)
+        r->objects[i] = (lod_object){.transform = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+}
+
+void rig_from_mesh(rig *r, const lod_mesh *mesh) {
+    *r = (rig){0};
+    make_model(r, &(lod_model_def){.mesh = mesh});
+}
+
+void rig_from_shape(rig *r, shape s, uint32_t resolution, bool loaded) {
+    if (loaded) {
+        lod_mesh mesh;
+        assert_ok(shape_generate(&s, resolution, NULL, &mesh));
+        rig_from_mesh(r, &mesh);
+        lod_mesh_destroy(NULL, &mesh);
+        return;
+    }
+    *r = (rig){.shape = s};
+    lod_generator generator = shape_generator(&r->shape, s.kind->min_resolution, resolution);
+    make_model(r, &(lod_model_def){.generator = &generator});
+}
+
+void rig_define(rig *r, const char *spec_text) {
+    rig_stop(r);
+    spec s;
+    problem p;
+    require(spec_parse(spec_text, 1, &s, &p), "%s", p.message);
+    r->def = s.def;
+    r->def.setup.models = (const lod_model *const *)&r->model;
+    r->def.setup.model_count = 1;
+    r->def.setup.objects = r->objects;
+    r->def.setup.object_count = 1;
+    r->def.setup.sink = capture_sink(&r->capture);
+    r->def.setup.parallel = machine_parallel();
+}
+
+void rig_start(rig *r) {
+    assert_ok(lod_selector_create(&r->def, &r->selector, NULL));
+}
+
+void rig_stop(rig *r) {
+    lod_selector_destroy(r->selector);
+    r->selector = NULL;
+    assert_int_equal(rig_live_geometries(r), 0);
+    capture_destroy(&r->capture);
+}
+
+void rig_destroy(rig *r) {
+    rig_stop(r);
+    lod_model_destroy(r->model);
+}
+
+/* At 90 degrees and 200 pixels, one pixel is a hundredth of the distance. */
+lod_view view_from(float distance) {
+    return (lod_view){
+        .eye = {0, 0, distance}, .fov_y = 1.57079633f, .height_px = 200, .near_distance = 0.01f, .max_error_px = 1};
+}
+
+lod_view rig_view(const rig *r, double max_error) {
+    lod_bounds bounds = lod_model_bounds(r->model);
+    lod_view view = view_from(0);
+    memcpy(view.eye, bounds.center, sizeof view.eye);
+    view.eye[2] += bounds.radius + 100;
+    view.max_error_px = (float)max_error;
+    return view;
+}
+
+lod_draw_list rig_select(rig *r, lod_view view) {
+    lod_draw_list list;
+    assert_ok(lod_selector_select(r->selector, &view, &list));
+    return list;
+}
+
+uint32_t first_triangles(lod_draw_list list) {
+    require(list.draw_count > 0, "nothing is drawn");
+    return list.draws[0].index_count / 3;
+}
+
+lod_mesh rig_mesh(const rig *r, lod_draw_list list) {
+    lod_mesh mesh;
+    assert_ok(capture_mesh(&r->capture, &list.draws[0], &list.instances[0], &mesh));
+    return mesh;
+}
+
+lod_extraction rig_extract(const rig *r, uint32_t max_triangles) {
+    lod_extraction extraction;
+    assert_ok(lod_extract(&r->def, max_triangles, &extraction, NULL));
+    return extraction;
+}
+
+uint32_t rig_live_geometries(const rig *r) {
+    uint32_t live = 0;
+    for (uint32_t i = 0; i < r->capture.count; i++)
+        live += r->capture.geometries[i].mesh.vertices != NULL;
+    return live;
+}

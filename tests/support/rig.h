@@ -1,0 +1,57 @@
+/* One model under one method, with what it draws kept in plain memory. */
+#ifndef TESTS_RIG_H
+#define TESTS_RIG_H
+
+#include "generators.h"
+#include "stage/capture.h"
+#include "stage/spec.h"
+
+enum {
+    RIG_MAX_OBJECTS = 8
+};
+
+/* It must stay in place. */
+typedef struct rig {
+    shape shape;
+    lod_model *model;
+    lod_object objects[RIG_MAX_OBJECTS]; /* All at the origin, until a test moves them. */
+    lod_selector_def def;
+    lod_selector *selector;
+    capture capture;
+} rig;
+
+shape test_shape(const char *kind, float roughness, uint32_t seed);
+
+/* A square of n x n vertices over x and z from -1 to 1, facing up, with hills of this height. */
+lod_mesh make_sheet(uint32_t n, float height, uint32_t seed);
+
+/* These make the model. As a `loaded` mesh, a shape loses its generator. */
+void rig_from_shape(rig *r, shape s, uint32_t resolution, bool loaded);
+void rig_from_mesh(rig *r, const lod_mesh *mesh);
+
+/* Fills in the def, for one object. A test may change it before rig_start. */
+void rig_define(rig *r, const char *spec_text);
+void rig_start(rig *r);
+void rig_stop(rig *r);
+void rig_destroy(rig *r);
+
+/* A view, with no culling, in which the object at the origin may have this error in model units. */
+lod_view rig_view(const rig *r, double max_error);
+
+/* The same from this far away. */
+lod_view view_from(float distance);
+
+lod_draw_list rig_select(rig *r, lod_view view);
+
+/* The triangles of the list's first draw. */
+uint32_t first_triangles(lod_draw_list list);
+
+/* The list's first draw as a mesh, for the caller to destroy. */
+lod_mesh rig_mesh(const rig *r, lod_draw_list list);
+
+lod_extraction rig_extract(const rig *r, uint32_t max_triangles);
+
+/* Geometries that have been added and not retired. */
+uint32_t rig_live_geometries(const rig *r);
+
+#endif

@@ -1,0 +1,35 @@
+/* A temporary working folder for a group of tests, and the program run inside it. */
+#ifndef TESTS_SANDBOX_H
+#define TESTS_SANDBOX_H
+
+#include "base/files.h"
+#include "base/json.h"
+
+/* For cmocka_run_group_tests. */
+int sandbox_enter(void **state);
+int sandbox_leave(void **state);
+
+void write_text(const char *path, const char *text);
+
+/* The caller frees it. */
+char *read_text(const char *path);
+json_t *read_json(const char *path);
+
+/* Writes a scene of a few rough shapes that builds and draws at once, with the first `from` in it replaced by `to`. */
+void write_small_scene(const char *path, const char *from, const char *to);
+
+typedef struct outcome {
+    int status;
+    char out[32768], err[8192];
+} outcome;
+
+/* Runs a line of sh, in which `lodbench` is the program under test. */
+PRINTF_LIKE(1) outcome shell(const char *format, ...);
+
+/* Runs a line that must succeed and print one JSON value. */
+PRINTF_LIKE(1) json_t *shell_json(const char *format, ...);
+
+/* One of a result's methods. */
+const json_t *method_of(const json_t *result_json, size_t index);
+
+#endif

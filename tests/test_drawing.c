@@ -1,0 +1,212 @@
+/* What OpenGL really draws, against what is reported. */
+#include <glad/gl.h>
+#include <stb_image.h>
+
+#include "cli/session.h"
+#include "runner/timing.h"
+#include "support/sandbox.h"
+#include "support/testing.h"
+
+enum {
+    FRAMES = 24,
+    PICTURE_BYTES = 160 * 90 * 3
+};
+
+#define SETTINGS "--scene s.json --copies 5 --size 160x90 "
+#define ALL_METHODS "full,fixed,dlod,dlod:fade=on,remesh,remesh:every-frame=on,collapse,collapse:morph=off"
+
+typedef struct bench {
+    char line[512];
+    arguments arguments;
+    session session;
+} bench;
+
+static bench *open_bench(const char *flags) {
+    bench *b = calloc(1, sizeof *b);
+    require(b, "no memory");
+    snprintf(b->line, sizeof b->line, "%s", flags);
+    char *words[32];
+    int count = 0;
+    for (char *word = strtok(b->line, " "); word; word = strtok(NULL, " "))
+        words[count++] = word;
+    problem p;
+    require(arguments_parse(FOR_RUN, count, words, &b->arguments, &p) && session_read(&b->session, &b->arguments, &p) &&
+                session_open(&b->session, &b->arguments, &p) && session_build(&b->session, &b->arguments, &p),
+            "%s", p.message);
+    return b;
+}
+
+static void close_bench(bench *b) {
+    problem p;
+    require(context_check(&p), "%s", p.message);
+    session_destroy(&b->session);
+    arguments_destroy(&b->arguments);
+    free(b);
+}
+
+static sample time_frame(stage *s, uint32_t frame) {
+    sample timed;
+    problem p;
+    assert_true(frame > 0 || stage_rewind(s, &p));
+    assert_true(timing_take_turn(&(turn){s, 1, frame, 1, &timed, &(uint64_t){0}}, &p));
+    return timed;
+}
+
+static uint8_t *picture(stage *s) {
+    stage_draw(s);
+    uint8_t *pixels = renderer_read(s->def.renderer);
+    require(pixels, "no memory");
+    return pixels;
+}
+
+/* Colour channels that differ by more than rounding. Frees both. */
+static size_t difference(uint8_t *a, uint8_t *b) {
+    size_t count = 0;
+    for (size_t i = 0; i < PICTURE_BYTES; i++)
+        count += abs(a[i] - b[i]) > 2;
+    free(a);
+    free(b);
+    return count;
+}
+
+TEST(reported_triangles_are_the_primitives_generated) {
+    write_small_scene("s.json", "", "");
+    for (int policy = 0; policy < 2; policy++) {
+        bench *b = open_bench(policy ? SETTINGS "--policy distance --methods " ALL_METHODS
+                                     : SETTINGS "--methods " ALL_METHODS);
+        renderer *r = &b->session.renderer;
+        glGenQueries(1, &r->primitive_query);
+        for (uint32_t frame = 0; frame < FRAMES; frame++) {
+            for (uint32_t m = 0; m < b->session.stage_count; m++) {
+                sample timed = time_frame(&b->session.stages[m], frame);
+                GLuint64 generated = 0;
+                glGetQueryObjectui64v(r->primitive_query, GL_QUERY_RESULT, &generated);
+                assert_true(generated > 0);
+                assert_int_equal(timed.triangles, generated);
+            }
+        }
+        close_bench(b);
+    }
+}
+
+TEST(shot_shows_exactly_what_was_timed) {
+    write_small_scene("s.json", "", "");
+    bench *b = open_bench(SETTINGS "--methods dlod:fade=on:hysteresis=0.4,remesh,collapse");
+    for (stage *s = b->session.stages; s < b->session.stages + b->session.stage_count; s++) {
+        sample timed = {0};
+        for (uint32_t i = 0; i <= FRAMES + 7; i++) /* To frame 7 of the second lap. */
+            timed = time_frame(s, i % FRAMES);
+        uint8_t *drawn = renderer_read(s->def.renderer);
+        json_t *shot =
+            shell_json("lodbench shot " SETTINGS "--method %s --frame 7 -o shot.png --json", s->def.spec->text);
+        assert_int_equal(json_number_at(shot, "triangles"), timed.triangles);
+        int width, height;
+        uint8_t *saved = stbi_load("shot.png", &width, &height, NULL, 3);
+        require(saved && width == 160 && height == 90, "shot.png is not the picture asked for");
+        assert_memory_equal(drawn, saved, PICTURE_BYTES);
+        assert_true(drawn[2] > drawn[0] && drawn[PICTURE_BYTES - 2] > drawn[PICTURE_BYTES - 1]); /* Sky above grass. */
+        stbi_image_free(saved);
+        free(drawn);
+        json_decref(shot);
+    }
+    close_bench(b);
+}
+
+TEST(culling_removes_nothing_that_can_be_seen) {
+    write_small_scene("s.json", "", "");
+    bench *b = open_bench(SETTINGS "--copies 25 --methods full");
+    stage *s = &b->session.stages[0];
+    for (uint32_t frame = 0; frame < FRAMES; frame += 3) {
+        problem p;
+        assert_true(stage_select(s, frame, &p));
+        assert_in_range(s->list.instance_count, 1, 99);
+        uint8_t *culled = picture(s);
+        lod_view view = camera_view(&s->camera, 160, 90, 1);
+        view.plane_count = 0;
+        assert_ok(lod_selector_select(s->selector, &view, &s->list));
+        assert_int_equal(difference(culled, picture(s)), 0);
+    }
+    close_bench(b);
+}
+
+static uint8_t *picture_at(stage *s, float pixel_error) {
+    lod_view view = camera_view(&s->camera, 160, 90, pixel_error);
+    assert_ok(lod_selector_select(s->selector, &view, &s->list));
+    return picture(s);
+}
+
+/* As the error allowed creeps up, the largest change from one picture to the next. */
+static size_t largest_jump(stage *s) {
+    problem p;
+    assert_true(stage_rewind(s, &p));
+    size_t largest = 0;
+    for (int step = 0; step < 250; step++) {
+        uint8_t *before = picture_at(s, 2 * powf(1.002f, (float)step));
+        size_t jump = difference(before, picture_at(s, 2 * powf(1.002f, (float)step + 1)));
+        largest = jump > largest ? jump : largest;
+    }
+    return largest;
+}
+
+TEST(the_shader_morphs_without_popping) {
+    write_small_scene("s.json", "", "");
+    bench *b = open_bench("--scene s.json --size 160x90 --methods collapse,collapse:morph=off");
+    assert_true(4 * largest_jump(&b->session.stages[0]) < largest_jump(&b->session.stages[1]));
+    close_bench(b);
+}
+
+TEST(the_halves_of_a_fade_cover_each_pixel_once) {
+    write_small_scene("s.json", "[2, 1, 1]", "[1, 1, 1]");
+    bench *b = open_bench("--scene s.json --size 160x90 --methods dlod:fade=on");
+    stage *s = &b->session.stages[0];
+    problem p;
+    assert_true(stage_rewind(s, &p));
+    lod_draw draw = s->list.draws[0];
+    lod_instance instance = s->list.instances[0];
+    s->list = (lod_draw_list){&draw, &instance, 0, 1};
+    uint8_t *nothing = picture(s);
+    s->list.draw_count = 1;
+    uint8_t *whole = picture(s);
+    draw.flags = LOD_DRAW_FADE;
+    instance.fade = 0.25f;
+    uint8_t *entering = picture(s);
+    instance.fade = -0.25f;
+    uint8_t *leaving = picture(s);
+    double covered = 0, entered = 0;
+    for (size_t i = 0; i < PICTURE_BYTES; i++) {
+        assert_in_range(entering[i] + leaving[i] + 1, whole[i] + nothing[i], whole[i] + nothing[i] + 2);
+        covered += whole[i] != nothing[i];
+        entered += entering[i] != nothing[i];
+    }
+    assert_near(entered / covered, 0.25, 0.03);
+    free(nothing);
+    free(whole);
+    free(entering);
+    free(leaving);
+    close_bench(b);
+}
+
+TEST(the_forest_is_in_its_triangle_range) {
+    bench *b = open_bench("--scene forest --copies 18 --methods dlod");
+    stage *s = &b->session.stages[0];
+    double total = 0;
+    for (uint32_t frame = 0; frame < 1000; frame++) {
+        problem p;
+        assert_true(stage_select(s, frame, &p));
+        total += (double)stage_triangles(s);
+    }
+    assert_between(total / 1000, 80000, 150000);
+    close_bench(b);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(reported_triangles_are_the_primitives_generated),
+        cmocka_unit_test(shot_shows_exactly_what_was_timed),
+        cmocka_unit_test(culling_removes_nothing_that_can_be_seen),
+        cmocka_unit_test(the_shader_morphs_without_popping),
+        cmocka_unit_test(the_halves_of_a_fade_cover_each_pixel_once),
+        cmocka_unit_test(the_forest_is_in_its_triangle_range),
+    };
+    return cmocka_run_group_tests(tests, sandbox_enter, sandbox_leave);
+}

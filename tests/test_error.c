@@ -1,0 +1,140 @@
+/* Seeded properties of the error that methods report, against the slow check in support/geometry.c. */
+#include "base/hash.h"
+#include "support/geometry.h"
+#include "support/rig.h"
+#include "support/testing.h"
+
+enum {
+    SUBJECTS = 8,
+    CLOSED_SUBJECTS = 7
+};
+
+static void make_subject(rig *r, uint32_t index) {
+    static const struct {
+        const char *kind;
+        float roughness;
+        uint32_t resolution;
+        bool loaded;
+    } shapes[CLOSED_SUBJECTS] = {{"sphere", 0.3f, 10, false}, {"sphere", 0.15f, 9, true}, {"sphere", 0, 8, false},
+                                 {"cube", 0.2f, 8, false},    {"cube", 0, 6, true},       {"cone", 0.25f, 36, false},
+                                 {"cone", 0, 48, true}};
+    if (index < CLOSED_SUBJECTS) {
+        rig_from_shape(r, test_shape(shapes[index].kind, shapes[index].roughness, index + 1), shapes[index].resolution,
+                       shapes[index].loaded);
+        return;
+    }
+    lod_mesh sheet = make_sheet(20, 0.2f, index);
+    rig_from_mesh(r, &sheet);
+    lod_mesh_destroy(NULL, &sheet);
+}
+
+static void check_honest(const rig *r, const lod_mesh *mesh, double reported) {
+    double truth = slow_hausdorff(lod_model_mesh(r->model), mesh);
+    if (reported == 0)
+        assert_between(truth, 0, 1.25e-5 * lod_model_bounds(r->model).radius);
+    else
+        assert_between(truth / reported, 0.5, 1.25);
+}
+
+/* Walks away from each subject in uneven strides. Returns how many of the meshes seen were mid-morph. */
+static uint32_t walk_away(const char *method) {
+    uint32_t morphing = 0;
+    for (uint32_t subject = 0; subject < SUBJECTS; subject++) {
+        rig r;
+        make_subject(&r, subject);
+        rig_define(&r, method);
+        rig_start(&r);
+        uint64_t random = subject;
+        uint32_t last_triangles = UINT32_MAX;
+        float last_error = -1;
+        double allowed = 1e-4;
+        while (allowed < 3) {
+            lod_draw_list list = rig_select(&r, rig_view(&r, allowed));
+            lod_instance drawn = list.instances[0];
+            assert_between(drawn.error, fmax(last_error, 0), allowed * 1.0001);
+            assert_in_range(first_triangles(list), 1, last_triangles);
+            if (drawn.error > last_error) {
+                lod_mesh mesh = rig_mesh(&r, list);
+                check_honest(&r, &mesh, drawn.error);
+                if (subject < CLOSED_SUBJECTS)
+                    assert_int_equal(open_edges(&mesh), 0);
+                lod_mesh_destroy(NULL, &mesh);
+            }
+            morphing += drawn.morph > 0 && drawn.morph < 1;
+            last_error = drawn.error;
+            last_triangles = first_triangles(list);
+            allowed *= 1.45 + 0.3 * random_signed(&random);
+        }
+        assert_in_range(last_triangles, 1, 64);
+        rig_destroy(&r);
+    }
+    return morphing;
+}
+
+TEST(dlod_is_honest_and_closed_at_every_level) {
+    assert_int_equal(walk_away("dlod:hysteresis=0"), 0);
+    assert_int_equal(walk_away("dlod:hysteresis=0:source=collapse"), 0);
+}
+
+TEST(remesh_is_honest_and_closed_at_every_resolution) {
+    assert_int_equal(walk_away("remesh"), 0);
+}
+
+TEST(collapse_is_honest_and_closed_mid_morph) {
+    assert_true(walk_away("collapse") > 100);
+    assert_int_equal(walk_away("collapse:morph=off"), 0);
+}
+
+TEST(collapse_is_honest_between_checkpoints) {
+    for (uint32_t subject = 0; subject < SUBJECTS; subject++) {
+        rig r;
+        make_subject(&r, subject);
+        rig_define(&r, "collapse");
+        uint64_t random = subject;
+        float last_error = 0;
+        for (uint32_t count = lod_model_mesh(r.model)->index_count / 3 - 2; count > 12;) {
+            lod_extraction e = rig_extract(&r, count);
+            assert_true(e.error >= last_error);
+            check_honest(&r, &e.mesh, e.error);
+            lod_mesh_destroy(NULL, &e.mesh);
+            last_error = e.error;
+            count = (uint32_t)((float)count * (0.5f + 0.2f * random_signed(&random)));
+        }
+        rig_destroy(&r);
+    }
+}
+
+/* A sphere of resolution 2 is a cube inside the unit sphere, furthest from it at the middles of its faces. */
+TEST(a_known_distance_is_measured) {
+    rig r;
+    rig_from_shape(&r, test_shape("sphere", 0, 1), 9, false);
+    rig_define(&r, "remesh");
+    lod_extraction e = rig_extract(&r, 12);
+    assert_near(e.error, 1 - 1 / sqrt(3), 1e-6);
+    assert_near(slow_hausdorff(lod_model_mesh(r.model), &e.mesh), 1 - 1 / sqrt(3), 1e-6);
+    lod_mesh_destroy(NULL, &e.mesh);
+    rig_destroy(&r);
+}
+
+TEST(a_flat_cube_costs_nothing_to_simplify) {
+    rig r;
+    rig_from_shape(&r, test_shape("cube", 0, 1), 9, false);
+    rig_define(&r, "collapse");
+    rig_start(&r);
+    lod_draw_list list = rig_select(&r, rig_view(&r, 1e-9));
+    assert_int_equal(first_triangles(list), 12);
+    assert_true(list.instances[0].error == 0);
+    rig_destroy(&r);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(dlod_is_honest_and_closed_at_every_level),
+        cmocka_unit_test(remesh_is_honest_and_closed_at_every_resolution),
+        cmocka_unit_test(collapse_is_honest_and_closed_mid_morph),
+        cmocka_unit_test(collapse_is_honest_between_checkpoints),
+        cmocka_unit_test(a_known_distance_is_measured),
+        cmocka_unit_test(a_flat_cube_costs_nothing_to_simplify),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

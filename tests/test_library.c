@@ -1,0 +1,151 @@
+/* The library as a guest: memory, threads and bad arguments. */
+#include "base/hash.h"
+#include "support/rig.h"
+#include "support/testing.h"
+
+static const char *const methods[] = {"full", "fixed", "dlod:fade=on", "dlod:source=collapse", "collapse", "remesh"};
+
+typedef struct ledger {
+    size_t calls, live, fail_at; /* Call number fail_at, counted from 1, is refused. */
+} ledger;
+
+static void *allocate(void *user, size_t bytes) {
+    ledger *l = user;
+    if (++l->calls == l->fail_at)
+        return NULL;
+    l->live++;
+    return malloc(bytes);
+}
+
+static void release(void *user, void *memory) {
+    ((ledger *)user)->live--;
+    free(memory);
+}
+
+static lod_status use_everything(rig *r, lod_allocator allocator) {
+    lod_generator generator = shape_generator(&r->shape, 3, 5);
+    lod_model *model;
+    lod_selector *selector = NULL;
+    lod_selector_def def = r->def;
+    def.setup.allocator = allocator;
+    def.setup.parallel = (lod_parallel){0};
+    def.setup.models = (const lod_model *const *)&model;
+    lod_draw_list list;
+    lod_extraction extraction = {0};
+    lod_view view = view_from(50);
+    lod_status status =
+        lod_model_create(&(lod_model_def){.generator = &generator, .allocator = allocator}, &model, NULL);
+    status = status == LOD_OK ? lod_selector_create(&def, &selector, NULL) : status;
+    status = status == LOD_OK ? lod_selector_select(selector, &view, &list) : status;
+    status = status == LOD_OK ? lod_extract(&def, 8, &extraction, NULL) : status;
+    lod_mesh_destroy(&allocator, &extraction.mesh);
+    lod_selector_destroy(selector);
+    lod_model_destroy(model);
+    return status;
+}
+
+TEST(each_allocation_may_fail_without_a_leak) {
+    rig r;
+    rig_from_shape(&r, test_shape("cone", 0.2f, 1), 5, false);
+    for (size_t m = 0; m < COUNT_OF(methods); m++) {
+        rig_define(&r, methods[m]);
+        for (ledger l = {.fail_at = 1};; l = (ledger){.fail_at = l.fail_at + 1}) {
+            lod_status status = use_everything(&r, (lod_allocator){allocate, release, &l});
+            assert_int_equal(l.live, 0);
+            assert_int_equal(rig_live_geometries(&r), 0);
+            assert_int_equal(status, l.calls < l.fail_at ? LOD_OK : LOD_NO_MEMORY);
+            if (status == LOD_OK)
+                break;
+        }
+    }
+    rig_destroy(&r);
+}
+
+TEST(only_remesh_allocates_or_uploads_in_a_frame) {
+    rig r;
+    rig_from_shape(&r, test_shape("sphere", 0.2f, 1), 6, false);
+    for (size_t m = 0; m < COUNT_OF(methods); m++) {
+        ledger l = {0};
+        rig_define(&r, methods[m]);
+        r.def.setup.allocator = (lod_allocator){allocate, release, &l};
+        r.def.setup.parallel = (lod_parallel){0};
+        rig_start(&r);
+        size_t calls = l.calls, uploads = r.capture.count;
+        for (int frame = 0; frame < 100; frame++)
+            rig_select(&r, view_from((float)frame));
+        bool remesh = strcmp(methods[m], "remesh") == 0;
+        assert_int_equal(l.calls > calls, remesh);
+        assert_int_equal(r.capture.count > uploads, remesh);
+        rig_stop(&r);
+    }
+    rig_destroy(&r);
+}
+
+TEST(threads_do_not_change_what_is_built) {
+    rig r;
+    rig_from_shape(&r, test_shape("cube", 0.2f, 1), 7, true);
+    for (size_t m = 0; m < COUNT_OF(methods); m++) {
+        uint64_t hashes[2] = {0};
+        for (int threaded = 0; threaded < 2; threaded++) {
+            rig_define(&r, methods[m]);
+            if (!threaded)
+                r.def.setup.parallel = (lod_parallel){0};
+            rig_start(&r);
+            for (int frame = 0; frame < 50; frame++) {
+                lod_draw_list list = rig_select(&r, view_from((float)frame));
+                hashes[threaded] =
+                    hash_bytes(hashes[threaded] + first_triangles(list), list.instances, sizeof(lod_instance));
+            }
+        }
+        assert_int_equal(hashes[0], hashes[1]);
+    }
+    rig_destroy(&r);
+}
+
+static void expect_bad_mesh(lod_mesh mesh, const char *reason) {
+    lod_model *model;
+    lod_error error;
+    assert_int_equal(lod_model_create(&(lod_model_def){.mesh = &mesh}, &model, &error), LOD_INVALID);
+    assert_null(model);
+    assert_contains(error.message, reason);
+}
+
+TEST(bad_meshes_are_refused_with_a_reason) {
+    lod_vertex vertices[4] = {{.position = {0}}, {.position = {1}}, {.position = {0, 1}}, {.position = {NAN}}};
+    expect_bad_mesh((lod_mesh){vertices, (uint32_t[]){0, 1}, 4, 2}, "whole triangles");
+    expect_bad_mesh((lod_mesh){vertices, (uint32_t[]){0, 1, 4}, 4, 3}, "past the last vertex");
+    expect_bad_mesh((lod_mesh){vertices, (uint32_t[]){0, 1, 3}, 4, 3}, "not a number");
+    expect_bad_mesh((lod_mesh){vertices, (uint32_t[]){0, 1, 1}, 4, 3}, "two corners in one place");
+}
+
+TEST(bad_definitions_are_refused_with_a_reason) {
+    rig r;
+    rig_from_shape(&r, test_shape("cube", 0, 1), 2, false);
+    rig_define(&r, "dlod");
+    lod_error error;
+    assert_int_equal(lod_selector_def_set(&r.def, "ratio", 1, &error), LOD_INVALID);
+    assert_string_equal(error.message, "ratio: out of range");
+    assert_int_equal(lod_selector_def_set(&r.def, "morph", 1, &error), LOD_INVALID);
+    assert_ok(lod_selector_def_set(&r.def, "levels", 3, &error));
+    assert_true(r.def.setup.options[0] == 3);
+    r.objects[0].model = 1;
+    assert_int_equal(lod_selector_create(&r.def, &r.selector, &error), LOD_INVALID);
+    assert_contains(error.message, "past the last");
+    lod_method future = *r.def.method;
+    future.version++;
+    r.def.method = &future;
+    assert_int_equal(lod_selector_create(&r.def, &r.selector, &error), LOD_INVALID);
+    assert_contains(error.message, "another version");
+    rig_destroy(&r);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_allocation_may_fail_without_a_leak),
+        cmocka_unit_test(only_remesh_allocates_or_uploads_in_a_frame),
+        cmocka_unit_test(threads_do_not_change_what_is_built),
+        cmocka_unit_test(bad_meshes_are_refused_with_a_reason),
+        cmocka_unit_test(bad_definitions_are_refused_with_a_reason),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
