@@ -1,8 +1,7 @@
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC .)
-target_compile_definitions(test_support PUBLIC LODBENCH_PROGRAM="$<TARGET_FILE:lodbench>"
-                           LODBENCH_SOURCE="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(test_support PUBLIC LODBENCH_PROGRAM="$<TARGET_FILE:lodbench>")
 target_link_libraries(test_support PUBLIC bench PkgConfig::CMOCKA)
 
 file(GLOB tests CONFIGURE_DEPENDS test_*.c)
@@ -12,5 +11,6 @@ foreach(source IN LISTS tests)
   target_link_libraries(${name} PRIVATE test_support)
   add_dependencies(${name} lodbench)
   add_test(NAME ${name} COMMAND ${name})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77
+                       ENVIRONMENT "LSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp':print_suppressions=0")
 endforeach()

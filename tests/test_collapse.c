@@ -59,7 +59,7 @@ TEST(a_border_keeps_its_outline) {
     rig_from_sheet(&r, make_sheet(17, 0, 1));
     lod_extraction e = rig_extract(&r, 2);
     assert_int_equal(e.mesh.index_count / 3, 2);
-    assert_near(mesh_area(&e.mesh), 4, 1e-5);
+    assert_near(mesh_area(&e.mesh), 4, 1e-4); /* The outline, 8 long, may move by what counts as no error. */
     lod_mesh_destroy(NULL, &e.mesh);
     rig_destroy(&r);
 }

@@ -39,7 +39,8 @@ void lod_morph_plan_by_count(const lod_progressive *progressive, double ratio, l
 /* Error is not linear in a morph: a vertex that slides along a bump strays from it at once, and may come back. Out of
  * an exact level, or up a steep rise, a line would misjudge that, so those morphs get knots of their own. */
 static void place_knots(lod_morph_plan *plan) {
-    static const float from_exact[] = {1.0f / 256, 1.0f / 64, 1.0f / 16, 0.2f, 0.5f, 0}, steep[] = {0.15f, 0.5f, 0};
+    static const float shares[] = {1.0f / 256, 1.0f / 64, 1.0f / 16, 0.2f, 0.5f};
+    const size_t count = sizeof shares / sizeof *shares;
     lod_error_curve *curve = &plan->curve;
     uint32_t spare = MAX_MORPH_CHECKPOINTS;
     for (uint32_t level = 0; level < plan->level_count; level++) {
@@ -47,8 +48,8 @@ static void place_knots(lod_morph_plan *plan) {
         lod_error_curve_add(curve, (float)level, error);
         if (level + 1 == plan->level_count || plan->step_errors[plan->steps[level + 1]] <= STEEP_GROWTH * error)
             continue;
-        for (const float *share = error > 0 ? steep : from_exact; *share > 0 && spare > 0; share++, spare--)
-            lod_error_curve_add(curve, (float)level + *share, error);
+        for (size_t i = error > 0 ? count - 2 : 0; i < count && spare > 0; i++, spare--)
+            lod_error_curve_add(curve, (float)level + shares[i], error);
     }
 }
 
@@ -83,7 +84,7 @@ static lod_status measure_knots(const lod_setup *setup, const lod_yardstick *yar
     lod_checkpoint checkpoints[LOD_CHECKPOINTS] = {0};
     lod_survey survey = {checkpoints, 0, make_knot, &(knot_source){progressive, plan}};
     uint32_t spare = LOD_CHECKPOINTS - (curve->count - plan->level_count), levels = plan->level_count - 1;
-    for (uint32_t knot = 1; knot < curve->count; knot++) {
+    for (uint32_t knot = 1; levels > 0 && knot < curve->count; knot++) {
         uint32_t level = (uint32_t)curve->stages[knot];
         if (!is_level(curve->stages[knot]) || level * spare / levels > (level - 1) * spare / levels)
             checkpoints[survey.count++] = (lod_checkpoint){.key = knot, .error = curve->errors[knot]};

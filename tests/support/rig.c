@@ -12,6 +12,7 @@ shape test_shape(const char *kind, float roughness, uint32_t seed) {
 }
 
 lod_mesh make_sheet(uint32_t n, float height, uint32_t seed) {
+    require(n >= 2, "a sheet needs two rows");
     lod_mesh mesh;
     assert_ok(lod_mesh_create(NULL, n * n, 6 * (n - 1) * (n - 1), &mesh));
     uint64_t random = seed;
