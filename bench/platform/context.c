@@ -34,7 +34,8 @@ static bool start_video(bool visible, problem *p) {
     const char *driver = started ? SDL_GetCurrentVideoDriver() : "";
     if (visible && (!started || strcmp(driver, "offscreen") == 0 || strcmp(driver, "dummy") == 0))
         return FAIL(p, STATUS_MACHINE, "--window needs a display, and there is none; leave it out to run headless");
-    return started || refuse(SDL_GetError(), p);
+    /* The driver stays loaded until the process ends. Unloading it orphans its globals, and leak checks blame us. */
+    return (started && SDL_GL_LoadLibrary(NULL) == 0) || refuse(SDL_GetError(), p);
 }
 
 bool context_create(bool visible, uint32_t width, uint32_t height, context *c, problem *p) {
@@ -65,7 +66,6 @@ void context_destroy(context *c) {
         SDL_GL_DeleteContext(c->gl);
     if (c->window)
         SDL_DestroyWindow(c->window);
-    SDL_Quit();
     *c = (context){0};
 }
 
