@@ -44,7 +44,7 @@ static void apply(placer *pl, const placement *item, uint32_t cell, pose *at) {
         angles[axis] = glm_rad(item->rotation[axis] + item->vary.rotation[axis] * random_signed(&pl->random));
         scale[axis] = item->scale[axis] * size;
         /* Mostly lighter or darker, with a little change of hue. */
-        at->color[axis] *= item->color[axis] * shade * (1 + item->vary.color * random_signed(&pl->random) / 2);
+        at->color[axis] *= item->color[axis] * shade * (1 + item->vary.color * random_signed(&pl->random) / 4);
     }
     glm_translate(at->transform, position);
     glm_rotate_y(at->transform, angles[1], at->transform);

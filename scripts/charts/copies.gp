@@ -13,6 +13,7 @@ if (most > 30 * fewest) {
 } else {
     set xrange [0:most * 1.04]
 }
+set bmargin 5.5 + ceil((count + 2) / 3.0)
 set xtics ()
 set xlabel 'copies'
 set ylabel 'frames per second (higher is better)'
