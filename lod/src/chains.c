@@ -62,28 +62,34 @@ static void fill_slots(const lod_chain *chain, uint32_t material, uint32_t flags
                               .flags = flags | (chain->morphs ? LOD_DRAW_MORPH : 0u)};
 }
 
-lod_status lod_chains_create(const lod_setup *setup, lod_levels_builder *build, bool fading, void **state,
-                             lod_report *report) {
+lod_status lod_chains_create(const lod_setup *setup, lod_levels_builder *build, void **state, lod_report *report) {
     lod_pool pool = lod_pool_create(&setup->allocator);
     lod_chains *chains = *state = lod_pool_take(&pool, 1, sizeof *chains);
     if (!chains)
         return LOD_NO_MEMORY;
-    *chains = (lod_chains){.pool = pool, .setup = setup};
+    *chains = (lod_chains){.pool = pool, .setup = setup, .object_pool = lod_pool_create(&setup->allocator)};
     chains->chains = lod_pool_take(&chains->pool, setup->model_count, sizeof(lod_chain));
     lod_status status = chains->chains ? LOD_OK : LOD_NO_MEMORY;
-    uint32_t slot_count = 0, passes = fading ? 2 : 1;
     for (uint32_t model = 0; status == LOD_OK && model < setup->model_count; model++) {
         lod_levels levels = {0};
         status = build(setup, model, &levels, report);
         if (status == LOD_OK)
             status = keep_chain(chains, &levels, &chains->chains[model]);
-        chains->chains[model].first_slot = slot_count;
-        slot_count += passes * levels.count;
         destroy_levels(&setup->allocator, &levels);
     }
+    return status;
+}
+
+static lod_status attach(lod_chains *chains, bool fading, lod_report *report) {
+    const lod_setup *setup = chains->setup;
+    uint32_t slot_count = 0, passes = fading ? 2 : 1;
+    for (uint32_t model = 0; model < setup->model_count; model++) {
+        chains->chains[model].first_slot = slot_count;
+        slot_count += passes * chains->chains[model].count;
+    }
     report->max_instances = passes * setup->object_count;
-    if (status == LOD_OK)
-        status = lod_batch_create(&chains->pool, slot_count, report, &chains->batch);
+    lod_pool_destroy(&chains->object_pool);
+    lod_status status = lod_batch_create(&chains->object_pool, slot_count, report, &chains->batch);
     for (uint32_t model = 0; status == LOD_OK && model < setup->model_count; model++) {
         const lod_chain *chain = &chains->chains[model];
         lod_draw *slots = chains->batch.slots + chain->first_slot;
@@ -94,11 +100,20 @@ lod_status lod_chains_create(const lod_setup *setup, lod_levels_builder *build, 
     return status;
 }
 
+lod_status lod_chains_attach(void *state, lod_report *report) {
+    return attach(state, false, report);
+}
+
+lod_status lod_chains_attach_fading(void *state, lod_report *report) {
+    return attach(state, true, report);
+}
+
 void lod_chains_destroy(void *state) {
     lod_chains *chains = state;
     for (uint32_t model = 0; chains->chains && model < chains->setup->model_count; model++)
         if (chains->chains[model].uploaded)
             chains->setup->sink.retire(chains->setup->sink.user, chains->chains[model].geometry);
+    lod_pool_destroy(&chains->object_pool);
     lod_pool_destroy(&chains->pool);
 }
 

@@ -50,14 +50,17 @@ typedef struct lod_chain {
 typedef struct lod_chains {
     lod_pool pool;
     const lod_setup *setup;
-    lod_chain *chains; /* For each model. */
+    lod_chain *chains;    /* For each model. */
+    lod_pool object_pool; /* For the rest, which depend on the objects. */
     lod_batch batch;
     void *memory; /* Free for the method's own use. */
 } lod_chains;
 
-/* With `fading`, each object may be drawn twice. Sets *state, for lod_chains_destroy, even if it fails. */
-lod_status lod_chains_create(const lod_setup *setup, lod_levels_builder *build, bool fading, void **state,
-                             lod_report *report);
+/* Sets *state, for lod_chains_destroy, even if it fails. */
+lod_status lod_chains_create(const lod_setup *setup, lod_levels_builder *build, void **state, lod_report *report);
+lod_status lod_chains_attach(void *state, lod_report *report);
+/* The same with slots for fading, in which each object may be drawn twice. */
+lod_status lod_chains_attach_fading(void *state, lod_report *report);
 void lod_chains_destroy(void *state);
 
 /* Selection for chains of one level. */

@@ -67,7 +67,7 @@ static lod_status build_levels(const lod_setup *setup, uint32_t model, lod_level
 }
 
 static lod_status create(const lod_setup *setup, void **state, lod_report *report) {
-    return lod_chains_create(setup, build_levels, false, state, report);
+    return lod_chains_create(setup, build_levels, state, report);
 }
 
 static uint32_t choose_by_error(const lod_chain *chain, float max_error, lod_instance *instance) {
@@ -137,6 +137,7 @@ const lod_method lod_method_collapse = {.version = LOD_METHOD_VERSION,
                                         .options = options,
                                         .option_count = OPTION_COUNT,
                                         .create = create,
+                                        .attach = lod_chains_attach,
                                         .destroy = lod_chains_destroy,
                                         .select = select_steps,
                                         .extract = extract};

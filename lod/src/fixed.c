@@ -30,7 +30,7 @@ static lod_status build_level(const lod_setup *setup, uint32_t model, lod_levels
 }
 
 static lod_status create(const lod_setup *setup, void **state, lod_report *report) {
-    return lod_chains_create(setup, build_level, false, state, report);
+    return lod_chains_create(setup, build_level, state, report);
 }
 
 static lod_status extract(const lod_setup *setup, uint32_t max_triangles, lod_extraction *extraction) {
@@ -41,6 +41,7 @@ const lod_method lod_method_fixed = {.version = LOD_METHOD_VERSION,
                                      .name = "fixed",
                                      .help = "the control: halfway resolution, or half a model's triangles, everywhere",
                                      .create = create,
+                                     .attach = lod_chains_attach,
                                      .destroy = lod_chains_destroy,
                                      .select = lod_chains_select_first,
                                      .extract = extract};

@@ -26,7 +26,7 @@ const lod_method *lod_method_find(const char *name) {
 }
 
 void lod_report_coarsest(lod_report *report, const lod_setup *setup, uint32_t model, uint32_t triangles) {
-    if (triangles > COARSE_ENOUGH && triangles > lod_mesh_triangles(&setup->models[model]->mesh) / 10 &&
+    if (triangles > COARSE_ENOUGH && triangles > lod_mesh_triangles(&setup->models[model]->mesh) / 50 &&
         triangles > report->stalled_triangles) {
         report->stalled_model = model;
         report->stalled_triangles = triangles;

@@ -42,6 +42,7 @@ typedef struct remesh {
     lod_pool pool;
     const lod_setup *setup;
     recipe *recipes;
+    lod_pool object_pool; /* For the rest, which depend on the objects. */
     lod_batch batch;
     slot_use *uses;
     uint32_t *held; /* For each object: the slot that it uses, in view or not, or LOD_NONE. */
@@ -108,12 +109,16 @@ static void retire_unused(remesh *self) {
     }
 }
 
-static void reset(void *state) {
-    remesh *self = state;
+static void retire_all(remesh *self) {
     for (uint32_t slot = 0; slot < self->batch.slot_count; slot++)
         self->uses[slot].users = 0;
-    memset(self->held, 0xff, self->setup->object_count * sizeof *self->held);
     retire_unused(self);
+}
+
+static void reset(void *state) {
+    remesh *self = state;
+    retire_all(self);
+    memset(self->held, 0xff, self->setup->object_count * sizeof *self->held);
 }
 
 static lod_status create(const lod_setup *setup, void **state, lod_report *report) {
@@ -121,10 +126,8 @@ static lod_status create(const lod_setup *setup, void **state, lod_report *repor
     remesh *self = *state = lod_pool_take(&pool, 1, sizeof *self);
     if (!self)
         return LOD_NO_MEMORY;
-    *self = (remesh){.pool = pool, .setup = setup};
+    *self = (remesh){.pool = pool, .setup = setup, .object_pool = lod_pool_create(&setup->allocator)};
     self->recipes = lod_pool_take(&self->pool, setup->model_count, sizeof *self->recipes);
-    self->held = lod_pool_take(&self->pool, setup->object_count, sizeof *self->held);
-    uint32_t slot_count = 0;
     for (uint32_t model = 0; !self->pool.failed && model < setup->model_count; model++) {
         recipe *r = &self->recipes[model];
         lod_status status = write_recipe(setup, model, r, report);
@@ -132,15 +135,31 @@ static lod_status create(const lod_setup *setup, void **state, lod_report *repor
             return status;
         if (!r->model.generator.generate)
             keep_source(&self->pool, &r->model.mesh);
-        r->first_slot = slot_count;
-        slot_count += r->count;
     }
+    return self->pool.failed ? LOD_NO_MEMORY : LOD_OK;
+}
+
+static void detach(remesh *self) {
+    if (self->uses)
+        retire_all(self);
+    self->uses = NULL;
+    lod_pool_destroy(&self->object_pool);
+}
+
+static lod_status attach(void *state, lod_report *report) {
+    remesh *self = state;
+    const lod_setup *setup = self->setup;
+    detach(self);
+    uint32_t slot_count = 0;
+    for (uint32_t model = 0; model < setup->model_count; slot_count += self->recipes[model++].count)
+        self->recipes[model].first_slot = slot_count;
     if (setup->options[EVERY_FRAME] > 0)
         slot_count = setup->object_count;
     report->max_instances = setup->object_count;
-    if (lod_batch_create(&self->pool, slot_count, report, &self->batch) != LOD_OK)
+    self->held = lod_pool_take(&self->object_pool, setup->object_count, sizeof *self->held);
+    if (lod_batch_create(&self->object_pool, slot_count, report, &self->batch) != LOD_OK)
         return LOD_NO_MEMORY;
-    self->uses = lod_pool_take(&self->pool, slot_count, sizeof *self->uses);
+    self->uses = lod_pool_take(&self->object_pool, slot_count, sizeof *self->uses);
     if (!self->uses)
         return LOD_NO_MEMORY;
     reset(self);
@@ -149,8 +168,7 @@ static lod_status create(const lod_setup *setup, void **state, lod_report *repor
 
 static void destroy(void *state) {
     remesh *self = state;
-    if (self->uses)
-        reset(self);
+    detach(self);
     lod_pool_destroy(&self->pool);
 }
 
@@ -226,6 +244,7 @@ const lod_method lod_method_remesh = {.version = LOD_METHOD_VERSION,
                                       .options = options,
                                       .option_count = OPTION_COUNT,
                                       .create = create,
+                                      .attach = attach,
                                       .destroy = destroy,
                                       .reset = reset,
                                       .select = select_meshes,

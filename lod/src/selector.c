@@ -9,7 +9,7 @@ enum {
 };
 
 struct lod_selector {
-    lod_pool pool;
+    lod_pool pool; /* The culling's. */
     lod_selector_def def;
     lod_culling culling;
     lod_report report;
@@ -74,20 +74,25 @@ static lod_status check_world(const lod_selector_def *def, lod_error *error) {
     return LOD_OK;
 }
 
+static lod_status attach(lod_selector *selector) {
+    lod_pool_destroy(&selector->pool);
+    lod_status status = lod_culling_create(&selector->pool, &selector->def, &selector->culling);
+    return status == LOD_OK ? selector->def.method->attach(selector->state, &selector->report) : status;
+}
+
 lod_status lod_selector_create(const lod_selector_def *def, lod_selector **selector, lod_error *error) {
     *selector = NULL;
     if (check_method_and_models(def, error) != LOD_OK || check_world(def, error) != LOD_OK)
         return LOD_INVALID;
-    lod_pool pool = lod_pool_create(&def->setup.allocator);
-    lod_selector *made = lod_pool_take(&pool, 1, sizeof *made);
+    lod_selector *made = lod_allocate(&def->setup.allocator, 1, sizeof *made);
     if (!made)
         return lod_describe(error, LOD_NO_MEMORY);
-    *made = (lod_selector){.pool = pool, .def = *def};
+    *made = (lod_selector){.pool = lod_pool_create(&def->setup.allocator), .def = *def};
     double start = lod_cpu_ms();
-    lod_status status = lod_culling_create(&made->pool, &made->def, &made->culling);
-    if (status == LOD_OK)
-        status = def->method->create(&made->def.setup, &made->state, &made->report);
+    lod_status status = def->method->create(&made->def.setup, &made->state, &made->report);
     made->report.build_ms = lod_cpu_ms() - start - made->report.measure_ms;
+    if (status == LOD_OK)
+        status = attach(made);
     if (status == LOD_OK)
         *selector = made;
     else
@@ -95,12 +100,21 @@ lod_status lod_selector_create(const lod_selector_def *def, lod_selector **selec
     return lod_describe(error, status);
 }
 
+lod_status lod_selector_set_objects(lod_selector *selector, const lod_object *objects, uint32_t count,
+                                    lod_error *error) {
+    selector->def.setup.objects = objects;
+    selector->def.setup.object_count = count;
+    return check_world(&selector->def, error) == LOD_OK ? lod_describe(error, attach(selector)) : LOD_INVALID;
+}
+
 void lod_selector_destroy(lod_selector *selector) {
     if (!selector)
         return;
     if (selector->state)
         selector->def.method->destroy(selector->state);
+    lod_allocator allocator = selector->pool.allocator;
     lod_pool_destroy(&selector->pool);
+    lod_release(&allocator, selector);
 }
 
 lod_report lod_selector_report(const lod_selector *selector) {

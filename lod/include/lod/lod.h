@@ -194,7 +194,7 @@ typedef struct lod_option {
     const char *const *choices; /* Names for the values 0 to max, or NULL for a number. */
 } lod_option;
 
-/* What a method builds from. It stays valid, and in place, until the method is destroyed. */
+/* What a method builds from. It stays in place until the method is destroyed, and only its objects ever change. */
 typedef struct lod_setup {
     const lod_model *const *models;
     const lod_object *objects;
@@ -222,7 +222,7 @@ typedef struct lod_frame {
 typedef struct lod_report {
     double build_ms, measure_ms;       /* CPU time of the whole process: making meshes, and measuring their errors. */
     uint32_t max_draws, max_instances; /* No draw list is longer. */
-    uint32_t stalled_model; /* A model that the simplifier could not take below a tenth, when the next is above 0. */
+    uint32_t stalled_model; /* A model that the simplifier could not take below 2%, when the next is above 0. */
     uint32_t stalled_triangles;
 } lod_report;
 
@@ -232,13 +232,16 @@ typedef struct lod_extraction {
     lod_report report;
 } lod_extraction;
 
-/* Every method is one of these tables. `create` and `extract` fill in the report, except for build_ms. */
+/* Every method is one of these tables. `create` builds from the models. `attach` follows it, and every change of the
+ * setup's objects, to make the memory that depends on them. Between them they fill in the report, but for build_ms. */
 typedef struct lod_method {
     uint32_t version; /* LOD_METHOD_VERSION */
     const char *name, *help;
     const lod_option *options;
     uint32_t option_count;
+    bool uses_history; /* What it selects depends on earlier frames too. */
     lod_status (*create)(const lod_setup *setup, void **state, lod_report *report); /* Sets *state even on failure. */
+    lod_status (*attach)(void *state, lod_report *report);
     void (*destroy)(void *state);
     void (*reset)(void *state); /* Forgets earlier frames. NULL if the method remembers none. */
     lod_status (*select)(void *state, const lod_frame *frame, lod_draw_list *list);
@@ -266,6 +269,10 @@ lod_status lod_selector_def_set(lod_selector_def *def, const char *option, doubl
 lod_status lod_selector_create(const lod_selector_def *def, lod_selector **selector, lod_error *error);
 void lod_selector_destroy(lod_selector *selector);
 lod_report lod_selector_report(const lod_selector *selector);
+
+/* Gives the selector other objects, keeping what it has built. After a failure it can only be destroyed. */
+lod_status lod_selector_set_objects(lod_selector *selector, const lod_object *objects, uint32_t count,
+                                    lod_error *error);
 
 /* Culls and selects for the next frame. Of the built-in methods only `remesh` allocates here. */
 lod_status lod_selector_select(lod_selector *selector, const lod_view *view, lod_draw_list *list);
