@@ -34,6 +34,8 @@ add_dependencies(bench version)
 target_include_directories(bench PUBLIC .)
 target_compile_definitions(bench PUBLIC _XOPEN_SOURCE=700 _DEFAULT_SOURCE _DARWIN_C_SOURCE)
 target_compile_options(bench PRIVATE ${LODBENCH_WARNINGS})
+# FLIP's loops have conditions, which compilers vectorise only if floating-point exceptions need not be exact.
+set_source_files_properties(quality/flip.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 target_link_libraries(bench PUBLIC generators glad PkgConfig::BENCH PkgConfig::STB meshoptimizer::meshoptimizer
                       Threads::Threads m)
 

@@ -14,9 +14,18 @@ set(modified true)
 if(changes STREQUAL "")
   set(modified false)
 endif()
+file(GLOB_RECURSE sources "${SOURCE}/lod/*.[ch]" "${SOURCE}/generators/*.[ch]" "${SOURCE}/bench/*.[ch]"
+     "${SOURCE}/bench/*.glsl" "${SOURCE}/scenes/*.json")
+set(source_hash "")
+foreach(path IN LISTS sources)
+  file(SHA256 "${path}" file_hash)
+  string(SHA256 source_hash "${source_hash}${file_hash}")
+endforeach()
+string(SUBSTRING "${source_hash}" 0 16 source_hash)
 file(CONFIGURE OUTPUT "${OUTPUT}" CONTENT [[
 #include "base/version.h"
 const char lodbench_version[] = "@VERSION@";
 const char lodbench_commit[] = "@commit@";
+const char lodbench_source_hash[] = "@source_hash@";
 const bool lodbench_modified = @modified@;
 ]] @ONLY)

@@ -2,7 +2,7 @@
 #include "support/sandbox.h"
 #include "support/testing.h"
 
-#define RUN "lodbench --scene s.json --size 96x54 --warmup 2 "
+#define RUN "lodbench --scene s.json --size 96x54 --warmup 2 --quality off "
 
 TEST(a_result_has_every_promised_key) {
     write_small_scene("s.json", "", "");
@@ -83,20 +83,22 @@ TEST(a_plain_run_prints_a_table_and_saves_charts) {
 }
 
 TEST(plot_draws_copies_and_keeps_names_as_text) {
-    write_small_scene("it's `touch x` @a_b.json", "", "");
-    outcome o =
-        shell("for n in 1 3; do lodbench --scene it*.json --size 32x32 --frames 3 --laps 1 --copies $n --out runs/$n "
-              "--methods dlod,full >/dev/null; done; lodbench plot runs -o charts");
+    write_small_scene("it's `touch x` #1 @a_b.json", "", "");
+    outcome o = shell("for n in 1 3; do lodbench --scene it*.json --size 32x32 --frames 3 --laps 1 --quality off "
+                      "--copies $n --out runs/$n "
+                      "--methods dlod,full >/dev/null; done; lodbench plot runs -o charts");
     assert_int_equal(o.status, 0);
     assert_contains(o.out, "charts/3-percentiles.png\n");
     char *svg = read_text("charts/copies.svg");
-    assert_contains(svg, "it's `touch x` @a_b.json");
+    assert_contains(svg, "it's `touch x` #1 @a_b.json");
     assert_contains(svg, "full");
     free(svg);
     assert_false(path_exists("x"));
     o = shell("sed -i '3d' runs/1/frames.csv; lodbench plot runs/1/result.json -o charts");
     assert_int_equal(o.status, 2);
     assert_contains(o.err, "lacks some of the 3 frames");
+    assert_contains(shell("sed -i '2s/^dlod,0,0,/&1,/' runs/3/frames.csv; lodbench plot runs/3 -o charts").err,
+                    "frames.csv:2: the row has 8 commas");
 }
 
 TEST(generate_inspect_and_simplify_agree) {
@@ -117,11 +119,14 @@ TEST(generate_inspect_and_simplify_agree) {
     json_decref(seen);
     json_decref(counted);
     json_decref(far);
+    assert_contains(shell("lodbench simplify rock.obj --method dlod --triangles 9 -o ./rock.obj").err,
+                    "would overwrite the input");
 }
 
 TEST(a_model_takes_its_place_in_a_scene) {
-    json_t *json = shell_json("lodbench generate cone --resolution 10 -o cone.obj >/dev/null && "
-                              "lodbench --model cone.obj --copies 2 --frames 2 --laps 1 --size 32x32 --json");
+    json_t *json =
+        shell_json("lodbench generate cone --resolution 10 -o cone.obj >/dev/null && "
+                   "lodbench --model cone.obj --copies 2 --frames 2 --laps 1 --size 32x32 --quality-frames 1 --json");
     assert_string_equal(json_text_at(json, "settings.scene"), "crowd");
     assert_int_equal(json_number_at(json, "scene.triangles"), 250 * 20);
     assert_int_equal(strlen(json_text_at(json, "settings.model_hash")), 16);
@@ -129,7 +134,8 @@ TEST(a_model_takes_its_place_in_a_scene) {
 }
 
 TEST(every_command_has_help_and_json) {
-    static const char *const commands[] = {"run", "shot", "plot", "generate", "inspect", "simplify", "list"};
+    static const char *const commands[] = {"run",  "compare",  "check",   "sweep",    "diff", "shot",
+                                           "plot", "generate", "inspect", "simplify", "list"};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         assert_contains(shell("lodbench %s --help", commands[i]).out, "--json");
         json_t *help = shell_json("lodbench %s --help --json", commands[i]);

@@ -1,6 +1,7 @@
 /* Public files with known answers, in the folder that LODBENCH_CORPUS names. Skipped without it. */
 #include "base/files.h"
 #include "import/model_file.h"
+#include "quality/flip.h"
 #include "stats/frame_stats.h"
 #include "support/geometry.h"
 #include "support/rig.h"
@@ -67,6 +68,21 @@ TEST(errors_are_honest_on_real_models) {
     }
 }
 
+TEST(flip_matches_the_reference_implementation) {
+    image pair[2];
+    problem p;
+    for (int i = 0; i < 2; i++) {
+        char path[PATH_SIZE];
+        corpus_path(i ? "images/tree-test.png" : "images/tree-ref.png", path);
+        require(image_load(path, &pair[i], &p), "%s", p.message);
+    }
+    flip_score score;
+    assert_true(flip_compare(&(flip_def){.reference = &pair[0], .test = &pair[1]}, &score, &p));
+    assert_near(score.mean, 0.133285, 0.0002);
+    image_destroy(&pair[0]);
+    image_destroy(&pair[1]);
+}
+
 /* Its second column is the time of each frame since the start. */
 TEST(a_real_frame_log_has_its_published_lows) {
     char path[PATH_SIZE], line[128];
@@ -92,6 +108,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(models_have_their_triangles_and_bounds),
         cmocka_unit_test(errors_are_honest_on_real_models),
+        cmocka_unit_test(flip_matches_the_reference_implementation),
         cmocka_unit_test(a_real_frame_log_has_its_published_lows),
     };
     return getenv("LODBENCH_CORPUS") ? cmocka_run_group_tests(tests, NULL, NULL) : 77;

@@ -1,7 +1,7 @@
 /* What OpenGL really draws, against what is reported. */
 #include <glad/gl.h>
-#include <stb_image.h>
 
+#include "base/clock.h"
 #include "cli/session.h"
 #include "runner/timing.h"
 #include "support/sandbox.h"
@@ -9,7 +9,7 @@
 
 enum {
     FRAMES = 24,
-    PICTURE_BYTES = 160 * 90 * 3
+    PICTURE_BYTES = 160 * 90 * 4
 };
 
 #define SETTINGS "--scene s.json --copies 5 --size 160x90 "
@@ -52,11 +52,16 @@ static sample time_frame(stage *s, uint32_t frame) {
     return timed;
 }
 
+static uint8_t *last_frame(const stage *s) {
+    image frame = {0};
+    problem p;
+    require(renderer_read(s->def.renderer, &frame, &p), "%s", p.message);
+    return (uint8_t *)frame.pixels;
+}
+
 static uint8_t *picture(stage *s) {
     stage_draw(s);
-    uint8_t *pixels = renderer_read(s->def.renderer);
-    require(pixels, "no memory");
-    return pixels;
+    return last_frame(s);
 }
 
 /* Colour channels that differ by more than rounding. Frees both. */
@@ -72,7 +77,7 @@ static size_t difference(uint8_t *a, uint8_t *b) {
 TEST(reported_triangles_are_the_primitives_generated) {
     write_small_scene("s.json", "", "");
     for (int policy = 0; policy < 2; policy++) {
-        bench *b = open_bench(policy ? SETTINGS "--policy distance --methods " ALL_METHODS
+        bench *b = open_bench(policy ? SETTINGS "--policy distance --instancing off --methods " ALL_METHODS
                                      : SETTINGS "--methods " ALL_METHODS);
         renderer *r = &b->session.renderer;
         glGenQueries(1, &r->primitive_query);
@@ -96,20 +101,43 @@ TEST(shot_shows_exactly_what_was_timed) {
         sample timed = {0};
         for (uint32_t i = 0; i <= FRAMES + 7; i++) /* To frame 7 of the second lap. */
             timed = time_frame(s, i % FRAMES);
-        uint8_t *drawn = renderer_read(s->def.renderer);
+        uint8_t *drawn = last_frame(s);
         json_t *shot =
             shell_json("lodbench shot " SETTINGS "--method %s --frame 7 -o shot.png --json", s->def.spec->text);
         assert_int_equal(json_number_at(shot, "triangles"), timed.triangles);
-        int width, height;
-        uint8_t *saved = stbi_load("shot.png", &width, &height, NULL, 3);
-        require(saved && width == 160 && height == 90, "shot.png is not the picture asked for");
-        assert_memory_equal(drawn, saved, PICTURE_BYTES);
-        assert_true(drawn[2] > drawn[0] && drawn[PICTURE_BYTES - 2] > drawn[PICTURE_BYTES - 1]); /* Sky above grass. */
-        stbi_image_free(saved);
+        image saved;
+        require(image_load("shot.png", &saved, &(problem){0}) && saved.width == 160 && saved.height == 90,
+                "shot.png is not the picture asked for");
+        assert_memory_equal(drawn, saved.pixels, PICTURE_BYTES);
+        assert_true(drawn[2] > drawn[0] && drawn[PICTURE_BYTES - 3] > drawn[PICTURE_BYTES - 2]); /* Sky above grass. */
+        image_destroy(&saved);
         free(drawn);
         json_decref(shot);
     }
     close_bench(b);
+}
+
+TEST(instancing_changes_the_calls_and_not_the_picture) {
+    write_small_scene("s.json", "", "");
+    uint8_t *pictures[2];
+    uint32_t draws[2];
+    for (int on = 0; on < 2; on++) {
+        bench *b = open_bench(on ? SETTINGS "--methods collapse" : SETTINGS "--methods collapse --instancing off");
+        time_frame(&b->session.stages[0], 0);
+        draws[on] = time_frame(&b->session.stages[0], 9).draws;
+        pictures[on] = last_frame(&b->session.stages[0]);
+        close_bench(b);
+    }
+    assert_true(draws[0] > draws[1]);
+    assert_int_equal(difference(pictures[0], pictures[1]), 0);
+}
+
+/* This holds on any machine, since a spin is never shorter than asked. */
+TEST(a_handicap_spins_for_its_share_of_the_frame) {
+    sample frame = {.frame_ns = 4000000};
+    int64_t start = clock_ns();
+    timing_apply_handicap(&frame, 50);
+    assert_in_range(frame.frame_ns, 6000000, 4000000 + clock_ns() - start);
 }
 
 TEST(culling_removes_nothing_that_can_be_seen) {
@@ -203,6 +231,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reported_triangles_are_the_primitives_generated),
         cmocka_unit_test(shot_shows_exactly_what_was_timed),
+        cmocka_unit_test(instancing_changes_the_calls_and_not_the_picture),
+        cmocka_unit_test(a_handicap_spins_for_its_share_of_the_frame),
         cmocka_unit_test(culling_removes_nothing_that_can_be_seen),
         cmocka_unit_test(the_shader_morphs_without_popping),
         cmocka_unit_test(the_halves_of_a_fade_cover_each_pixel_once),

@@ -1,8 +1,10 @@
 /* Bad input, a bad machine and a run cut short: each gets its status, and nothing is lost. */
+#include <signal.h>
+
 #include "support/sandbox.h"
 #include "support/testing.h"
 
-#define RUN "lodbench --scene s.json --size 96x54 --warmup 2 "
+#define RUN "lodbench --scene s.json --size 96x54 --warmup 2 --quality off "
 
 /* Starts a run with no end, and waits until it has saved a lap. */
 #define START_ENDLESS(folder)                                                                                          \
@@ -19,7 +21,7 @@ TEST(bad_arguments_get_one_line_and_status_2) {
         {"--scene gone.json", "cannot read gone.json"},
         {"--scene m.json", "m.json:2: unknown method \"remsh\"; did you mean \"remesh\"?"},
         {"--methods dlod,colapse", "unknown method \"colapse\"; did you mean \"collapse\"?"},
-        {"--methods dlod,", "unknown method \"\""},
+        {"--methods dlod,", "a comma too many"},
         {"--methods dlod:level=3", "unknown option \"level\"; did you mean \"levels\"?"},
         {"--methods dlod:ratio=1.5", "ratio must be a number from 0.05 to 0.9, not \"1.5\""},
         {"--methods dlod:fade=of", "unknown fade value \"of\"; did you mean \"off\"?"},
@@ -43,6 +45,11 @@ TEST(bad_arguments_get_one_line_and_status_2) {
         {"generate sphear --resolution 3 -o x.obj", "did you mean \"sphere\"?"},
         {"generate cone --resolution 2 -o x.obj", "--resolution must be a whole number from 3"},
         {"simplify x.obj --method dlod -o y.obj", "either --triangles N or --eye"},
+        {"generate cube --resolution 2 -o x.ply", "writes only .obj"},
+        {"compare dlod", "compare needs two methods"},
+        {"compare --frames 1", "--frames must be a whole number from 2"},
+        {"compare --junit gone/j.xml", "cannot write gone/j.xml"},
+        {"check s.json", "s.json:1:"},
         {"inspect", "inspect needs a model file"},
         {"plot . -o charts", "there is no result.json"},
     };
@@ -52,7 +59,7 @@ TEST(bad_arguments_get_one_line_and_status_2) {
         assert_contains(o.err, cases[i][1]);
         assert_string_equal(o.err + strcspn(o.err, "\n"), "\n");
     }
-    assert_string_equal(shell("LC_ALL=C ls | xargs").out, "m.json s.json\n");
+    assert_string_equal(shell("find . -type f ! -name '.*' | sort | xargs").out, "./m.json ./s.json\n");
 }
 
 TEST(a_machine_that_cannot_draw_gets_status_3) {
@@ -102,6 +109,15 @@ TEST(an_interrupted_run_saves_and_prints_what_it_measured) {
     assert_int_equal(check_partial("int"), strtol(shell("grep -c ^dlod int/frames.csv").out, NULL, 10));
     assert_int_equal(shell(START_ENDLESS("term") "kill -TERM $run; wait $run").status, 143);
     check_partial("term");
+    signal(SIGHUP, SIG_DFL); /* The tests may be under nohup. */
+    assert_int_equal(shell(START_ENDLESS("hup") "kill -HUP $run; wait $run").status, 129);
+    check_partial("hup");
+    /* Stopped while warming up, it has nothing to keep, and the folder can be used again. */
+    o = shell(RUN "--warmup 1000000 --out early 2>log & run=$!; until grep -q estimated log || ! kill -0 $run; do "
+                  "sleep 0.05; done; "
+                  "kill -INT $run; wait $run; echo $?; " RUN "--laps 1 --out early >/dev/null");
+    assert_string_equal(o.out, "130\n");
+    assert_int_equal(o.status, 0);
 }
 
 TEST(finished_laps_survive_a_kill) {

@@ -97,13 +97,22 @@ TEST(bad_models_are_refused_by_name) {
     write_text("nan.obj", "v 0 0 0\nv 1 0 0\nv 0 nan 0\nf 1 2 3\n");
     write_text("index.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n");
     write_text("notes.txt", "hello");
+    write_text("header.ply", "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\n");
+    write_text("faces.ply", "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty "
+                            "float z\nelement face 2\n"
+                            "property list uchar int vertex_indices\nend_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n");
+    write_text("binary.ply",
+               "ply\nformat binary_little_endian 1.0\nelement vertex 1\nproperty double x\nend_header\n1234567");
     static const char *const cases[][2] = {{"packed.gltf", "KHR_mesh_quantization"},
                                            {"empty.obj", "empty"},
                                            {"points.obj", "no triangles"},
                                            {"nan.obj", "not a number"},
                                            {"index.obj", "index"},
                                            {"notes.txt", ".obj"},
-                                           {"gone.obj", "No such file"}};
+                                           {"gone.obj", "No such file"},
+                                           {"header.ply", "cut short"},
+                                           {"faces.ply", "cut short"},
+                                           {"binary.ply", "cut short"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         lod_mesh mesh;
         problem p;

@@ -37,6 +37,7 @@ static lod_status use_everything(rig *r, lod_allocator allocator) {
         lod_model_create(&(lod_model_def){.generator = &generator, .allocator = allocator}, &model, NULL);
     status = status == LOD_OK ? lod_selector_create(&def, &selector, NULL) : status;
     status = status == LOD_OK ? lod_selector_select(selector, &view, &list) : status;
+    status = status == LOD_OK ? lod_selector_set_objects(selector, r->objects, 3, NULL) : status;
     status = status == LOD_OK ? lod_extract(&def, 8, &extraction, NULL) : status;
     lod_mesh_destroy(&allocator, &extraction.mesh);
     lod_selector_destroy(selector);

@@ -84,6 +84,11 @@ bool path_exists(const char *path) {
     return lstat(path, &info) == 0;
 }
 
+bool paths_are_one_file(const char *a, const char *b) {
+    struct stat x, y;
+    return stat(a, &x) == 0 && stat(b, &y) == 0 && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
+}
+
 bool path_is_folder(const char *path) {
     struct stat info;
     return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
@@ -156,6 +161,16 @@ void output_discard(output *out) {
     fclose(out->file);
     if (out->temporary[0])
         remove(out->temporary);
+}
+
+bool file_copy(const char *from, const char *to, problem *p) {
+    file_data data;
+    output out;
+    bool ok = file_read(from, SIZE_MAX / 4, &data, p) && output_open(to, &out, p);
+    if (ok)
+        fwrite(data.bytes, 1, data.size, out.file);
+    free(data.bytes);
+    return ok && output_commit(&out, p);
 }
 
 bool output_probe(const char *path, problem *p) {

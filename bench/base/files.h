@@ -19,6 +19,7 @@ bool file_read(const char *path, size_t max_size, file_data *data, problem *p);
 bool file_read_text(const char *path, size_t max_size, file_data *data, problem *p);
 
 bool path_exists(const char *path);
+bool paths_are_one_file(const char *a, const char *b);
 bool path_is_folder(const char *path);
 bool path_join(char joined[PATH_SIZE], const char *folder, const char *name, problem *p);
 
@@ -38,6 +39,8 @@ typedef struct output {
 bool output_open(const char *path, output *out, problem *p);
 bool output_commit(output *out, problem *p);
 void output_discard(output *out);
+
+bool file_copy(const char *from, const char *to, problem *p);
 
 /* Finds out before long work whether the file could be written, leaving nothing behind. */
 bool output_probe(const char *path, problem *p);

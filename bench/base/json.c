@@ -123,6 +123,12 @@ bool reader_check_format(const reader *r, uint32_t newest) {
            READER_FAIL(r, "format", "format %u needs a newer lodbench; this one reads up to %u", format, newest);
 }
 
+bool reader_require(const reader *r, const char *path, json_type type) {
+    const json_t *json = json_at(r->json, path);
+    return (type == JSON_STRING ? json_is_string(json) : json_is_number(json)) ||
+           READER_FAIL(r, NULL, "\"%s\" is missing or is not a %s", path, type == JSON_STRING ? "string" : "number");
+}
+
 bool read_child(const reader *r, const char *key, json_type type, reader *child) {
     static const char *const names[] = {
         [JSON_OBJECT] = "an object", [JSON_ARRAY] = "a list", [JSON_STRING] = "a string"};

@@ -38,6 +38,10 @@ bool reader_check_keys(const reader *r, const char *const *required, const char 
 /* Refuses a "format" that is missing, or newer than `newest`. */
 bool reader_check_format(const reader *r, uint32_t newest);
 
+/* Refuses a missing or mistyped value at a path such as "fps.avg". The type is JSON_STRING, or JSON_REAL for any
+ * number. */
+bool reader_require(const reader *r, const char *path, json_type type);
+
 /* These leave the value as it is when the key is missing; a missing child has NULL for its json. */
 bool read_child(const reader *r, const char *key, json_type type, reader *child);
 bool read_string(const reader *r, const char *key, const char **value);

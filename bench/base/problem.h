@@ -14,6 +14,7 @@
 
 typedef enum exit_status {
     STATUS_DONE = 0,
+    STATUS_GATE_FAILED = 1,
     STATUS_BAD_INPUT = 2,
     STATUS_MACHINE = 3,
     STATUS_SIGNAL = 128 /* Plus the signal's number. */

@@ -43,6 +43,26 @@ bool text_ends_with(const char *text, const char *ending) {
     return strlen(text) >= strlen(ending) && strcasecmp(text + strlen(text) - strlen(ending), ending) == 0;
 }
 
+bool text_list_item(const char *list, size_t index, char item[TEXT_ITEM_SIZE]) {
+    for (; list && index > 0; index--) {
+        list = strchr(list, ',');
+        list = list ? list + 1 : NULL;
+    }
+    if (list)
+        snprintf(item, TEXT_ITEM_SIZE, "%.*s", (int)strcspn(list, ","), list);
+    return list != NULL;
+}
+
+void text_append_word(char *buffer, size_t size, const char *word) {
+    bool plain = *word != '\0';
+    for (const char *c = word; *c; c++)
+        plain = plain && (isalnum((unsigned char)*c) || strchr("_-+=:,./", *c));
+    text_append(buffer, size, "%s%s", buffer[0] ? " " : "", plain ? "" : "'");
+    for (const char *c = word; *c; c++)
+        text_append(buffer, size, *c == '\'' ? "'\\'%c" : "%c", *c);
+    text_append(buffer, size, "%s", plain ? "" : "'");
+}
+
 short_text text_count(double count) {
     char digits[24];
     snprintf(digits, sizeof digits, "%.0f", count);

@@ -18,6 +18,14 @@ PRINTF_LIKE(3) void text_append(char *buffer, size_t size, const char *format, .
 /* Ignores the case of ASCII letters. */
 bool text_ends_with(const char *text, const char *ending);
 
+#define TEXT_ITEM_SIZE 4096
+
+/* Copies one item of a list separated by commas. False past the last. */
+bool text_list_item(const char *list, size_t index, char item[TEXT_ITEM_SIZE]);
+
+/* Appends a space, unless the buffer is empty, and the word as a shell would need it. */
+void text_append_word(char *buffer, size_t size, const char *word);
+
 short_text text_count(double count); /* 1,234,567 */
 short_text text_bytes(double bytes); /* 12.3 MB, in powers of 1,000 */
 short_text text_duration(double seconds);

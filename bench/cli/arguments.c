@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/files.h"
+
 enum {
     MAX_PARTS = 4
 };
@@ -37,7 +39,9 @@ static bool parse_numbers(const flag *f, const char *text, void *field, problem 
         return FAIL(p, STATUS_BAD_INPUT, "%s must have the form %s, not \"%s\"", f->name, f->value, text);
     for (size_t i = 0; i < count; i++) {
         double value;
-        if (!range_parse((range){f->min, f->max, whole}, numbers.items[i], f->name, &value, p))
+        char subject[64];
+        snprintf(subject, sizeof subject, "%s%s", count > 1 ? "each part of " : "", f->name);
+        if (!range_parse((range){f->min, f->max, whole}, numbers.items[i], subject, &value, p))
             return false;
         if (whole)
             ((uint32_t *)field)[i] = (uint32_t)value;
@@ -71,9 +75,9 @@ static bool find_flag(uint32_t command, const char *name, size_t *index, problem
     for (*index = 0; flag_at(*index); ++*index)
         if (flag_at(*index)->commands & command && name_offer(&search, flag_at(*index)->name))
             return true;
-    if (strcmp(name, "-o") == 0 && command == FOR_RUN)
+    if (strcmp(name, "-o") == 0 && command & (FOR_RUN | FOR_COMPARE | FOR_CHECK | FOR_SWEEP))
         search.nearest = "--out";
-    if (strncmp(name, "--out", 5) == 0 && command & (FOR_SHOT | FOR_PLOT | FOR_GENERATE | FOR_SIMPLIFY))
+    if (strncmp(name, "--out", 5) == 0 && command & (FOR_SHOT | FOR_PLOT | FOR_GENERATE | FOR_SIMPLIFY | FOR_DIFF))
         search.nearest = "-o";
     return name_refuse(&search, "flag", p);
 }
@@ -88,7 +92,15 @@ static int parse_flag(uint32_t command, const char *word, const char *next, argu
     a->given |= (uint64_t)1 << index;
     const char *value = word[length] ? word + length + 1 : NULL;
     bool takes_next = !value && flag_at(index)->type != FLAG_SWITCH && next && strncmp(next, "--", 2) != 0;
-    return set_flag(flag_at(index), takes_next ? next : value, a, p) ? 1 + takes_next : 0;
+    value = takes_next ? next : value;
+    static const char *const list_flags[SWEEP_LISTS] = SWEEP_LIST_FLAGS;
+    for (size_t list = 0; command == FOR_SWEEP && value && list < SWEEP_LISTS; list++) {
+        if (strcmp(name, list_flags[list]) == 0) {
+            a->lists[list] = value;
+            return 1 + takes_next;
+        }
+    }
+    return set_flag(flag_at(index), value, a, p) ? 1 + takes_next : 0;
 }
 
 bool arguments_parse(uint32_t command, int count, char *const *words, arguments *a, problem *p) {
@@ -126,6 +138,46 @@ bool arguments_given(const arguments *a, const char *flag_name) {
         if (strcmp(flag_at(i)->name, flag_name) == 0)
             return a->given >> i & 1;
     return false;
+}
+
+bool arguments_set(arguments *a, const char *flag_name, const char *text, problem *p) {
+    size_t index;
+    return find_flag(FOR_ALL, flag_name, &index, p) && set_flag(flag_at(index), text, a, p);
+}
+
+bool arguments_check_output(const arguments *a, const char *ending, problem *p) {
+    if (strchr(path_name(a->output), '.') && !text_ends_with(a->output, ending))
+        return FAIL(p, STATUS_BAD_INPUT, "-o %s: this command writes only %s files", a->output, ending);
+    for (size_t i = 0; i < a->operand_count; i++)
+        if (paths_are_one_file(a->operands[i], a->output))
+            return FAIL(p, STATUS_BAD_INPUT, "-o %s would overwrite the input", a->output);
+    return output_probe(a->output, p);
+}
+
+static bool flag_from_json(const flag *f, const json_t *value, arguments *a, problem *p) {
+    char number[32];
+    snprintf(number, sizeof number, "%.17g", json_number_value(value));
+    if (json_is_null(value) && !f->initial && f->type != FLAG_COUNT)
+        return true;
+    if (f->type == FLAG_SWITCH && json_is_boolean(value))
+        return json_is_false(value) || set_flag(f, NULL, a, p);
+    if (f->type == FLAG_TEXT || f->type == FLAG_CHOICE ? json_is_string(value) : json_is_number(value))
+        return set_flag(f, json_is_string(value) ? json_string_value(value) : number, a, p);
+    return FAIL(p, STATUS_BAD_INPUT, "the setting \"%s\" is missing or has the wrong type", f->saved);
+}
+
+bool arguments_from_settings(const reader *settings, arguments *a) {
+    for (size_t i = 0; flag_at(i); i++) {
+        const flag *f = flag_at(i);
+        if (f->saved && !(a->given >> i & 1) &&
+            !flag_from_json(f, json_object_get(settings->json, f->saved), a, settings->problem))
+            return reader_blame(settings, f->saved);
+    }
+    a->duration = 0; /* The stored laps are what it came to. */
+    a->given = UINT64_MAX;
+    return reader_require(settings, "width", JSON_REAL) && reader_require(settings, "height", JSON_REAL) &&
+           read_count(settings, "width", 1, MAX_PICTURE_SIDE, &a->size[0]) &&
+           read_count(settings, "height", 1, MAX_PICTURE_SIDE, &a->size[1]);
 }
 
 static json_t *flag_to_json(const flag *f, const void *field) {

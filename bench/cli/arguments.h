@@ -3,6 +3,14 @@
 #define CLI_ARGUMENTS_H
 
 #include "base/json.h"
+#include "report/ci_files.h"
+
+#define MAX_PICTURE_SIDE 16384u
+
+/* The flags for which `sweep` takes lists. */
+#define SWEEP_LISTS 4u
+#define SWEEP_LIST_FLAGS                                                                                               \
+    { "--scene", "--copies", "--size", "--pixel-error" }
 
 /* Commands, as bits, so that a flag can name all that take it. */
 enum {
@@ -13,7 +21,11 @@ enum {
     FOR_INSPECT = 16,
     FOR_SIMPLIFY = 32,
     FOR_LIST = 64,
-    FOR_ALL = 127
+    FOR_COMPARE = 128,
+    FOR_CHECK = 256,
+    FOR_SWEEP = 512,
+    FOR_DIFF = 1024,
+    FOR_ALL = 2047
 };
 
 /* A number that has no default is 0, and a text NULL, until it is given. */
@@ -21,12 +33,16 @@ typedef struct arguments {
     const char **operands; /* The words that are not flags. */
     size_t operand_count;
     uint64_t given; /* A bit for each row of the table. */
-    bool help, json, version, quick, window, require_hardware;
-    const char *scene, *model, *methods, *method, *out, *output;
+    bool help, json, version, quick, window, require_hardware, fail_on_unclear, update, jobs;
+    const char *scene, *model, *methods, *method, *out, *output, *tolerance, *shard;
+    const char *lists[SWEEP_LISTS];
+    ci_files ci_files;
+    uint32_t quality, instancing; /* 0 for off. */
+    uint32_t quality_frames;
     uint32_t copies, frames, warmup, laps, in_flight, seed, frame, resolution, octaves, triangles;
     uint32_t size[2];
     uint32_t policy; /* A lod_policy. */
-    double duration, pixel_error, roughness, frequency;
+    double duration, pixel_error, roughness, frequency, max_slowdown;
     double eye[3];
 } arguments;
 
@@ -58,6 +74,15 @@ bool arguments_parse(uint32_t command, int count, char *const *words, arguments 
 void arguments_destroy(arguments *a);
 
 bool arguments_given(const arguments *a, const char *flag_name);
+
+/* As if the flag had been typed with this value, which must outlive the arguments. */
+bool arguments_set(arguments *a, const char *flag_name, const char *text, problem *p);
+
+/* Refuses an -o that has another ending, is one of the operands, or cannot be written. */
+bool arguments_check_output(const arguments *a, const char *ending, problem *p);
+
+/* Takes from a result's settings every flag that was not given. The document must outlive the arguments. */
+bool arguments_from_settings(const reader *settings, arguments *a);
 
 /* The flags that a result keeps. NULL without memory. */
 json_t *arguments_to_settings(const arguments *a);

@@ -1,30 +1,65 @@
+#include "cli/benchmark.h"
+
 #include <stdlib.h>
 
 #include "base/hash.h"
-#include "cli/commands.h"
-#include "cli/session.h"
 #include "platform/machine.h"
 #include "report/charts.h"
 #include "report/table.h"
+#include "results/summary.h"
+#include "runner/geometry_share.h"
+#include "runner/judge.h"
+#include "runner/popping.h"
 #include "runner/runner.h"
 
-typedef struct run {
-    session session;
-    result_folder folder;
-    result result;
-} run;
+#define SMALL_GEOMETRY_SHARE 0.2
 
-static bool claim_folder(run *r, const arguments *a, problem *p) {
-    if (a->out)
-        return result_folder_claim(a->out, &r->folder, p);
-    char stem[64];
-    snprintf(stem, sizeof stem, "%.40s-%u", r->session.scene.name, a->copies);
-    return result_folder_claim_new(stem, &r->folder, p);
+benchmark *benchmark_create(problem *p) {
+    benchmark *b = calloc(1, sizeof *b);
+    if (!b)
+        problem_set(p, STATUS_MACHINE, "out of memory");
+    return b;
 }
 
-static void add_method(run *r, const stage *s, const arguments *a) {
+void benchmark_clear(benchmark *b) {
+    json_decref(b->json);
+    b->json = NULL;
+    result_destroy(&b->result);
+    result_folder_release(&b->folder);
+}
+
+void benchmark_destroy(benchmark *b) {
+    if (!b)
+        return;
+    benchmark_clear(b);
+    session_destroy(&b->session);
+    free(b);
+}
+
+/* A folder that the user named is checked first of all; one of our own is made only once there is a run to save. */
+bool benchmark_prepare(benchmark *b, arguments *a, problem *p) {
+    if (!session_read(&b->session, a, p) || (a->out && !result_folder_claim(a->out, &b->folder, p)) ||
+        !session_open(&b->session, a, p))
+        return false;
+    char stem[64];
+    snprintf(stem, sizeof stem, "%.40s-%u", b->session.scene.name, a->copies);
+    return a->out || result_folder_claim_new(stem, &b->folder, p);
+}
+
+json_t *benchmark_settings(const benchmark *b, const arguments *a) {
+    const session *s = &b->session;
+    json_t *settings = arguments_to_settings(a), *methods = json_array();
+    for (uint32_t i = 0; i < s->specs.count; i++)
+        json_array_append_new(methods, json_string(s->specs.specs[i].text));
+    json_object_set_new(settings, "laps", json_integer(lap_rule_from(a->laps, a->duration).laps));
+    json_object_set_new(settings, "model_hash", json_printable(a->model ? hash_text(s->world.model_hash).text : NULL));
+    json_object_set_new(settings, "methods", methods);
+    return settings;
+}
+
+static void add_method(benchmark *b, const stage *s, const arguments *a) {
     const spec *method = s->def.spec;
-    r->result.methods[r->result.method_count++] = (method_result){.name = method->name,
+    b->result.methods[b->result.method_count++] = (method_result){.name = method->name,
                                                                   .spec = method->text,
                                                                   .label = method->label,
                                                                   .options = spec_options_to_json(method),
@@ -32,112 +67,166 @@ static void add_method(run *r, const stage *s, const arguments *a) {
                                                                   .build_ms = s->report.build_ms,
                                                                   .measure_ms = s->report.measure_ms,
                                                                   .memory_bytes = s->meter.peak,
-                                                                  .build_peak_bytes = s->build_peak_bytes};
-    json_array_append_new(json_at(r->result.settings, "methods"), json_string(method->text));
+                                                                  .build_peak_bytes = s->build_peak_bytes,
+                                                                  .geometry_share = -1};
     if (!s->report.stalled_triangles)
         return;
-    const scene *contents = &r->session.scene;
+    const scene *contents = &b->session.scene;
     uint32_t model = s->report.stalled_model;
-    result_add_note(r->result.notes,
+    result_add_note(b->result.notes,
                     "%s cannot take %s below %s of its %s triangles, which holds it back. Seams, hard edges and "
                     "separate parts are the usual causes.",
                     method->label,
                     a->model && model == contents->model_mesh ? path_name(a->model) : contents->meshes[model].name,
                     text_count(s->report.stalled_triangles).text,
-                    text_count(lod_model_mesh(r->session.world.models[model])->index_count / 3.0).text);
+                    text_count(lod_model_mesh(b->session.world.models[model])->index_count / 3.0).text);
 }
 
-static void start_result(run *r, const arguments *a, const lap_rule *rule) {
-    const session *s = &r->session;
-    result *res = &r->result;
-    *res = (result){.machine = machine_describe(&s->context),
-                    .settings = arguments_to_settings(a),
-                    .notes = json_array(),
-                    .lap_frames = a->frames};
+/* dlod and collapse differ in their simplifier as well as in their continuity. */
+static void note_simplifiers(const result *r) {
+    bool collapse = false, meshopt = false, control = false;
+    for (const method_result *m = r->methods; m < r->methods + r->method_count; m++) {
+        collapse |= json_at(m->options, "morph") != NULL;
+        meshopt |= strcmp(json_text_at(m->options, "source"), "meshopt") == 0;
+        control |= strcmp(json_text_at(m->options, "source"), "collapse") == 0;
+    }
+    if (collapse && meshopt && !control)
+        result_add_note(r->notes,
+                        "dlod and collapse also differ in their simplifier; dlod:source=collapse isolates continuity.");
+}
+
+static void start_result(benchmark *b, const arguments *a, contest kind) {
+    const session *s = &b->session;
+    result *r = &b->result;
+    *r = (result){.compared = kind != CONTEST_NONE,
+                  .machine = machine_describe(&s->context),
+                  .settings = benchmark_settings(b, a),
+                  .notes = json_array(),
+                  .lap_frames = a->frames};
     time_t now = time(NULL);
-    strftime(res->started, sizeof res->started, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &(struct tm){0}));
-    res->scene =
+    strftime(r->started, sizeof r->started, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &(struct tm){0}));
+    r->scene =
         json_pack("{so sI sI ss}", "name", json_printable(s->scene.name), "objects", (json_int_t)s->world.layout.count,
                   "triangles", (json_int_t)s->world.triangles, "hash", hash_text(s->world.hash).text);
-    json_object_set_new(res->settings, "laps", json_integer(rule->laps));
-    json_object_set_new(res->settings, "model_hash",
-                        json_printable(a->model ? hash_text(s->world.model_hash).text : NULL));
-    json_object_set_new(res->settings, "methods", json_array());
     if (s->context.software)
-        result_add_note(res->notes, "This is a software renderer, so the result may not carry over to a GPU.");
+        result_add_note(r->notes, TABLE_SOFTWARE_NOTE);
     for (uint32_t i = 0; i < s->stage_count; i++)
-        add_method(r, &s->stages[i], a);
+        add_method(b, &s->stages[i], a);
+    note_simplifiers(r);
 }
 
-/* Charts can be drawn later from the saved files, so failing to draw them now does not fail the run. */
-static void draw_charts(const char *folder) {
-    json_t *written = json_array();
-    problem failure;
-    if (charts_draw(&folder, 1, folder, written, &failure))
-        inform("Saved in %s: %s, %s and %zu charts.", folder, RESULT_FILE, FRAMES_FILE, json_array_size(written) / 2);
-    else
-        inform("Saved in %s, without charts: %s", folder, failure.message);
-    json_decref(written);
+static bool add_matched(session *s, const arguments *a, judge *j, problem *p) {
+    const spec *candidate = &s->specs.specs[RESULT_CANDIDATE];
+    inform("Searching for the pixel error at which %s looks as good as %s...", candidate->label,
+           s->specs.specs[RESULT_BASELINE].label);
+    j->keeps_references = true;
+    j->reference = session_reference(s, a, p);
+    double pixel_error;
+    return j->reference && judge_match(j, &s->stages[RESULT_CANDIDATE], &s->stages[RESULT_BASELINE], &pixel_error, p) &&
+           spec_list_add_at(&s->specs, candidate, pixel_error, p) && session_build(s, a, p);
 }
 
-/* Saves and prints whatever was measured. The table comes out even if saving fails. */
-static bool publish(run *r, const arguments *a, problem *p) {
-    if (r->result.complete)
-        json_object_set_new(r->result.settings, "laps", json_integer((json_int_t)(r->result.frame_count / a->frames)));
-    bool saved = result_folder_save(&r->folder, &r->result, p);
-    json_t *json = result_to_json(&r->result);
-    if (!json)
-        return FAIL_MEMORY(p);
-    if (a->json) {
-        table_print_notes(json, stderr);
-        json_write(json, stdout);
-    } else if (r->result.frame_count) {
-        table_print(json, stdout);
+static bool estimate_geometry(benchmark *b, const interrupt *stop, problem *p) {
+    result *r = &b->result;
+    bool small = true;
+    for (uint32_t m = 0; m < r->method_count; m++) {
+        if (!interrupt_check(stop, p) ||
+            !geometry_share_estimate(&b->session.stages[m], &r->methods[m].geometry_share, p))
+            return false;
+        small = small && r->methods[m].geometry_share < SMALL_GEOMETRY_SHARE;
     }
-    json_decref(json);
-    fflush(stdout);
-    if (saved && r->result.complete)
-        draw_charts(r->folder.path);
-    else if (saved)
-        inform("Saved the %s frames measured so far in %s.", text_count((double)r->result.frame_count).text,
-               r->folder.path);
-    return saved;
+    if (small)
+        result_add_note(r->notes,
+                        "LOD will not help here: under every method, geometry is less than %.0f%% of the frame, and "
+                        "pixels are the rest.",
+                        100 * SMALL_GEOMETRY_SHARE);
+    return true;
 }
 
-static bool measure(run *r, invocation *call, problem *p) {
-    const arguments *a = &call->arguments;
-    runner_def def = {.stages = r->session.stages,
-                      .result = &r->result,
-                      .folder = &r->folder,
-                      .interrupt = &call->interrupt,
+static bool judge_quality(benchmark *b, const arguments *a, judge *j, problem *p) {
+    inform("Judging the pictures, untimed...");
+    j->reference = session_reference(&b->session, a, p);
+    if (!j->reference || !judge_methods(j, b->session.stages, &b->result, b->folder.path, p))
+        return false;
+    for (uint32_t m = 0; m < b->result.method_count; m++)
+        if (!popping_measure(&b->session.stages[m], (a->quality_frames + 1) / 2, j->interrupt,
+                             &b->result.methods[m].quality, p))
+            return false;
+    for (uint32_t m = 0; m < b->result.method_count; m++)
+        b->result.methods[m].quality.judged = true;
+    return context_check(p);
+}
+
+static bool take_laps(benchmark *b, const arguments *a, interrupt *stop, problem *p) {
+    runner_def def = {.stages = b->session.stages,
+                      .result = &b->result,
+                      .folder = &b->folder,
+                      .interrupt = stop,
                       .rule = lap_rule_from(a->laps, a->duration),
                       .warmup = a->warmup,
                       .in_flight = a->in_flight};
-    start_result(r, a, &def.rule);
-    interrupt_defer(&call->interrupt);
-    bool measured = runner_run(&def, p);
-    if (!measured && !r->result.frame_count && p->status < STATUS_SIGNAL)
+    if (!runner_run(&def, p))
         return false;
-    problem failure;
-    if (publish(r, a, measured ? p : &failure))
-        return measured;
-    if (!measured)
-        inform("lodbench: %s", failure.message);
-    return false;
+    json_object_set_new(b->result.settings, "laps", json_integer((json_int_t)(b->result.frame_count / a->frames)));
+    return true;
 }
 
-bool command_run(invocation *call, problem *p) {
-    arguments *a = &call->arguments;
-    run *r = calloc(1, sizeof *r);
-    if (!r)
-        return FAIL_MEMORY(p);
-    /* A folder that the user named is checked first of all; one of our own is made only once there is a run to save. */
-    bool ok = session_read(&r->session, a, p) && (!a->out || claim_folder(r, a, p)) &&
-              session_open(&r->session, a, p) && (a->out || claim_folder(r, a, p)) &&
-              session_build(&r->session, a, p) && measure(r, call, p);
-    result_destroy(&r->result);
-    result_folder_release(&r->folder);
-    session_destroy(&r->session);
-    free(r);
+/* Keeps whatever was measured. The JSON is made even if saving fails, so that the table still comes out. */
+static bool finish(benchmark *b, bool measured, problem *p) {
+    if (!measured && !b->result.frame_count && p->status < STATUS_SIGNAL)
+        return false;
+    b->result.complete = measured;
+    problem failure;
+    b->json = result_to_json(&b->result);
+    b->saved = b->json ? result_folder_save(&b->folder, &b->result, &failure) : FAIL_MEMORY(&failure);
+    if (!b->saved && measured)
+        *p = failure;
+    else if (!b->saved)
+        inform("lodbench: %s", failure.message);
+    return measured && b->saved;
+}
+
+bool benchmark_measure(benchmark *b, const arguments *a, contest kind, interrupt *stop, problem *p) {
+    judge j = {.interrupt = stop, .frame_count = a->quality_frames < a->frames ? a->quality_frames : a->frames};
+    bool matches = kind == CONTEST_MATCH && a->quality && a->policy == LOD_POLICY_ERROR;
+    b->saved = false;
+    bool ok = session_build(&b->session, a, p) && (!matches || add_matched(&b->session, a, &j, p));
+    if (ok) {
+        start_result(b, a, kind);
+        interrupt_defer(stop);
+        ok = finish(
+            b, take_laps(b, a, stop, p) && estimate_geometry(b, stop, p) && (!a->quality || judge_quality(b, a, &j, p)),
+            p);
+    }
+    judge_destroy(&j);
     return ok;
+}
+
+void benchmark_print(const benchmark *b, bool as_json) {
+    if (b->json && as_json) {
+        table_print_notes(b->json, stderr);
+        json_write(b->json, stdout);
+    } else if (b->json && b->result.frame_count) {
+        table_print(b->json, stdout);
+    }
+    fflush(stdout);
+}
+
+void benchmark_announce(const benchmark *b) {
+    const char *folder = b->folder.path;
+    if (!b->saved)
+        return;
+    if (!b->result.complete) {
+        inform("Saved the %s frames measured so far in %s.", text_count((double)b->result.frame_count).text, folder);
+        return;
+    }
+    saved_results set = {0};
+    json_t *written = json_array();
+    problem failure;
+    if (saved_results_add(&set, folder, &failure) && charts_draw_runs(&set, folder, written, &failure))
+        inform("Saved the result and its charts in %s.", folder);
+    else
+        inform("Saved the result in %s, without charts: %s", folder, failure.message);
+    json_decref(written);
+    saved_results_destroy(&set);
 }

@@ -8,17 +8,23 @@
 typedef struct invocation {
     arguments arguments;
     interrupt interrupt;
+    char *const *words; /* The whole command line. */
+    int word_count;
 } invocation;
 
 typedef struct command {
     const char *name, *usage, *help;
     uint32_t id;         /* FOR_RUN and so on. */
-    const char *operand; /* What its operands are, or NULL if it takes none. */
-    bool many_operands;
+    const char *operand; /* What its operands are, if it needs any. */
+    size_t min_operands, max_operands;
     bool (*run)(invocation *call, problem *p);
 } command;
 
 bool command_run(invocation *call, problem *p);
+bool command_compare(invocation *call, problem *p);
+bool command_check(invocation *call, problem *p);
+bool command_sweep(invocation *call, problem *p);
+bool command_diff(invocation *call, problem *p);
 bool command_shot(invocation *call, problem *p);
 bool command_plot(invocation *call, problem *p);
 bool command_generate(invocation *call, problem *p);

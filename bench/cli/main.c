@@ -1,4 +1,4 @@
-#include <errno.h>
+
 #include <string.h>
 
 #include "base/meter.h"
@@ -7,19 +7,29 @@
 #include "platform/machine.h"
 
 static const command commands[] = {
-    {"run", "[run] [FLAGS]", "time LOD methods on a scene, and save a table, samples and charts", FOR_RUN, NULL, false,
+    {"run", "[run] [FLAGS]", "time LOD methods on a scene, and save a table, samples and charts", FOR_RUN, NULL, 0, 0,
      command_run},
+    {"compare", "compare [CANDIDATE BASELINE] [FLAGS]",
+     "give a verdict on two methods, clod and dlod unless named, at equal image quality", FOR_COMPARE, NULL, 0, 2,
+     command_compare},
+    {"check", "check BASELINE [--update] [FLAGS]",
+     "run a stored result's settings again, and fail if a figure got worse", FOR_CHECK, "a stored result", 1, 1,
+     command_check},
+    {"sweep", "sweep [FLAGS]", "run every combination of lists given to --scene, --copies, --size and --pixel-error",
+     FOR_SWEEP, NULL, 0, 0, command_sweep},
+    {"diff", "diff A.png B.png [-o MAP.png]", "give the FLIP and PSNR of two pictures", FOR_DIFF, "two pictures", 2, 2,
+     command_diff},
     {"shot", "shot --method SPEC [--frame N] -o FILE.png [FLAGS]", "save one frame exactly as a run draws it", FOR_SHOT,
-     NULL, false, command_shot},
+     NULL, 0, 0, command_shot},
     {"plot", "plot RESULT... -o DIR", "draw charts of result folders, or of a folder that holds them", FOR_PLOT,
-     "a result folder", true, command_plot},
+     "a result folder", 1, SIZE_MAX, command_plot},
     {"generate", "generate SHAPE --resolution N -o FILE.obj [FLAGS]", "write a cube, sphere or cone", FOR_GENERATE,
-     "a shape", false, command_generate},
-    {"inspect", "inspect MODEL", "print a model's triangles, vertices and bounds", FOR_INSPECT, "a model file", false,
+     "a shape", 1, 1, command_generate},
+    {"inspect", "inspect MODEL", "print a model's triangles, vertices and bounds", FOR_INSPECT, "a model file", 1, 1,
      command_inspect},
     {"simplify", "simplify MODEL --method SPEC (--triangles N | --eye X,Y,Z) -o FILE.obj [FLAGS]",
-     "write a model as a method would draw it", FOR_SIMPLIFY, "a model file", false, command_simplify},
-    {"list", "list", "print the scenes, shapes, methods and their options", FOR_LIST, NULL, false, command_list},
+     "write a model as a method would draw it", FOR_SIMPLIFY, "a model file", 1, 1, command_simplify},
+    {"list", "list", "print the scenes, shapes, methods and their options", FOR_LIST, NULL, 0, 0, command_list},
 };
 
 static const command *find_command(const char *name, problem *p) {
@@ -29,6 +39,8 @@ static const command *find_command(const char *name, problem *p) {
             return &commands[i];
     if (strcmp(name, "help") == 0)
         search.nearest = "--help";
+    else if (strchr(name, '.'))
+        search.nearest = text_ends_with(name, ".json") ? "--scene" : "--model";
     name_refuse(&search, "command", p);
     return NULL;
 }
@@ -50,24 +62,23 @@ static bool dispatch(int count, char **words, invocation *call, problem *p) {
         return print_help(commands, COUNT_OF(commands), chosen, a->json, p);
     if (a->version)
         return print_version(a->json, p);
-    size_t wanted = chosen->operand != NULL;
-    if (a->operand_count < wanted)
+    if (a->operand_count < chosen->min_operands)
         return FAIL(p, STATUS_BAD_INPUT, "%s needs %s: lodbench %s", chosen->name, chosen->operand, chosen->usage);
-    if (a->operand_count > wanted && !chosen->many_operands)
-        return FAIL(p, STATUS_BAD_INPUT, "unexpected argument \"%s\"; usage: lodbench %s", a->operands[wanted],
-                    chosen->usage);
+    if (a->operand_count > chosen->max_operands)
+        return FAIL(p, STATUS_BAD_INPUT, "unexpected argument \"%s\"; usage: lodbench %s",
+                    a->operands[chosen->max_operands], chosen->usage);
     return chosen->run(call, p);
 }
 
 int main(int count, char **words) {
     machine_tune_heap();
     meter_charge_meshoptimizer(NULL);
-    invocation call = {0};
+    invocation call = {.words = words, .word_count = count};
     interrupt_start(&call.interrupt);
     problem p = {0};
     bool ok = dispatch(count - 1, words + 1, &call, &p);
     if ((fflush(stdout) != 0 || ferror(stdout)) && ok)
-        ok = FAIL(&p, STATUS_MACHINE, "cannot write to standard output: %s", strerror(errno));
+        ok = FAIL(&p, STATUS_MACHINE, "cannot write to standard output");
     if (!ok)
         inform("lodbench: %s", p.message);
     interrupt_stop(&call.interrupt);

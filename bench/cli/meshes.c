@@ -1,7 +1,6 @@
 /* generate and inspect: the commands that describe a mesh. */
 #include <stdlib.h>
 
-#include "base/files.h"
 #include "cli/commands.h"
 #include "import/model_file.h"
 #include "import/obj_writer.h"
@@ -41,7 +40,7 @@ bool command_generate(invocation *call, problem *p) {
     lod_mesh mesh = {0};
     bool ok =
         range_check((range){kind->min_resolution, shape_max_resolution(&s), true}, a->resolution, "--resolution", p) &&
-        output_probe(a->output, p) && check_lod(shape_generate(&s, a->resolution, NULL, &mesh), NULL, p);
+        arguments_check_output(a, ".obj", p) && check_lod(shape_generate(&s, a->resolution, NULL, &mesh), NULL, p);
     interrupt_defer(&call->interrupt);
     ok = ok && obj_write(a->output, &mesh, p) && describe(a->output, &mesh, a->json, p);
     lod_mesh_destroy(NULL, &mesh);

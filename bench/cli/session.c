@@ -1,11 +1,14 @@
 #include "cli/session.h"
 
+#include <string.h>
+
 #define MODEL_SCENE "crowd"
 #define DEFAULT_METHODS "dlod,collapse"
 
 enum {
     QUICK_WIDTH = 640,
     QUICK_HEIGHT = 360,
+    QUICK_QUALITY_FRAMES = 6,
     QUICK_SHARE = 3 /* A quick lap has one in this many of the scene's frames. */
 };
 
@@ -37,6 +40,8 @@ static void make_quick(const scene *s, arguments *a) {
         a->frames = (s->frames + QUICK_SHARE - 1) / QUICK_SHARE;
     if (!a->laps)
         a->laps = 1;
+    if (!arguments_given(a, "--quality-frames"))
+        a->quality_frames = QUICK_QUALITY_FRAMES;
     if (!arguments_given(a, "--size")) {
         a->size[0] = QUICK_WIDTH;
         a->size[1] = QUICK_HEIGHT;
@@ -46,7 +51,8 @@ static void make_quick(const scene *s, arguments *a) {
 bool session_read(session *s, arguments *a, problem *p) {
     if (a->model && !arguments_given(a, "--scene"))
         a->scene = MODEL_SCENE;
-    if (!scene_load(a->scene, &s->scene, p) || !read_methods(s, a, p))
+    s->specs.count = 0;
+    if ((!s->scene.doc.root && !scene_load(a->scene, &s->scene, p)) || !read_methods(s, a, p))
         return false;
     if (a->quick)
         make_quick(&s->scene, a);
@@ -56,33 +62,51 @@ bool session_read(session *s, arguments *a, problem *p) {
 }
 
 bool session_open(session *s, arguments *a, problem *p) {
-    if (!world_create(&(world_def){&s->scene, a->model, a->copies, a->seed}, &s->world, p) ||
-        !context_create(a->window, a->size[0], a->size[1], &s->context, p))
+    if ((!s->world.scene && !world_create(&(world_def){&s->scene, a->model, a->seed}, &s->world, p)) ||
+        !world_lay_out(&s->world, a->copies, p) ||
+        (!s->context.gl && !context_create(a->window, a->size[0], a->size[1], &s->context, p)))
         return false;
     if (a->require_hardware && s->context.software)
         return FAIL(p, STATUS_MACHINE, "--require-hardware: %s is a software renderer", s->context.renderer);
     if (!a->in_flight) /* A software renderer has no second processor to overlap with. */
         a->in_flight = s->context.software ? 1 : 2;
-    renderer_def def = {&s->context, &s->scene.environment, &s->world.layout, a->size[0], a->size[1]};
-    return renderer_create(&def, &s->renderer, p);
+    return true;
+}
+
+static bool build_stage(session *s, const spec *method, const arguments *a, stage *out, problem *p) {
+    return stage_create(&(stage_def){&s->world, method, &s->renderer, (lod_policy)a->policy}, out, p);
 }
 
 bool session_build(session *s, const arguments *a, problem *p) {
+    renderer_destroy(&s->renderer);
+    renderer_def def = {&s->context, &s->scene.environment, &s->world.layout, a->size[0], a->size[1], a->instancing};
+    if (!renderer_create(&def, &s->renderer, p))
+        return false;
     while (s->stage_count < s->specs.count) {
         const spec *method = &s->specs.specs[s->stage_count];
         inform("Building %s...", method->label);
-        stage_def def = {&s->world, method, &s->renderer, (lod_policy)a->policy, a->frames};
-        if (!stage_create(&def, &s->stages[s->stage_count++], p))
+        if (!build_stage(s, method, a, &s->stages[s->stage_count++], p))
             return false;
     }
+    for (uint32_t i = 0; i < s->stage_count; i++)
+        if (!stage_attach(&s->stages[i], a->frames, p))
+            return false;
     return true;
+}
+
+stage *session_reference(session *s, const arguments *a, problem *p) {
+    bool built = s->reference.selector || (spec_parse("full", 0, &s->reference_spec, p) &&
+                                           build_stage(s, &s->reference_spec, a, &s->reference, p));
+    return built && stage_attach(&s->reference, a->frames, p) ? &s->reference : NULL;
 }
 
 void session_destroy(session *s) {
     for (uint32_t i = 0; i < s->stage_count; i++)
         stage_destroy(&s->stages[i]);
+    stage_destroy(&s->reference);
     renderer_destroy(&s->renderer);
     context_destroy(&s->context);
     world_destroy(&s->world);
     scene_destroy(&s->scene);
+    memset(s, 0, sizeof *s);
 }

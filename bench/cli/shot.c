@@ -1,26 +1,24 @@
 #include <stdlib.h>
 
-#include "base/files.h"
 #include "cli/commands.h"
 #include "cli/session.h"
-#include "report/png.h"
 
 static bool check_request(const arguments *a, problem *p) {
     if (a->frame >= a->frames)
         return FAIL(p, STATUS_BAD_INPUT, "--frame must be from 0 to %u, since a lap has %u frames, not %u",
                     a->frames - 1, a->frames, a->frame);
-    return output_probe(a->output, p);
+    return arguments_check_output(a, ".png", p);
 }
 
 static bool take_shot(stage *s, invocation *call, problem *p) {
     const arguments *a = &call->arguments;
-    if (!stage_seek(s, a->frame, p))
+    if (!stage_rewind(s, p) || !stage_seek(s, a->frame, p))
         return false;
     stage_draw(s);
-    uint8_t *pixels = renderer_read(s->def.renderer);
+    image picture = {0};
     interrupt_defer(&call->interrupt);
-    bool ok = pixels ? context_check(p) && png_write(a->output, pixels, a->size[0], a->size[1], p) : FAIL_MEMORY(p);
-    free(pixels);
+    bool ok = renderer_read(s->def.renderer, &picture, p) && image_save_png(a->output, &picture, p);
+    image_destroy(&picture);
     if (!ok)
         return false;
     if (a->json)

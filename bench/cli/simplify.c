@@ -1,4 +1,4 @@
-#include "base/files.h"
+
 #include "cli/commands.h"
 #include "import/model_file.h"
 #include "import/obj_writer.h"
@@ -81,7 +81,7 @@ bool command_simplify(invocation *call, problem *p) {
     spec method;
     lod_mesh mesh = {0};
     lod_extraction out = {0};
-    bool ok = spec_parse(a->method, a->pixel_error, &method, p) && output_probe(a->output, p) &&
+    bool ok = spec_parse(a->method, a->pixel_error, &method, p) && arguments_check_output(a, ".obj", p) &&
               model_file_load(a->operands[0], &mesh, p) && simplify(&mesh, a, method, &out, p);
     interrupt_defer(&call->interrupt);
     ok = ok && obj_write(a->output, &out.mesh, p) && report(a, mesh.index_count / 3, &out, p);

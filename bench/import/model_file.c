@@ -12,6 +12,7 @@
 
 #include "base/files.h"
 #include "base/json.h"
+#include "import/ply_check.h"
 #include "import/surface_tools.h"
 
 #define MAX_FILE_BYTES 4000000000u
@@ -58,6 +59,8 @@ static bool check_file(const char *path, gatherer *g, problem *p) {
         ok = FAIL(p, STATUS_BAD_INPUT, "%s: a model's name must end in .obj, .ply, .stl, .gltf or .glb", path);
     else if (data.size == 0)
         ok = FAIL(p, STATUS_BAD_INPUT, "%s is empty", path);
+    else if (text_ends_with(path, ".ply") && !ply_is_whole(&data))
+        ok = FAIL(p, STATUS_BAD_INPUT, "%s is cut short, or is not a PLY file", path);
     else if (g->is_gltf)
         ok = check_gltf_extensions(path, &data, p);
     free(data.bytes);

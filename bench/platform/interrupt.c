@@ -13,6 +13,9 @@ static sigset_t watched_signals(void) {
     sigemptyset(&set);
     sigaddset(&set, SIGINT);
     sigaddset(&set, SIGTERM);
+    struct sigaction hangup;
+    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) /* As it is under nohup. */
+        sigaddset(&set, SIGHUP);
     sigaddset(&set, SIGUSR2); /* From interrupt_stop. */
     return set;
 }

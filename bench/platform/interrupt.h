@@ -1,4 +1,4 @@
-/* Ctrl-C and SIGTERM. A thread waits for them, so no handler runs inside a frame or a write. */
+/* Ctrl-C, SIGTERM and SIGHUP. A thread waits for them, so no handler runs inside a frame or a write. */
 #ifndef PLATFORM_INTERRUPT_H
 #define PLATFORM_INTERRUPT_H
 

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
+#include <time.h>
+#include <unistd.h>
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -42,6 +44,23 @@ json_t *machine_describe(const context *c) {
     return json_pack("{so si so so so sb}", "cpu", json_printable(cpu), "cores", SDL_GetCPUCount(), "os",
                      json_printable(os), "renderer", json_printable(c->renderer), "gl_version",
                      json_printable(c->gl_version), "software", c->software);
+}
+
+cpu_times machine_cpu_times(void) {
+    enum {
+        IDLE = 3,
+        IO_WAIT,
+        COLUMNS = 8
+    };
+    char line[FIELD_SIZE] = "", *at = line;
+    read_field("/proc/stat", "cpu ", line);
+    cpu_times times = {.others = line[0] ? -(double)clock() / CLOCKS_PER_SEC : 0};
+    for (int column = 0; column < COLUMNS; column++) {
+        double seconds = strtod(at, &at) / (double)sysconf(_SC_CLK_TCK);
+        times.total += seconds;
+        times.others += column == IDLE || column == IO_WAIT ? 0 : seconds;
+    }
+    return times;
 }
 
 typedef struct job {

@@ -61,6 +61,18 @@ static bool same_state(const lod_draw *a, const lod_draw *b) {
     return a->geometry == b->geometry && a->flags == b->flags && a->material == b->material;
 }
 
+static const void *buffer_offset(uintptr_t bytes) {
+    return (const void *)bytes; // NOLINT(performance-no-int-to-ptr): OpenGL takes offsets as pointers.
+}
+
+static void draw_singly(const store *s, const lod_draw *draws, uint32_t count) {
+    for (const lod_draw *draw = draws; draw < draws + count; draw++)
+        for (uint32_t i = 0; i < draw->instance_count; i++)
+            glDrawElementsInstancedBaseInstance(GL_TRIANGLES, (GLsizei)draw->index_count, GL_UNSIGNED_INT,
+                                                buffer_offset(draw->first_index * sizeof(uint32_t)), 1,
+                                                s->turn * s->max_instances + draw->first_instance + i);
+}
+
 /* One multi-draw for each run of draws with the same state. */
 static void draw_objects(const renderer *r, const store *s, const lod_draw_list *list) {
     for (uint32_t first = 0, end = 0; first < list->draw_count; first = end) {
@@ -70,9 +82,12 @@ static void draw_objects(const renderer *r, const store *s, const lod_draw_list 
         glUseProgram(r->object_programs[draw->material][draw->flags]);
         (draw->material == MATERIAL_SOLID ? glEnable : glDisable)(GL_CULL_FACE);
         store_bind(s, draw->geometry);
+        if (!r->def.instancing) {
+            draw_singly(s, draw, end - first);
+            continue;
+        }
         uintptr_t offset = ((uintptr_t)s->turn * s->max_draws + first) * sizeof(gpu_command);
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer.
-        glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, (const void *)offset, (GLsizei)(end - first), 0);
+        glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, buffer_offset(offset), (GLsizei)(end - first), 0);
     }
 }
 
@@ -161,7 +176,6 @@ bool renderer_create(const renderer_def *def, renderer *r, problem *p) {
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_GEQUAL);
     glClearDepth(0);
-    glPixelStorei(GL_PACK_ALIGNMENT, 1);
     return context_check(p);
 }
 
@@ -181,12 +195,25 @@ void renderer_destroy(renderer *r) {
     *r = (renderer){0};
 }
 
-uint8_t *renderer_read(renderer *r) {
-    size_t row_bytes = 3 * (size_t)r->def.width;
-    uint8_t *pixels = calloc(r->def.height, row_bytes);
+void renderer_shrink(const renderer *r, uint32_t divisor) {
+    GLsizei width = (GLsizei)((r->def.width + divisor - 1) / divisor),
+            height = (GLsizei)((r->def.height + divisor - 1) / divisor);
+    glViewport(0, 0, width, height);
+    glScissor(0, 0, width, height);
+    (divisor > 1 ? glEnable : glDisable)(GL_SCISSOR_TEST);
+}
+
+bool renderer_read(renderer *r, image *picture, problem *p) {
+    if (!picture->pixels && !image_create(r->def.width, r->def.height, picture, p))
+        return false;
     renderer_wait(r, 0);
-    for (uint32_t row = 0; pixels && row < r->def.height; row++)
-        glReadPixels(0, (GLint)(r->def.height - 1 - row), (GLsizei)r->def.width, 1, GL_RGB, GL_UNSIGNED_BYTE,
-                     pixels + row * row_bytes);
-    return pixels;
+    glReadPixels(0, 0, (GLsizei)r->def.width, (GLsizei)r->def.height, GL_RGBA, GL_UNSIGNED_BYTE, picture->pixels);
+    for (size_t top = 0, bottom = picture->height - 1; top < bottom; top++, bottom--) {
+        for (size_t x = 0; x < picture->width; x++) {
+            pixel moved = picture->pixels[top * picture->width + x];
+            picture->pixels[top * picture->width + x] = picture->pixels[bottom * picture->width + x];
+            picture->pixels[bottom * picture->width + x] = moved;
+        }
+    }
+    return context_check(p);
 }

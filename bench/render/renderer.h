@@ -3,6 +3,7 @@
 #define RENDER_RENDERER_H
 
 #include "platform/context.h"
+#include "quality/image.h"
 #include "render/store.h"
 #include "scene/layout.h"
 
@@ -22,6 +23,7 @@ typedef struct renderer_def {
     const environment *environment;
     const layout *layout;
     uint32_t width, height;
+    bool instancing; /* Without it, each instance is a draw call of its own. */
 } renderer_def;
 
 typedef struct renderer {
@@ -42,10 +44,13 @@ void renderer_destroy(renderer *r);
 /* Submits a frame and returns without waiting for it. Allocates nothing. */
 void renderer_draw(renderer *r, const camera *c, store *s, const lod_draw_list *list);
 
+/* Draws later frames into a corner of the framebuffer, with its width and height divided by this. */
+void renderer_shrink(const renderer *r, uint32_t divisor);
+
 /* Waits until the GPU has at most this many frames left to finish. */
 void renderer_wait(renderer *r, uint32_t unfinished);
 
-/* The last frame as RGB bytes, top row first, for the caller to free. NULL without memory. */
-uint8_t *renderer_read(renderer *r);
+/* Reads the last frame into an image, making it first if it is all zeros. */
+bool renderer_read(renderer *r, image *picture, problem *p);
 
 #endif

@@ -15,6 +15,7 @@ typedef struct stored_geometry {
     GLuint buffers[3]; /* Vertices, indices and morph targets. */
     int64_t bytes;
     uint32_t next_free;
+    bool held; /* Retired while the store was holding. */
 } stored_geometry;
 
 typedef struct attribute {
@@ -69,6 +70,9 @@ static bool grow(store *s) {
 static void retire(void *user, uint32_t handle) {
     store *s = user;
     stored_geometry *g = &s->geometries[handle];
+    g->held = s->holding;
+    if (g->held)
+        return;
     glDeleteVertexArrays(1, &g->vertex_array);
     glDeleteBuffers(3, g->buffers);
     meter_add(s->meter, -g->bytes);
@@ -98,7 +102,8 @@ static lod_status add(void *user, const lod_geometry *geometry, uint32_t *handle
     }
     meter_add(s->meter, g->bytes);
     s->uploaded_bytes += (uint64_t)g->bytes;
-    if (glGetError() == GL_NO_ERROR)
+    /* Asking stalls a threaded driver, so once frames have begun, errors wait for the check at the end of the lap. */
+    if (s->instance_buffer || glGetError() == GL_NO_ERROR)
         return LOD_OK;
     retire(s, *handle);
     return LOD_NO_MEMORY;
@@ -117,9 +122,26 @@ static void *create_stream(store *s, GLuint *buffer, size_t part_bytes) {
     return glMapNamedBufferRange(*buffer, 0, bytes, flags);
 }
 
-lod_status store_reserve(store *s, const lod_report *report) {
-    s->max_instances = report->max_instances;
-    s->max_draws = report->max_draws;
+static void delete_streams(store *s) {
+    if (!s->instance_buffer)
+        return;
+    glDeleteBuffers(1, &s->instance_buffer);
+    glDeleteBuffers(1, &s->command_buffer);
+    meter_add(s->meter, -(int64_t)(MAX_IN_FLIGHT *
+                                   (s->max_instances * sizeof(gpu_instance) + s->max_draws * sizeof(gpu_command))));
+}
+
+void store_hold(store *s, bool hold) {
+    s->holding = hold;
+    for (uint32_t handle = 0; !hold && handle < s->capacity; handle++)
+        if (s->geometries[handle].held)
+            retire(s, handle);
+}
+
+lod_status store_reserve(store *s, uint32_t max_draws, uint32_t max_instances) {
+    delete_streams(s);
+    s->max_instances = max_instances;
+    s->max_draws = max_draws;
     s->instances = create_stream(s, &s->instance_buffer, s->max_instances * sizeof(gpu_instance));
     s->commands = create_stream(s, &s->command_buffer, s->max_draws * sizeof(gpu_command));
     return s->instances && s->commands ? LOD_OK : LOD_NO_MEMORY;
@@ -132,10 +154,7 @@ void store_bind(const store *s, uint32_t handle) {
 }
 
 void store_destroy(store *s) {
-    if (s->instance_buffer) {
-        glDeleteBuffers(1, &s->instance_buffer);
-        glDeleteBuffers(1, &s->command_buffer);
-    }
+    delete_streams(s);
     free(s->geometries);
     *s = (store){0};
 }

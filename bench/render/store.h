@@ -30,12 +30,16 @@ typedef struct store {
     gpu_command *commands;
     uint32_t max_instances, max_draws;
     uint32_t turn; /* The part that the next list goes into. */
+    bool holding;
 } store;
 
 lod_sink store_sink(store *s);
 
-/* Makes the buffers for lists as long as the report allows. */
-lod_status store_reserve(store *s, const lod_report *report);
+/* Makes the buffers, or makes them again, for lists up to this long. */
+lod_status store_reserve(store *s, uint32_t max_draws, uint32_t max_instances);
+
+/* While it holds, retired geometry stays drawable. Letting go frees it. */
+void store_hold(store *s, bool hold);
 
 /* Binds a geometry, and the buffers that the instances and commands are in. */
 void store_bind(const store *s, uint32_t handle);

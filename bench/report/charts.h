@@ -1,11 +1,13 @@
-/* Charts of saved results. */
+/* Charts of saved results. Both functions add the files that they write into `folder` to a list. */
 #ifndef REPORT_CHARTS_H
 #define REPORT_CHARTS_H
 
-#include "base/json.h"
+#include "results/saved.h"
 
-/* Each path is a result folder, its result.json, or a folder that holds result folders. Adds the files that it writes
- * into `folder` to a list. */
-bool charts_draw(const char *const *paths, size_t count, const char *folder, json_t *written, problem *p);
+/* Each result's own charts. */
+bool charts_draw_runs(const saved_results *set, const char *folder, json_t *written, problem *p);
+
+/* Charts across the results that differ in their copies alone, or in their pixel error. */
+bool charts_draw_series(const saved_results *set, const char *folder, json_t *written, problem *p);
 
 #endif

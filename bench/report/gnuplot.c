@@ -6,6 +6,7 @@
 #include "base/embedded.h"
 #include "base/files.h"
 #include "platform/process.h"
+#include "report/table.h"
 
 /* Okabe and Ito's colours, which colour-blind readers can tell apart, and then some of Paul Tol's. */
 static const struct {
@@ -19,7 +20,11 @@ enum {
     FIRST_SPARE = 5
 };
 
-bool chart_begin(chart *c, const char *heading, const char *subheading, problem *p) {
+bool chart_begin(chart *c, const char *heading, const json_t *result_json, const char *varied, problem *p) {
+    char subheading[512];
+    result_headline(result_json, varied, subheading, sizeof subheading);
+    text_append(subheading, sizeof subheading, ", on %s%s", json_text_at(result_json, "machine.renderer"),
+                json_is_true(json_at(result_json, "complete")) ? "" : " (stopped early)");
     *c = (chart){0};
     c->file = open_memstream(&c->text, &c->size);
     if (!c->file)
@@ -33,12 +38,12 @@ bool chart_begin(chart *c, const char *heading, const char *subheading, problem 
 }
 
 /* gnuplot runs commands between backquotes and expands macros before it parses a line, so each character that could
- * matter to it is written as an octal escape. */
+ * matter to it is written as an octal escape. One that starts with 0 takes four digits. */
 void chart_quote(chart *c, const char *text) {
     fputc('"', c->file);
     for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
         if (strchr("\"'`\\@#$;", *at))
-            fprintf(c->file, "\\%03o", *at);
+            fprintf(c->file, "\\%04o", *at);
         else
             fputc(*at < ' ' ? ' ' : *at, c->file);
     }

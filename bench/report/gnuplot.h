@@ -10,8 +10,9 @@ typedef struct chart {
     size_t size;
 } chart;
 
-/* Sets the variables `heading` and `subheading`. Follow success with chart_finish or chart_discard. */
-bool chart_begin(chart *c, const char *heading, const char *subheading, problem *p);
+/* Sets the variables `heading` and `subheading`, which is as result_headline. Follow success with chart_finish or
+ * chart_discard. */
+bool chart_begin(chart *c, const char *heading, const json_t *result_json, const char *varied, problem *p);
 
 /* Writes a string literal that gnuplot takes as plain text. */
 void chart_quote(chart *c, const char *text);

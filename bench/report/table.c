@@ -3,6 +3,11 @@
 #include <string.h>
 
 #include "base/files.h"
+#include "results/findings.h"
+
+enum {
+    HITCHES_SHOWN = 5
+};
 
 typedef struct column {
     const char *title, *path;
@@ -11,16 +16,34 @@ typedef struct column {
 
 /* At least three significant digits. */
 static short_text figure(double value) {
-    short_text result;
-    snprintf(result.text, sizeof result.text, "%.*f", (value < 1000) + (value < 10) + (value < 1), value);
-    return result;
+    short_text digits;
+    snprintf(digits.text, sizeof digits.text, "%.*f", (value < 1000) + (value < 10) + (value < 1), value);
+    return digits;
 }
 
 static short_text seconds(double ms) {
-    short_text result;
-    snprintf(result.text, sizeof result.text, "%.2f s", ms / 1000);
-    return result;
+    short_text digits;
+    snprintf(digits.text, sizeof digits.text, "%.2f s", ms / 1000);
+    return digits;
 }
+
+static short_text fraction(double value) {
+    short_text digits;
+    snprintf(digits.text, sizeof digits.text, "%.5f", value);
+    return digits;
+}
+
+static short_text percent(double share) {
+    short_text digits;
+    snprintf(digits.text, sizeof digits.text, "%.0f%%", 100 * share);
+    return digits;
+}
+
+static const column quality_columns[] = {{"mean FLIP", "quality.flip_mean", fraction},
+                                         {"worst frame", "quality.flip_max", fraction},
+                                         {"popping", "quality.pop", fraction},
+                                         {"worst pop", "quality.pop_max", fraction},
+                                         {0}};
 
 static const column raw_columns[] = {{"average", "fps.avg", figure},     {"min", "fps.min", figure},
                                      {"max", "fps.max", figure},         {"1% low", "fps.low_1", figure},
@@ -31,9 +54,13 @@ static const column steady_columns[] = {
     {"max", "steady_fps.max", figure},         {"1% low", "steady_fps.low_1", figure},
     {"0.1% low", "steady_fps.low_01", figure}, {0}};
 
-static const column time_columns[] = {{"mean", "ms.frame", figure},   {"median", "ms.p50", figure},
-                                      {"99%", "ms.p99", figure},      {"99.9%", "ms.p999", figure},
-                                      {"LOD work", "ms.lod", figure}, {0}};
+static const column time_columns[] = {{"mean", "ms.frame", figure},
+                                      {"median", "ms.p50", figure},
+                                      {"99%", "ms.p99", figure},
+                                      {"99.9%", "ms.p999", figure},
+                                      {"LOD work", "ms.lod", figure},
+                                      {"geometry", "geometry_share", percent},
+                                      {0}};
 
 static const column cost_columns[] = {
     {"triangles", "triangles.mean", text_count}, {"upload/lap", "upload_bytes", text_bytes},
@@ -55,30 +82,65 @@ static void print_block(const json_t *methods, const char *title, const column *
     json_array_foreach (methods, index, method) {
         fprintf(file, "\n  %-*s", (int)width - 2, json_text_at(method, "label"));
         for (const column *c = columns; c->title; c++)
-            fprintf(file, " %11s", c->format(json_number_at(method, c->path)).text);
+            fprintf(file, " %11s", json_at(method, c->path) ? c->format(json_number_at(method, c->path)).text : "-");
     }
     fputc('\n', file);
 }
 
-void result_headline(const json_t *result_json, bool with_copies, char *line, size_t size) {
+void result_headline(const json_t *result_json, const char *varied, char *line, size_t size) {
     const json_t *settings = json_at(result_json, "settings");
     double copies = json_number_at(settings, "copies");
     snprintf(line, size, "%s", path_name(json_text_at(settings, "scene")));
     if (*json_text_at(settings, "model"))
         text_append(line, size, " of %s", path_name(json_text_at(settings, "model")));
-    if (with_copies)
+    if (!varied || strcmp(varied, "copies") != 0)
         text_append(line, size, ", %s %s", text_count(copies).text, copies == 1 ? "copy" : "copies");
     text_append(line, size, ", %.0fx%.0f", json_number_at(settings, "width"), json_number_at(settings, "height"));
     if (strcmp(json_text_at(settings, "policy"), "distance") == 0)
         text_append(line, size, ", detail by distance");
-    else
+    else if (!varied || strcmp(varied, "pixel_error") != 0)
         text_append(line, size, ", %g px error", json_number_at(settings, "pixel_error"));
+    if (strcmp(json_text_at(settings, "instancing"), "off") == 0)
+        text_append(line, size, ", no instancing");
+}
+
+bool verdict_line(const json_t *result_json, size_t index, char *line, size_t size) {
+    const json_t *headline = findings_headline(result_json), *plain = json_at(result_json, "comparison");
+    const json_t *c = index == 0 ? headline : index == 1 && plain != headline ? plain : NULL;
+    if (!c)
+        return false;
+    const char *candidate = json_text_at(c, "candidate");
+    if (c == plain)
+        snprintf(line, size, "As configured");
+    else if (json_is_false(json_at(c, "matched")))
+        snprintf(line, size, "Equal image quality was not reached; at the nearest (%s at %g px)", candidate,
+                 json_number_at(c, "pixel_error"));
+    else
+        snprintf(line, size, "At equal image quality (%s at %g px)", candidate, json_number_at(c, "pixel_error"));
+    text_append(line, size, ": %s. %s.", json_text_at(c, "verdict"), json_text_at(c, "sentence"));
+    if (json_at(c, "advice"))
+        text_append(line, size, " %s", json_text_at(c, "advice"));
+    return true;
+}
+
+static void print_hitches(const json_t *method, FILE *file) {
+    const json_t *hitches = json_at(method, "hitches");
+    size_t count = json_array_size(hitches);
+    if (count)
+        fprintf(file, "\n%s hitches in every lap at %zu frame%s%s:\n", json_text_at(method, "label"), count,
+                count == 1 ? "" : "s", count > HITCHES_SHOWN ? ", which result.json lists; the first" : "");
+    for (size_t i = 0; i < count && i < HITCHES_SHOWN; i++) {
+        const json_t *hitch = json_array_get(hitches, i);
+        fprintf(file, "  frame %.0f: %s ms among frames of %s, uploading %s\n", json_number_at(hitch, "frame"),
+                figure(json_number_at(hitch, "ms")).text, figure(json_number_at(hitch, "typical_ms")).text,
+                text_bytes(json_number_at(hitch, "upload_bytes")).text);
+    }
 }
 
 void table_print(const json_t *result_json, FILE *file) {
     const json_t *methods = json_at(result_json, "methods");
     char headline[512];
-    result_headline(result_json, true, headline, sizeof headline);
+    result_headline(result_json, NULL, headline, sizeof headline);
     double laps = json_number_at(result_json, "laps_finished");
     fprintf(file, "%s: %s objects, %s triangles in full\n", headline,
             text_count(json_number_at(result_json, "scene.objects")).text,
@@ -91,8 +153,14 @@ void table_print(const json_t *result_json, FILE *file) {
     print_block(methods, "Steady FPS", steady_columns, file);
     print_block(methods, "Frame time, ms", time_columns, file);
     print_block(methods, "Cost", cost_columns, file);
+    print_block(methods, "Image error", quality_columns, file);
+    for (size_t i = 0; i < json_array_size(methods); i++)
+        print_hitches(json_array_get(methods, i), file);
     fputc('\n', file);
     table_print_notes(result_json, file);
+    char line[1600];
+    for (size_t i = 0; verdict_line(result_json, i, line, sizeof line); i++)
+        fprintf(file, "%s%s\n", i ? "" : "\n", line);
 }
 
 void table_print_notes(const json_t *result_json, FILE *file) {

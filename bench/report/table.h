@@ -4,8 +4,13 @@
 
 #include "base/json.h"
 
-/* One line such as "forest, 18 copies, 1280x720, 1 px error". */
-void result_headline(const json_t *result_json, bool with_copies, char *line, size_t size);
+#define TABLE_SOFTWARE_NOTE "This is a software renderer, so the result may not carry over to a GPU."
+
+/* One line such as "forest, 18 copies, 1280x720, 1 px error", without the setting `varied`, which may be NULL. */
+void result_headline(const json_t *result_json, const char *varied, char *line, size_t size);
+
+/* A comparison's conclusion, a line at a time, the headline first. False past the last line. */
+bool verdict_line(const json_t *result_json, size_t index, char *line, size_t size);
 
 void table_print(const json_t *result_json, FILE *file);
 

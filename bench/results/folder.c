@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "results/frames_csv.h"
+#include "results/summary.h"
 
 static bool lock_and_check(const result_folder *folder, problem *p) {
     if (folder->lock < 0)
@@ -25,7 +26,9 @@ static bool lock_and_check(const result_folder *folder, problem *p) {
     char summary[PATH_SIZE], frames[PATH_SIZE];
     if (!path_join(summary, folder->path, RESULT_FILE, p) || !path_join(frames, folder->path, FRAMES_FILE, p))
         return false;
-    if (path_exists(summary) || path_exists(frames))
+    /* A run that was stopped before its first frame leaves nothing to lose. */
+    struct stat samples;
+    if (stat(frames, &samples) == 0 ? (size_t)samples.st_size != strlen(FRAMES_HEADER) : path_exists(summary))
         return FAIL(p, STATUS_BAD_INPUT, "%s already holds a result; choose another --out", folder->path);
     return output_probe(summary, p);
 }
@@ -54,25 +57,45 @@ bool result_folder_claim(const char *path, result_folder *folder, problem *p) {
     return (made || folder_make(path, p)) && claim(path, made, folder, p);
 }
 
-bool result_folder_claim_new(const char *stem, result_folder *folder, problem *p) {
-    *folder = (result_folder){0};
-    char name[64], when[32], path[160];
+void result_folder_name(const char *stem, unsigned attempt, char path[PATH_SIZE]) {
+    char name[64], when[32];
     snprintf(name, sizeof name, "%s", stem);
     for (char *c = name; *c; c++)
         *c = isalnum((unsigned char)*c) ? *c : '-';
     time_t now = time(NULL);
     strftime(when, sizeof when, "%Y%m%d-%H%M%S", localtime_r(&now, &(struct tm){0}));
+    snprintf(path, PATH_SIZE, attempt > 1 ? "results/%s-%s-%u" : "results/%s-%s", name, when, attempt);
+}
+
+bool result_folder_claim_new(const char *stem, result_folder *folder, problem *p) {
+    *folder = (result_folder){0};
     if (!folder_make("results", p))
         return false;
     for (unsigned attempt = 1;; attempt++) {
-        snprintf(path, sizeof path, "results/%s-%s", name, when);
-        if (attempt > 1)
-            text_append(path, sizeof path, "-%u", attempt);
+        char path[PATH_SIZE];
+        result_folder_name(stem, attempt, path);
         if (mkdir(path, 0777) == 0)
             return claim(path, true, folder, p);
         if (errno != EEXIST)
             return FAIL_ERRNO(p, errno, "cannot make the folder", path);
     }
+}
+
+bool result_folder_set_aside(const char *path, problem *p) {
+    int lock = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (lock < 0)
+        return FAIL_ERRNO(p, errno, "cannot open the folder", path);
+    bool ok = flock(lock, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
+              FAIL(p, STATUS_BAD_INPUT, "another run is writing to %s", path);
+    char aside[PATH_SIZE + 32];
+    unsigned number = 1;
+    do
+        snprintf(aside, sizeof aside, "%.*s.%s.unfinished-%u", (int)(path_name(path) - path), path, path_name(path),
+                 number++);
+    while (path_exists(aside));
+    ok = ok && (rename(path, aside) == 0 || FAIL_ERRNO(p, errno, "cannot move", path));
+    close(lock);
+    return ok;
 }
 
 /* The samples go first, so that result.json never speaks of frames that are not on the disk. */

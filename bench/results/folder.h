@@ -17,8 +17,14 @@ typedef struct result_folder {
 /* Makes the folder if need be. Refuses one that holds a result, that another run has, or that cannot be written. */
 bool result_folder_claim(const char *path, result_folder *folder, problem *p);
 
-/* Claims a new folder in results/, named after the stem and the time. */
+/* A path in results/, named after the stem and the time, and from the second attempt on after that too. */
+void result_folder_name(const char *stem, unsigned attempt, char path[PATH_SIZE]);
+
+/* Claims the first such path that is free. */
 bool result_folder_claim_new(const char *stem, result_folder *folder, problem *p);
+
+/* Moves an unfinished result's folder aside, under a hidden name, unless a run is still writing to it. */
+bool result_folder_set_aside(const char *path, problem *p);
 
 /* Writes both files again, each whole. */
 bool result_folder_save(const result_folder *folder, const result *r, problem *p);

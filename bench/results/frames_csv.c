@@ -20,7 +20,7 @@ enum {
 static const char *const column_names[COLUMNS] = {"method", "lap", "frame", "frame_ms"};
 
 void frames_csv_write(const result *r, FILE *file) {
-    fputs("method,lap,frame,frame_ms,lod_ms,triangles,draws,upload_bytes\n", file);
+    fputs(FRAMES_HEADER, file);
     /* Labels are made of checked names and numbers, so they need no quotes. */
     for (const method_result *m = r->methods; m < r->methods + r->method_count; m++) {
         for (size_t i = 0; i < r->frame_count; i++) {
@@ -42,6 +42,13 @@ static void split_cells(char *line, char *cells[COLUMNS]) {
         cells[i] = line + strspn(line, " \t\"");
         line = next;
     }
+}
+
+static size_t count_cells(const char *line) {
+    size_t count = 1;
+    for (; *line; line++)
+        count += *line == ',';
+    return count;
 }
 
 static bool check_header(char *const cells[COLUMNS], problem *p) {
@@ -75,19 +82,23 @@ static bool read_row(char *const cells[COLUMNS], const json_t *result_json, fram
 }
 
 static bool read_rows(char *text, const char *path, const json_t *result_json, frame_times *times, problem *p) {
-    bool header_seen = false;
+    size_t header_cells = 0;
     for (size_t number = 1; *text; number++) {
         char *line = text, *end = line + strcspn(line, "\r\n"), *cells[COLUMNS];
         text = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
         *end = '\0';
         if (line[strspn(line, " \t,")] == '\0')
             continue;
+        size_t count = count_cells(line);
         split_cells(line, cells);
-        if (header_seen ? !read_row(cells, result_json, times, p) : !check_header(cells, p)) {
+        bool ok = !header_cells || count == header_cells ||
+                  FAIL(p, STATUS_BAD_INPUT, "the row has %zu commas and the header %zu; numbers must have none",
+                       count - 1, header_cells - 1);
+        if (!ok || (header_cells ? !read_row(cells, result_json, times, p) : !check_header(cells, p))) {
             problem_prefix(p, "%s:%zu", path, number);
             return false;
         }
-        header_seen = true;
+        header_cells = count;
     }
     return true;
 }

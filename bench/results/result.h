@@ -1,4 +1,4 @@
-/* A run's measurements, and result.json, which sums them up. docs/results.md describes the format. */
+/* A run's measurements. */
 #ifndef RESULTS_RESULT_H
 #define RESULTS_RESULT_H
 
@@ -7,6 +7,25 @@
 #define RESULT_FORMAT 1u
 #define RESULT_MAX_METHODS 32u
 #define RESULT_STEADY_LAPS 3u /* The fewest from which a median can drop a hiccup. */
+
+#define RESULT_MATCH_SHARE 0.03 /* Mean FLIPs this close count as equal quality. */
+#define RESULT_IMAGE_ENDINGS                                                                                           \
+    { ".png", "-reference.png", "-flip.png" }
+
+/* The places of a comparison's methods. The third is the candidate again, at the baseline's image quality. */
+enum {
+    RESULT_CANDIDATE,
+    RESULT_BASELINE,
+    RESULT_MATCHED
+};
+
+typedef struct method_quality {
+    bool judged;
+    double flip_mean, flip_max; /* Over the judged frames, of each one's mean. */
+    double pop, pop_max;
+    uint32_t worst_frame;
+    char image_stem[64]; /* Of that frame's files; empty if they were not saved. */
+} method_quality;
 
 typedef struct sample {
     int64_t frame_ns, lod_ns;
@@ -23,12 +42,16 @@ typedef struct method_result {
     int64_t memory_bytes, build_peak_bytes;
     uint64_t work_hash; /* Of the first lap. */
     bool laps_differ;
-    sample *samples; /* Lap after lap. */
+    method_quality quality;
+    double geometry_share; /* Negative until it is estimated. */
+    sample *samples;       /* Lap after lap. */
 } method_result;
 
 /* The result owns its JSON values and its samples. */
 typedef struct result {
     bool complete;
+    bool compared;
+    double other_cpu_share; /* Of all cores, during the laps. */
     json_t *machine, *settings, *scene;
     json_t *notes; /* A list of sentences. */
     char started[24];
@@ -43,12 +66,9 @@ void result_destroy(result *r);
 /* Makes room for another lap, so that no frame has to. */
 bool result_reserve_lap(result *r, problem *p);
 
+/* A method's frame times, for the caller to free. NULL without memory. */
+double *result_frame_ms(const result *r, const method_result *m);
+
 PRINTF_LIKE(2) void result_add_note(json_t *notes, const char *format, ...);
-
-/* NULL without memory. */
-json_t *result_to_json(const result *r);
-
-/* Loads a result.json and checks the keys that reports rely on. Destroy the document even if this fails. */
-bool result_load(const char *path, document *doc, problem *p);
 
 #endif

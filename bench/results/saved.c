@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "results/folder.h"
+#include "results/summary.h"
 
 static bool name_is_taken(const saved_results *set, const saved_result *last) {
     for (const saved_result *other = set->items; other < last; other++)

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/clock.h"
+#include "platform/machine.h"
 #include "runner/order.h"
 #include "runner/progress.h"
 #include "runner/timing.h"
@@ -10,6 +11,7 @@
 #define DEFAULT_LAPS 3u
 #define DEFAULT_SECONDS 5.0
 #define DEFAULT_BUDGET 60.0 /* Or the fastest method's five seconds could cost hours of the slowest's. */
+#define BUSY_SHARE 0.1      /* Of all cores. */
 #define MAX_LAPS 1000000.0
 #define PROBE_SECONDS 1.0 /* For each method. */
 
@@ -18,6 +20,7 @@ typedef struct runner {
     progress progress;
     uint32_t expected_laps;
     double seconds[RESULT_MAX_METHODS]; /* Measured so far. */
+    int64_t next_save_ns;
     bool save_failed;
 } runner;
 
@@ -158,8 +161,14 @@ static bool run_lap(runner *r, uint32_t lap, problem *p) {
 
 /* A full disk does not stop the run: the table is still worth having, and there may be room by the end. */
 static void save_lap(runner *r) {
+    int64_t start = clock_ns();
+    if (start < r->next_save_ns)
+        return;
     problem failure;
-    if (result_folder_save(r->def.folder, r->def.result, &failure) || r->save_failed)
+    bool saved = result_folder_save(r->def.folder, r->def.result, &failure);
+    /* Laps that are shorter than a save are saved several at a time, or saving would be most of the run. */
+    r->next_save_ns = 2 * clock_ns() - start;
+    if (saved || r->save_failed)
         return;
     progress_clear(&r->progress);
     inform("warning: %s; measuring goes on", failure.message);
@@ -176,20 +185,34 @@ static void note_short_methods(const runner *r) {
                 res->methods[m].label, text_duration(r->seconds[m]).text);
 }
 
+static void note_other_processes(result *res, cpu_times before) {
+    cpu_times after = machine_cpu_times();
+    double total = after.total - before.total;
+    if (total < 1) /* The kernel counts in hundredths of a second. */
+        return;
+    res->other_cpu_share = fmax(0, (after.others - before.others) / total);
+    if (res->other_cpu_share > BUSY_SHARE)
+        result_add_note(res->notes,
+                        "Other processes took %.0f%% of the CPU during the laps. Ratios suffer less than rates and "
+                        "lows; stop them, or add laps.",
+                        100 * res->other_cpu_share);
+}
+
 bool runner_run(const runner_def *def, problem *p) {
     runner r = {.def = *def};
     bool ok = estimate(&r, p) && warm_up(&r, p);
     r.progress = progress_start();
+    cpu_times before = machine_cpu_times();
     for (uint32_t lap = 0; ok && lap < r.expected_laps; lap++) {
-        if (lap > 0)
-            save_lap(&r);
         ok = run_lap(&r, lap, p);
-        if (ok)
+        if (ok) {
             expect_laps(&r, r.seconds, lap + 1);
+            save_lap(&r);
+        }
     }
     progress_clear(&r.progress);
     if (ok)
         note_short_methods(&r);
-    def->result->complete = ok;
+    note_other_processes(def->result, before);
     return ok;
 }

@@ -11,12 +11,11 @@ uint32_t timing_turn_frames(uint32_t in_flight) {
     return in_flight > 1 ? BLOCK_FRAMES : 1;
 }
 
-/* Spins until the frame that began at start_ns has taken `percent` longer, and returns the time then. */
-static int64_t finish_with_handicap(int64_t start_ns, double percent) {
-    int64_t now = clock_ns(), until = now + (int64_t)((double)(now - start_ns) * percent / 100);
-    while (now < until)
+void timing_apply_handicap(sample *frame, double percent) {
+    int64_t start = clock_ns(), now = start;
+    while ((double)(now - start) < (double)frame->frame_ns * percent / 100)
         now = clock_ns();
-    return now;
+    frame->frame_ns += now - start;
 }
 
 /* With one frame in flight, a frame lasts from the start of its LOD work until the GPU has finished it. With two, it
@@ -37,15 +36,17 @@ bool timing_take_turn(const turn *t, problem *p) {
         int64_t lod_end = clock_ns();
         stage_draw(s);
         renderer_wait(r, t->in_flight - 1);
-        int64_t end = finish_with_handicap(start, s->def.spec->common[SPEC_HANDICAP]);
+        int64_t end = clock_ns();
         t->samples[i] = (sample){.frame_ns = end > start ? end - start : 1,
                                  .lod_ns = lod_end - lod_start,
                                  .triangles = stage_triangles(s),
                                  .upload_bytes = s->store.uploaded_bytes - uploaded,
-                                 .draws = s->list.draw_count};
+                                 .draws = r->def.instancing ? s->list.draw_count : s->list.instance_count};
         *t->hash = stage_hash(s, *t->hash);
         start = end;
     }
     renderer_wait(r, 0);
+    for (uint32_t i = 0; i < t->frame_count; i++) /* Only now: a frame in flight would hide the spin. */
+        timing_apply_handicap(&t->samples[i], s->def.spec->common[SPEC_HANDICAP]);
     return true;
 }

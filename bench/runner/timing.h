@@ -7,6 +7,9 @@
 /* Frames that a method draws before the next one's turn. */
 uint32_t timing_turn_frames(uint32_t in_flight);
 
+/* Spins for `percent` of the frame's time, and adds that to it. */
+void timing_apply_handicap(sample *frame, double percent);
+
 typedef struct turn {
     stage *stage;
     uint32_t in_flight;

@@ -21,6 +21,8 @@ static char *cut(char *text, char separator) {
 }
 
 static bool find_method(const char *name, spec *s, problem *p) {
+    if (!*name)
+        return FAIL(p, STATUS_BAD_INPUT, "a method's name is empty; is there a comma too many?");
     name_search search = {.given = name};
     const lod_method *method = NULL;
     for (uint32_t i = 0; !method && lod_method_at(i); i++)
@@ -107,6 +109,14 @@ bool spec_list_add(spec_list *list, const char *text, double pixel_error, proble
         text += length;
     } while (*text++ == ',');
     return true;
+}
+
+bool spec_list_add_at(spec_list *list, const spec *original, double pixel_error, problem *p) {
+    char text[2 * sizeof original->text];
+    const char *own = strstr(original->text, ":pixel-error="), *rest = own ? own + 1 + strcspn(own + 1, ":") : "";
+    snprintf(text, sizeof text, "%.*s%s:pixel-error=%g", own ? (int)(own - original->text) : (int)sizeof text,
+             original->text, rest, pixel_error);
+    return spec_list_add(list, text, pixel_error, p);
 }
 
 json_t *option_value_to_json(const lod_option *option, double value) {

@@ -37,6 +37,9 @@ bool spec_parse(const char *text, double pixel_error, spec *s, problem *p);
 /* Appends specs that are separated by commas. */
 bool spec_list_add(spec_list *list, const char *text, double pixel_error, problem *p);
 
+/* Appends a copy of a spec with this pixel error in place of its own. */
+bool spec_list_add_at(spec_list *list, const spec *original, double pixel_error, problem *p);
+
 /* A value as a spec would give it: a name, or a number. */
 json_t *option_value_to_json(const lod_option *option, double value);
 

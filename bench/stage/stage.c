@@ -12,8 +12,6 @@ bool stage_create(const stage_def *def, stage *s, problem *p) {
     lod_setup *setup = &selector.setup;
     setup->models = (const lod_model *const *)w->models;
     setup->model_count = w->scene->mesh_count;
-    setup->objects = w->layout.objects;
-    setup->object_count = w->layout.count;
     setup->policy = def->policy;
     setup->sink = store_sink(&s->store);
     setup->allocator = meter_allocator(&s->meter);
@@ -22,11 +20,20 @@ bool stage_create(const stage_def *def, stage *s, problem *p) {
     meter_charge_meshoptimizer(&s->meter);
     lod_status status = lod_selector_create(&selector, &s->selector, &error);
     meter_charge_meshoptimizer(NULL);
-    if (!check_lod(status, &error, p))
+    s->build_peak_bytes = meter_take_peak(&s->meter);
+    return check_lod(status, &error, p);
+}
+
+bool stage_attach(stage *s, uint32_t frames, problem *p) {
+    const layout *objects = &s->def.world->layout;
+    lod_error error;
+    if (!check_lod(lod_selector_set_objects(s->selector, objects->objects, objects->count, &error), &error, p))
         return false;
     s->report = lod_selector_report(s->selector);
-    status = store_reserve(&s->store, &s->report);
-    s->build_peak_bytes = meter_take_peak(&s->meter);
+    s->frames = frames;
+    s->pixel_error = (float)s->def.spec->common[SPEC_PIXEL_ERROR];
+    lod_status status = store_reserve(&s->store, s->report.max_draws, s->report.max_instances);
+    meter_take_peak(&s->meter);
     return check_lod(status, NULL, p);
 }
 
@@ -38,14 +45,16 @@ void stage_destroy(stage *s) {
 
 bool stage_rewind(stage *s, problem *p) {
     lod_selector_reset(s->selector);
-    return stage_select(s, 0, p);
+    bool ok = stage_select(s, 0, p);
+    s->next_frame = 0;
+    return ok;
 }
 
 bool stage_select(stage *s, uint32_t frame, problem *p) {
     const renderer_def *target = &s->def.renderer->def;
-    s->camera = route_camera(&s->def.world->scene->route, frame, s->def.frames);
-    lod_view view =
-        camera_view(&s->camera, target->width, target->height, (float)s->def.spec->common[SPEC_PIXEL_ERROR]);
+    s->camera = route_camera(&s->def.world->scene->route, frame, s->frames);
+    s->next_frame = frame + 1;
+    lod_view view = camera_view(&s->camera, target->width, target->height, s->pixel_error);
     meter_charge_meshoptimizer(&s->meter);
     lod_status status = lod_selector_select(s->selector, &view, &s->list);
     meter_charge_meshoptimizer(NULL);
@@ -53,10 +62,10 @@ bool stage_select(stage *s, uint32_t frame, problem *p) {
 }
 
 bool stage_seek(stage *s, uint32_t frame, problem *p) {
-    bool ok = stage_rewind(s, p);
-    for (uint32_t earlier = 0; ok && earlier <= frame; earlier++)
-        ok = stage_select(s, earlier, p);
-    return ok;
+    while (s->def.spec->def.method->uses_history && s->next_frame < frame)
+        if (!stage_select(s, s->next_frame, p))
+            return false;
+    return stage_select(s, frame, p);
 }
 
 void stage_draw(stage *s) {
@@ -77,5 +86,12 @@ uint64_t stage_hash(const stage *s, uint64_t hash) {
         draw.geometry = 0; /* Handles depend on earlier laps. The range, the objects and their errors tell the mesh. */
         hash = hash_bytes(hash, &draw, sizeof draw);
     }
-    return hash_bytes(hash, s->list.instances, s->list.instance_count * sizeof(lod_instance));
+    /* With two frames in flight this runs inside a frame's time, so it is kept to a few cycles an instance. */
+    uint64_t sum = 0;
+    for (uint32_t i = 0; i < s->list.instance_count; i++) {
+        uint64_t words[2];
+        memcpy(words, &s->list.instances[i], sizeof words);
+        sum = ((sum << 27 | sum >> 37) ^ words[0]) * 0x9e3779b97f4a7c15u + words[1];
+    }
+    return hash_word(hash, sum);
 }

@@ -12,7 +12,6 @@ typedef struct stage_def {
     const spec *spec;
     renderer *renderer;
     lod_policy policy;
-    uint32_t frames; /* In a lap. */
 } stage_def;
 
 /* It must stay in place. */
@@ -23,6 +22,9 @@ typedef struct stage {
     lod_selector *selector;
     lod_report report;
     int64_t build_peak_bytes;
+    uint32_t frames;   /* In a lap. */
+    float pixel_error; /* The spec's, unless a search is trying another. */
+    uint32_t next_frame;
     camera camera; /* Of the frame last selected, as is the list. */
     lod_draw_list list;
 } stage;
@@ -31,13 +33,16 @@ typedef struct stage {
 bool stage_create(const stage_def *def, stage *s, problem *p);
 void stage_destroy(stage *s);
 
+/* Takes the world's present objects and the spec's present pixel error. Call it before the first frame. */
+bool stage_attach(stage *s, uint32_t frames, problem *p);
+
 /* Forgets earlier frames, and loads what the first one needs, as a game would behind a loading screen. */
 bool stage_rewind(stage *s, problem *p);
 
 /* Chooses a frame's detail. Hysteresis and fades remember, so a lap is a rewind and then every frame in order. */
 bool stage_select(stage *s, uint32_t frame, problem *p);
 
-/* Selects a frame as a lap would reach it. */
+/* Selects a frame as a lap would reach it, going on from the frames that have been selected since a rewind. */
 bool stage_seek(stage *s, uint32_t frame, problem *p);
 
 /* Submits the frame last selected, as often as wanted. */

@@ -13,7 +13,7 @@ static bool load_model(world *w, const char *path, problem *p) {
         return false;
     w->model_hash = hash_bytes(hash_bytes(0, mesh.vertices, mesh.vertex_count * sizeof(lod_vertex)), mesh.indices,
                                mesh.index_count * sizeof(uint32_t));
-    w->hash = hash_word(w->hash, w->model_hash);
+    w->mesh_hash = hash_word(w->mesh_hash, w->model_hash);
     mesh_fit_to_box(&mesh);
     lod_model_def def = lod_model_def_default();
     def.mesh = &mesh;
@@ -32,7 +32,7 @@ static bool generate_model(world *w, uint32_t index, uint32_t seed, problem *p) 
     *s = mesh->shape;
     s->seed += (seed - 1) * 0x9e3779b9u; /* Seed 1 gives what `generate` does with the mesh's own seed. */
     const double recipe[] = {s->roughness, s->frequency, s->octaves, s->seed, mesh->min_resolution, mesh->resolution};
-    w->hash = hash_bytes(hash_bytes(w->hash, s->kind->name, strlen(s->kind->name)), recipe, sizeof recipe);
+    w->mesh_hash = hash_bytes(hash_bytes(w->mesh_hash, s->kind->name, strlen(s->kind->name)), recipe, sizeof recipe);
     lod_generator generator = shape_generator(s, mesh->min_resolution, mesh->resolution);
     lod_model_def def = lod_model_def_default();
     def.generator = &generator;
@@ -45,7 +45,7 @@ static uint64_t hash_setting(const world *w) {
     const scene *s = w->scene;
     const float numbers[] = {s->route.closed, s->route.fov_degrees, s->route.near_distance, s->near_distance,
                              s->far_distance};
-    uint64_t hash = hash_bytes(0, numbers, sizeof numbers);
+    uint64_t hash = hash_bytes(w->mesh_hash, numbers, sizeof numbers);
     hash = hash_bytes(hash, s->route.keys, s->route.count * sizeof(route_key));
     hash = hash_bytes(hash, &s->environment, sizeof s->environment);
     hash = hash_bytes(hash, w->layout.objects, w->layout.count * sizeof(lod_object));
@@ -54,14 +54,11 @@ static uint64_t hash_setting(const world *w) {
 
 bool world_create(const world_def *def, world *w, problem *p) {
     const scene *s = def->scene;
-    *w = (world){.scene = s};
+    *w = (world){.scene = s, .seed = def->seed};
     if (def->model_path && s->model_mesh == SCENE_NONE)
         return FAIL(p, STATUS_BAD_INPUT,
                     "the scene \"%s\" has no place for --model; use --scene crowd, or a scene with \"model_replaces\"",
                     s->name);
-    if (!layout_create(s, def->copies, def->seed, &w->layout, p))
-        return false;
-    w->hash = hash_setting(w);
     w->shapes = calloc(s->mesh_count, sizeof *w->shapes);
     w->models = calloc(s->mesh_count, sizeof(lod_model *));
     if (!w->shapes || !w->models)
@@ -71,6 +68,15 @@ bool world_create(const world_def *def, world *w, problem *p) {
     for (uint32_t i = 0; i < s->mesh_count; i++)
         if (!w->models[i] && !generate_model(w, i, def->seed, p))
             return false;
+    return true;
+}
+
+bool world_lay_out(world *w, uint32_t copies, problem *p) {
+    layout_destroy(&w->layout);
+    if (!layout_create(w->scene, copies, w->seed, &w->layout, p))
+        return false;
+    w->hash = hash_setting(w);
+    w->triangles = 0;
     for (uint32_t i = 0; i < w->layout.count; i++)
         w->triangles += lod_model_mesh(w->models[w->layout.objects[i].model])->index_count / 3;
     return true;

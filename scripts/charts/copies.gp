@@ -1,21 +1,10 @@
 # $data: a block for each method, with rows of copies, average FPS and 1% low. Repeated runs are averaged.
-stats $data using 1 nooutput
-fewest = STATS_min
-most = STATS_max
 stats $data using 3 nooutput
 low = STATS_min
 stats $data using 2 nooutput
 high = STATS_max
+@fit_copies
 @fit_y
-if (most > 30 * fewest) {
-    set logscale x
-    set xrange [fewest / 1.2:most * 1.2]
-} else {
-    set xrange [0:most * 1.04]
-}
-set bmargin 5.5 + ceil((count + 2) / 3.0)
-set xtics ()
-set xlabel 'copies'
 set ylabel 'frames per second (higher is better)'
 plot $data using 1:(low):xtic(1) with points pointsize 0 notitle, \
     for [m = 1:count] $data index m - 1 using 1:2 smooth unique with linespoints pointtype 7 linewidth 2 \

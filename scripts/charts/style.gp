@@ -17,3 +17,8 @@ set key at screen 0.5,0.02 center bottom horizontal maxcols 3 Left reverse sampl
 
 # Methods that differ tenfold or more need a logarithmic axis. Set low and high, then: @fit_y
 fit_y = "if (high > 10 * low) { set logscale y; set yrange [low / 1.5:high * 1.5] } else { set yrange [0:high * 1.08] }"
+
+# An x axis of copies, from the first column, with room for two more entries in the key: @fit_copies
+fit_copies = "stats $data using 1 nooutput; set xtics (); set xlabel 'copies'; set bmargin 5.5 + ceil((count + 2) / 3.0); "
+fit_copies = fit_copies."if (STATS_max > 30 * STATS_min) { set logscale x; set xrange [STATS_min / 1.2:STATS_max * 1.2] } "
+fit_copies = fit_copies."else { set xrange [0:STATS_max * 1.04] }"

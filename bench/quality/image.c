@@ -1,0 +1,80 @@
+#include "quality/image.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <stb_image.h>
+#include <stb_image_write.h>
+
+#include "base/files.h"
+
+enum {
+    MAX_SIDE = 16384,
+    MAX_FILE_BYTES = 2000000000
+};
+
+bool image_create(uint32_t width, uint32_t height, image *picture, problem *p) {
+    *picture = (image){calloc((size_t)width * height, sizeof(pixel)), width, height};
+    return picture->pixels || FAIL_MEMORY(p);
+}
+
+void image_destroy(image *picture) {
+    free(picture->pixels);
+    *picture = (image){0};
+}
+
+static bool decode(const char *path, const file_data *data, image *picture, problem *p) {
+    const stbi_uc *bytes = (const stbi_uc *)data->bytes;
+    int width = 0, height = 0, channels;
+    if (stbi_info_from_memory(bytes, (int)data->size, &width, &height, &channels) &&
+        (width > MAX_SIDE || height > MAX_SIDE))
+        return FAIL(p, STATUS_BAD_INPUT, "%s is more than %d pixels across", path, MAX_SIDE);
+    stbi_uc *rgb = stbi_load_from_memory(bytes, (int)data->size, &width, &height, &channels, 3);
+    if (!rgb)
+        return FAIL(p, STATUS_BAD_INPUT, "cannot load %s: it is not a whole PNG or JPEG image", path);
+    bool ok = image_create((uint32_t)width, (uint32_t)height, picture, p);
+    for (size_t i = 0; ok && i < (size_t)width * (size_t)height; i++)
+        picture->pixels[i] = (pixel){{rgb[3 * i], rgb[3 * i + 1], rgb[3 * i + 2]}, 255};
+    stbi_image_free(rgb);
+    return ok;
+}
+
+bool image_load(const char *path, image *picture, problem *p) {
+    *picture = (image){0};
+    file_data data;
+    bool ok = file_read(path, MAX_FILE_BYTES, &data, p) && decode(path, &data, picture, p);
+    free(data.bytes);
+    return ok;
+}
+
+static void write_bytes(void *file, void *bytes, int size) {
+    fwrite(bytes, 1, (size_t)size, file);
+}
+
+bool image_save_png(const char *path, const image *picture, problem *p) {
+    size_t count = (size_t)picture->width * picture->height;
+    uint8_t *rgb = calloc(count, 3);
+    output out;
+    bool ok = rgb ? output_open(path, &out, p) : FAIL_MEMORY(p);
+    for (size_t i = 0; ok && i < count; i++)
+        memcpy(rgb + 3 * i, picture->pixels[i].rgb, 3);
+    if (ok && !stbi_write_png_to_func(write_bytes, out.file, (int)picture->width, (int)picture->height, 3, rgb, 0)) {
+        output_discard(&out);
+        ok = FAIL_MEMORY(p);
+    }
+    free(rgb);
+    return ok && output_commit(&out, p);
+}
+
+double image_psnr(const image *a, const image *b) {
+    size_t count = (size_t)a->width * a->height;
+    int64_t sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        for (int channel = 0; channel < 3; channel++) {
+            int64_t difference = a->pixels[i].rgb[channel] - b->pixels[i].rgb[channel];
+            sum += difference * difference;
+        }
+    }
+    return sum ? 10 * log10(255.0 * 255 * 3 * (double)count / (double)sum) : INFINITY;
+}

@@ -1,0 +1,121 @@
+#include "results/findings.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "stats/frame_stats.h"
+
+#define HITCH_FACTOR 1.5 /* A hitch takes this many times as long as the frames around it, in its best lap. */
+
+enum {
+    HITCH_REACH = 5 /* Frames either side. */
+};
+
+static double typical_near(const double *ms, size_t count, size_t frame) {
+    double near[2 * HITCH_REACH + 1];
+    size_t found = 0;
+    for (size_t i = frame > HITCH_REACH ? frame - HITCH_REACH : 0; i < count && i <= frame + HITCH_REACH; i++)
+        near[found++] = ms[i];
+    stats_sort(near, found);
+    return near[found / 2];
+}
+
+json_t *findings_hitches(const result *r, const method_result *m) {
+    size_t frames = r->lap_frames, laps = r->frame_count / frames;
+    double *best = calloc(2 * frames, sizeof *best), *medians = best + frames, *ms = result_frame_ms(r, m);
+    json_t *hitches = best && ms && (laps < 2 || stats_frame_medians(ms, frames, laps, medians)) ? json_array() : NULL;
+    for (size_t i = 0; hitches && i < laps * frames; i++)
+        best[i % frames] = i < frames ? ms[i] : fmin(best[i % frames], ms[i]);
+    for (size_t frame = 0; hitches && laps >= 2 && frame < frames; frame++) {
+        double typical = typical_near(medians, frames, frame);
+        if (best[frame] > HITCH_FACTOR * typical)
+            json_array_append_new(hitches,
+                                  json_pack("{sI sf sf sf sI}", "frame", (json_int_t)frame, "ms", medians[frame],
+                                            "typical_ms", typical, "lod_ms", (double)m->samples[frame].lod_ns / 1e6,
+                                            "upload_bytes", (json_int_t)m->samples[frame].upload_bytes));
+    }
+    free(best);
+    free(ms);
+    return hitches;
+}
+
+bool findings_ratio(const result *r, uint32_t candidate, uint32_t baseline, paired_ratio *ratio) {
+    double *a = result_frame_ms(r, &r->methods[candidate]), *b = result_frame_ms(r, &r->methods[baseline]);
+    bool ok = a && b && paired_compare(&(paired_times){a, b, r->frame_count, r->lap_frames}, ratio);
+    free(a);
+    free(b);
+    return ok;
+}
+
+/* "0.52× the popping", or words where the baseline has none to divide by. */
+static void append_factor(char *text, size_t size, double own, double baseline, const char *noun) {
+    if (baseline > 0 || own == 0)
+        text_append(text, size, "%.2f× the %s", baseline > 0 ? own / baseline : 1, noun);
+    else
+        text_append(text, size, "%s of %.3g against none", noun, own);
+}
+
+static void write_sentence(const json_t *const methods[3], paired_ratio r, char *text, size_t size) {
+    const json_t *named = methods[0], *baseline = methods[1], *timed = methods[2];
+    double triangles = json_number_at(baseline, "triangles.mean");
+    double saved = triangles > 0 ? 1 - json_number_at(timed, "triangles.mean") / triangles : 0;
+    snprintf(text, size, "%s takes %.3f× the frame time of %s (%.3f to %.3f), draws %.0f%% %s triangles",
+             json_text_at(named, "label"), r.ratio, json_text_at(baseline, "label"), r.low, r.high, fabs(100 * saved),
+             saved >= 0 ? "fewer" : "more");
+    if (!json_at(timed, "quality") || !json_at(baseline, "quality"))
+        return;
+    text_append(text, size, ", with ");
+    append_factor(text, size, json_number_at(timed, "quality.flip_mean"), json_number_at(baseline, "quality.flip_mean"),
+                  "image error");
+    text_append(text, size, " and ");
+    append_factor(text, size, json_number_at(timed, "quality.pop"), json_number_at(baseline, "quality.pop"), "popping");
+}
+
+static json_t *advise(const result *r, paired_ratio ratio) {
+    size_t laps = r->frame_count / r->lap_frames;
+    /* The interval narrows with the root of the laps. Within 1% either way, every ratio has a verdict. */
+    double wanted = ceil(fmax((double)laps, 1) * pow((ratio.high - ratio.low) / 2 / PAIRED_LEAST_EFFECT, 2));
+    return json_sprintf("The noise is as large as the difference. Try --laps %.0f, or a quieter machine.",
+                        laps < 2 ? RESULT_STEADY_LAPS : fmin(fmax(wanted, (double)laps + 1), 1000));
+}
+
+static json_t *comparison_to_json(const result *r, const json_t *methods, uint32_t timed) {
+    paired_ratio ratio;
+    if (!findings_ratio(r, timed, RESULT_BASELINE, &ratio))
+        return NULL;
+    const json_t *const entries[3] = {json_array_get(methods, RESULT_CANDIDATE),
+                                      json_array_get(methods, RESULT_BASELINE), json_array_get(methods, timed)};
+    char sentence[1024];
+    write_sentence(entries, ratio, sentence, sizeof sentence);
+    verdict v = paired_verdict(ratio);
+    return json_pack("{ss ss sf sf s[ff] ss ss so*}", "candidate", r->methods[RESULT_CANDIDATE].label, "baseline",
+                     r->methods[RESULT_BASELINE].label, "pixel_error", r->methods[timed].pixel_error, "ratio",
+                     ratio.ratio, "ci95", ratio.low, ratio.high, "verdict", verdict_name(v), "sentence", sentence,
+                     "advice", v == VERDICT_UNCLEAR ? advise(r, ratio) : NULL);
+}
+
+bool findings_add_comparisons(const result *r, json_t *result_json) {
+    const json_t *methods = json_at(result_json, "methods");
+    if (json_object_set_new(result_json, "comparison", comparison_to_json(r, methods, RESULT_CANDIDATE)) != 0)
+        return false;
+    if (r->method_count <= RESULT_MATCHED)
+        return true;
+    json_t *matched = comparison_to_json(r, methods, RESULT_MATCHED);
+    const method_quality *own = &r->methods[RESULT_MATCHED].quality, *baseline = &r->methods[RESULT_BASELINE].quality;
+    if (own->judged)
+        json_object_set_new(
+            matched, "matched",
+            json_boolean(fabs(own->flip_mean - baseline->flip_mean) <= RESULT_MATCH_SHARE * baseline->flip_mean));
+    return json_object_set_new(result_json, "comparison_matched", matched) == 0;
+}
+
+const json_t *findings_headline(const json_t *result_json) {
+    const json_t *matched = json_at(result_json, "comparison_matched");
+    return matched ? matched : json_at(result_json, "comparison");
+}
+
+paired_ratio findings_ratio_from_json(const json_t *comparison) {
+    const json_t *interval = json_at(comparison, "ci95");
+    return (paired_ratio){json_number_at(comparison, "ratio"), json_number_value(json_array_get(interval, 0)),
+                          json_number_value(json_array_get(interval, 1))};
+}

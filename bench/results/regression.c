@@ -1,0 +1,160 @@
+#include "results/regression.h"
+
+#include <string.h>
+
+#include "results/findings.h"
+
+static const char *const tolerance_names[TOLERANCE_COUNT] = {"triangles", "uploads", "memory", "flip", "pop", "time"};
+
+static const struct {
+    const char *path, *noun;
+} figures[TOLERANCE_TIME] = {{"triangles.mean", "triangles"},
+                             {"upload_bytes", "uploads"},
+                             {"memory_bytes", "memory"},
+                             {"quality.flip_mean", "FLIP"},
+                             {"quality.pop", "popping"}};
+
+static bool parse_tolerance(char *item, tolerances *t, problem *p) {
+    char *equals = strchr(item, '=');
+    uint32_t first = 0;
+    if (equals) {
+        *equals = '\0';
+        if (!name_choose(item, tolerance_names, TOLERANCE_COUNT, "tolerance", &first, p))
+            return false;
+    }
+    double percent;
+    if (!range_parse((range){0, 1e6, false}, equals ? equals + 1 : item, "a --tolerance, in percent,", &percent, p))
+        return false;
+    for (uint32_t i = first; i < (equals ? first + 1 : TOLERANCE_TIME); i++)
+        t->percent[i] = percent;
+    return true;
+}
+
+bool tolerances_parse(const char *text, tolerances *t, problem *p) {
+    *t = (tolerances){{1, 5, 5, 5, 10, -1}};
+    char item[TEXT_ITEM_SIZE];
+    for (size_t i = 0; text && text_list_item(text, i, item); i++)
+        if (!parse_tolerance(item, t, p))
+            return false;
+    return true;
+}
+
+bool regression_check_baseline(const document *baseline, problem *p) {
+    reader root = {baseline, baseline->root, p};
+    if (!json_is_true(json_at(root.json, "complete")))
+        return READER_FAIL(&root, "complete", "the baseline is incomplete; store one from a run that finished");
+    bool judged = strcmp(json_text_at(root.json, "settings.quality"), "on") == 0;
+    size_t index;
+    json_t *method;
+    json_array_foreach (json_at(root.json, "methods"), index, method) {
+        reader entry = {baseline, method, p};
+        if (!reader_require(&entry, "spec", JSON_STRING) || !reader_require(&entry, "ms.frame", JSON_REAL))
+            return false;
+        for (size_t i = 0; i < (judged ? TOLERANCE_TIME : TOLERANCE_FLIP); i++)
+            if (!reader_require(&entry, figures[i].path, JSON_REAL))
+                return false;
+    }
+    return reader_require(&root, "scene.hash", JSON_STRING);
+}
+
+void regression_note_differences(const json_t *baseline, const json_t *current, json_t *notes) {
+    static const char *const subjects[][3] = {{"machine.renderer", "The renderer", "image figures and time ratios"},
+                                              {"machine.gl_version", "The driver", "image figures and time ratios"},
+                                              {"build.meshoptimizer", "meshoptimizer", "any figure"}};
+    for (size_t i = 0; i < COUNT_OF(subjects); i++) {
+        const char *before = json_text_at(baseline, subjects[i][0]), *now = json_text_at(current, subjects[i][0]);
+        if (strcmp(before, now) != 0)
+            result_add_note(notes, "%s differs: %s in the baseline, %s now. That can move %s.", subjects[i][1], before,
+                            now, subjects[i][2]);
+    }
+}
+
+static short_text format_figure(size_t figure, double value) {
+    short_text digits;
+    snprintf(digits.text, sizeof digits.text, "%.4g", value);
+    return figure == TOLERANCE_TRIANGLES ? text_count(value) : figure < TOLERANCE_FLIP ? text_bytes(value) : digits;
+}
+
+static json_t *make_gate(const char *label, const char *figure, bool passed, const char *message,
+                         const double values[2]) {
+    return json_pack("{so sb ss ss ss sf sf}", "name", json_sprintf("%s %s", label, figure), "passed", passed,
+                     "message", message, "method", label, "figure", figure, "baseline", values[0], "current",
+                     values[1]);
+}
+
+static json_t *figure_gate(const json_t *before, const json_t *now, size_t figure, double percent) {
+    const double values[2] = {json_number_at(before, figures[figure].path), json_number_at(now, figures[figure].path)};
+    char message[1024];
+    snprintf(message, sizeof message, "%s %s (%s): %s, from %s", json_text_at(now, "label"), figures[figure].noun,
+             figures[figure].path, format_figure(figure, values[1]).text, format_figure(figure, values[0]).text);
+    if (values[0] > 0)
+        text_append(message, sizeof message, " (%+.1f%%, with %g%% allowed)", 100 * (values[1] / values[0] - 1) + 1e-6,
+                    percent);
+    /* The file keeps twelve digits. */
+    return make_gate(json_text_at(now, "label"), tolerance_names[figure],
+                     values[1] <= values[0] * (1 + percent / 100 + 1e-9), message, values);
+}
+
+/* A method's time over another's in the same run, which fails only when its whole interval is past the limit. */
+static json_t *time_gate(const json_t *stored_methods, const result *r, uint32_t own, uint32_t other, double percent) {
+    paired_ratio now;
+    if (!findings_ratio(r, own, other, &now))
+        return NULL;
+    double divisor = json_number_at(json_array_get(stored_methods, other), "ms.frame");
+    double before = divisor > 0 ? json_number_at(json_array_get(stored_methods, own), "ms.frame") / divisor : 0;
+    char message[1024];
+    snprintf(message, sizeof message, "%s time over %s: %.3f (%.3f to %.3f), from %.3f (with %g%% allowed)",
+             r->methods[own].label, r->methods[other].label, now.ratio, now.low, now.high, before, percent);
+    return make_gate(r->methods[own].label, "time", !paired_exceeds(now, before * (1 + percent / 100), false), message,
+                     (const double[]){before, now.ratio});
+}
+
+json_t *regression_gates(const json_t *baseline, const result *r, const json_t *current, const tolerances *t) {
+    json_t *gates = json_array();
+    const json_t *stored = json_at(baseline, "methods");
+    uint32_t yardstick = r->compared ? RESULT_BASELINE : 0;
+    int failed = 0;
+    for (uint32_t m = 0; m < r->method_count; m++) {
+        const json_t *now = json_array_get(json_at(current, "methods"), m);
+        for (size_t i = 0; i < TOLERANCE_TIME && json_at(now, figures[i].path); i++)
+            failed |= json_array_append_new(gates, figure_gate(json_array_get(stored, m), now, i, t->percent[i]));
+        if (t->percent[TOLERANCE_TIME] >= 0 && m != yardstick)
+            failed |= json_array_append_new(gates, time_gate(stored, r, m, yardstick, t->percent[TOLERANCE_TIME]));
+    }
+    if (!failed)
+        return gates;
+    json_decref(gates);
+    return NULL;
+}
+
+json_t *regression_slowdown_gate(const json_t *comparison, double max_slowdown, bool fail_on_unclear) {
+    paired_ratio r = findings_ratio_from_json(comparison);
+    double limit = 1 + max_slowdown / 100;
+    bool passed = max_slowdown < 0 ? !fail_on_unclear || paired_verdict(r) != VERDICT_UNCLEAR
+                                   : !paired_exceeds(r, limit, fail_on_unclear);
+    char message[1200];
+    snprintf(message, sizeof message, "%s: ", json_text_at(comparison, "sentence"));
+    if (max_slowdown < 0)
+        text_append(message, sizeof message, "%s", json_text_at(comparison, "verdict"));
+    else
+        text_append(message, sizeof message, "the interval %s the limit of %g%%",
+                    r.low > limit    ? "is past"
+                    : r.high > limit ? "straddles"
+                                     : "is within",
+                    max_slowdown);
+    return json_pack(
+        "{so sb ss}", "name",
+        json_sprintf("%s against %s", json_text_at(comparison, "candidate"), json_text_at(comparison, "baseline")),
+        "passed", passed, "message", message);
+}
+
+bool gates_check(const json_t *gates, problem *p) {
+    size_t index, failures = 0;
+    const json_t *gate;
+    json_array_foreach (gates, index, gate)
+        if (!json_is_true(json_at(gate, "passed")) && failures++ == 0)
+            problem_set(p, STATUS_GATE_FAILED, "failed: %s", json_text_at(gate, "message"));
+    if (failures > 1)
+        text_append(p->message, sizeof p->message, ", and %zu more", failures - 1);
+    return failures == 0;
+}

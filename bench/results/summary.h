@@ -1,0 +1,14 @@
+/* result.json, which sums a run up. docs/results.md describes the format. */
+#ifndef RESULTS_SUMMARY_H
+#define RESULTS_SUMMARY_H
+
+#include "results/result.h"
+
+/* Both give NULL without memory. */
+json_t *result_to_json(const result *r);
+json_t *result_build_to_json(void);
+
+/* Loads a result.json and checks the keys that reports rely on. Destroy the document even if this fails. */
+bool result_load(const char *path, document *doc, problem *p);
+
+#endif

@@ -1,0 +1,26 @@
+/* The untimed pass that judges pictures: each method's FLIP against `full`, and the search for equal quality. */
+#ifndef RUNNER_JUDGE_H
+#define RUNNER_JUDGE_H
+
+#include "platform/interrupt.h"
+#include "stage/stage.h"
+
+/* Start with the first four set and the rest zero. */
+typedef struct judge {
+    stage *reference; /* Under `full`. */
+    const interrupt *interrupt;
+    uint32_t frame_count;  /* To judge; no more than a lap has. */
+    bool keeps_references; /* For a search, which needs them again and again. */
+    image *references;
+} judge;
+
+/* Sets the FLIP figures of each method, drawing each reference once, and saves each one's worst frame in the folder. A
+ * picture that cannot be saved is a warning. */
+bool judge_methods(judge *j, stage *stages, result *r, const char *folder, problem *p);
+
+/* The pixel error, to three digits, at which the candidate's mean FLIP comes nearest to the baseline's. */
+bool judge_match(judge *j, stage *candidate, stage *baseline, double *pixel_error, problem *p);
+
+void judge_destroy(judge *j);
+
+#endif

@@ -1,0 +1,26 @@
+# $data: a block for each method, with rows of the run's pixel error, mean FLIP, frame time and the method's pixel error.
+stats $data using 3 nooutput
+low = STATS_min
+high = STATS_max
+stats $data using 2 nooutput
+widest = STATS_max
+
+# A point is on the frontier when no other is both faster and as good.
+points = STATS_records
+array flips[points]
+array times[points]
+i = 0
+stats $data using (i = i + 1, flips[i] = $2, times[i] = $3, 0) nooutput
+beaten(f, t) = (sum [j = 1:points] (flips[j] <= f && times[j] < t)) > 0
+
+@fit_y
+set xrange [0:widest > 0 ? widest * 1.08 : 1]
+set bmargin 5.5 + ceil((count + 1) / 3.0)
+set xlabel 'image error: mean FLIP against full (lower is better)'
+set ylabel 'frame time, ms (lower is better)'
+plot for [m = 1:count] $data index m - 1 using 2:3 with linespoints pointtype 7 linewidth 2 \
+        linecolor rgb colors[m] title labels[m], \
+    $data using 2:(beaten($2, $3) ? NaN : $3) with points pointtype 6 pointsize 2.4 linewidth 1.5 \
+        linecolor rgb 'black' title 'on the frontier', \
+    for [m = 1:count] $data index m - 1 using 2:3:(sprintf('%g px', $4)) with labels left offset 0.9,0.6 \
+        font (kind eq 'png' ? 'sans,9' : 'sans,12') textcolor rgb colors[m] notitle

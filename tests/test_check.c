@@ -1,0 +1,151 @@
+/* check, and the files that it and compare write for CI. */
+#include "support/sandbox.h"
+#include "support/testing.h"
+
+#define SMALL "--scene s.json --size 128x72 --warmup 0 --laps 1 --quality-frames 4 "
+
+/* Stores a result in base/, the first time. */
+static void store_baseline(void) {
+    write_small_scene("s.json", "", "");
+    if (!path_exists("base"))
+        json_decref(shell_json("lodbench " SMALL "--copies 2 --seed 5 --pixel-error 1.5 --out base --json"));
+}
+
+/* Writes the baseline to b.json with one value changed. With `method` negative, the path starts at the root. */
+static void forge(int method, const char *parent, const char *key, json_t *value) {
+    json_t *json = read_json("base/result.json"),
+           *owner = method < 0 ? json : (json_t *)method_of(json, (size_t)method);
+    assert_int_equal(json_object_set_new(parent ? json_at(owner, parent) : owner, key, value), 0);
+    assert_int_equal(json_dump_file(json, "b.json", JSON_INDENT(1)), 0);
+    json_decref(json);
+}
+
+static void forge_share(int method, const char *parent, const char *key, double share) {
+    json_t *json = read_json("base/result.json");
+    const json_t *owner = method_of(json, (size_t)method);
+    forge(method, parent, key, json_real(share * json_number_at(parent ? json_at(owner, parent) : owner, key)));
+    json_decref(json);
+}
+
+TEST(check_passes_against_its_own_result) {
+    store_baseline();
+    json_t *json = shell_json("lodbench check base --tolerance 0 --json"), *stored = read_json("base/result.json");
+    assert_true(json_is_true(json_at(json, "passed")));
+    assert_int_equal(json_array_size(json_at(json, "gates")), 15);
+    assert_true(json_equal(json_at(json, "result.settings"), json_at(stored, "settings")));
+    json_decref(json);
+    json_decref(stored);
+}
+
+TEST(check_fails_naming_each_figure_that_got_worse) {
+    store_baseline();
+    static const char *const cases[][4] = {{"triangles", "mean", "remesh triangles", "triangles"},
+                                           {NULL, "upload_bytes", "remesh uploads", "uploads"},
+                                           {NULL, "memory_bytes", "remesh memory", "memory"},
+                                           {"quality", "flip_mean", "remesh FLIP", "flip"},
+                                           {"quality", "pop", "remesh popping", "pop"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        forge_share(1, cases[i][0], cases[i][1], 0.8);
+        outcome o = shell("lodbench check b.json --tolerance 30,%s=24", cases[i][3]);
+        assert_int_equal(o.status, 1);
+        assert_contains(o.err, cases[i][2]);
+        assert_contains(o.err, "+25.0%");
+    }
+    assert_int_equal(shell("lodbench check b.json --tolerance pop=26").status, 0);
+    forge_share(0, "triangles", "mean", 2);
+    assert_int_equal(shell("lodbench check b.json").status, 0);
+}
+
+TEST(time_is_gated_only_on_request) {
+    store_baseline();
+    forge_share(2, "ms", "frame", 0);
+    assert_int_equal(shell("lodbench check b.json").status, 0);
+    outcome o = shell("lodbench check b.json --tolerance time=1000000");
+    assert_int_equal(o.status, 1);
+    assert_contains(o.err, "collapse time over dlod");
+}
+
+TEST(update_accepts_the_new_figures) {
+    store_baseline();
+    forge_share(0, "triangles", "mean", 0.5);
+    assert_int_equal(shell("lodbench check b.json --update && lodbench check b.json").status, 0);
+    assert_int_equal(
+        shell("cp -r base whole && lodbench check whole --update --laps 2 --out new && diff -r whole new").status, 0);
+}
+
+TEST(check_says_what_differs) {
+    store_baseline();
+    forge(-1, "build", "meshoptimizer", json_string("0.1"));
+    assert_contains(shell("lodbench check b.json").out, "meshoptimizer differs: 0.1 in the baseline");
+    forge(-1, "machine", "renderer", json_string("Abacus"));
+    assert_contains(shell("lodbench check b.json").out, "The renderer differs: Abacus in the baseline");
+    write_small_scene("s.json", "0.3", "0.31");
+    outcome o = shell("lodbench check b.json");
+    assert_int_equal(o.status, 2);
+    assert_contains(o.err, "the scene s.json has changed");
+    assert_int_equal(shell("lodbench check b.json --update && lodbench check b.json").status, 0);
+}
+
+TEST(a_bad_baseline_gets_status_2) {
+    store_baseline();
+    const struct {
+        int method;
+        const char *parent, *key, *message;
+    } cases[] = {{-1, NULL, "complete", "incomplete"},
+                 {-1, "settings", "seed", "\"seed\""},
+                 {-1, "settings", "width", "\"width\""},
+                 {0, "triangles", "mean", "\"triangles.mean\""},
+                 {2, NULL, "quality", "\"quality.flip_mean\""}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        forge(cases[i].method, cases[i].parent, cases[i].key, json_false());
+        outcome o = shell("lodbench check b.json");
+        assert_int_equal(o.status, 2);
+        assert_contains(o.err, "b.json:");
+        assert_contains(o.err, cases[i].message);
+    }
+    assert_contains(shell("lodbench check base --tolerance triangle=1").err, "did you mean \"triangles\"?");
+}
+
+TEST(a_comparison_can_be_a_baseline) {
+    write_small_scene("s.json", "", "");
+    json_t *json = shell_json("lodbench compare " SMALL
+                              "--out compared >/dev/null && lodbench check compared --update >/dev/null && "
+                              "lodbench check compared --tolerance 0 --json");
+    assert_int_equal(json_array_size(json_at(json, "result.methods")), 3);
+    assert_non_null(json_at(json, "result.comparison_matched.ratio"));
+    json_decref(json);
+}
+
+TEST(ci_files_carry_the_failure_and_keep_names_as_text) {
+    store_baseline();
+    forge_share(0, "triangles", "mean", 0.5);
+    outcome o = shell("cp s.json '<a>&|b.json'; echo earlier >sum.md; GITHUB_STEP_SUMMARY=sum.md lodbench check b.json "
+                      "--scene '<a>&|b.json' --markdown sum.md --junit j.xml --benchmark-json bench.json");
+    assert_int_equal(o.status, 1);
+    o = shell("cat sum.md j.xml");
+    assert_contains(o.out, "earlier\n### lodbench: &#60;a&#62;&#38;&#124;b.json");
+    assert_contains(o.out, "- **Failed:** dlod triangles");
+    assert_contains(o.out, "tests=\"15\" failures=\"1\"");
+    assert_contains(o.out, "name=\"dlod triangles\"><failure message=");
+    assert_null(strstr(o.out, "<a>"));
+    json_t *list = shell_json("lodbench compare " SMALL "--benchmark-json bench.json >/dev/null && cat bench.json");
+    assert_int_equal(json_array_size(list), 2 + 3 * 5);
+    assert_string_equal(json_text_at(json_array_get(list, 1), "name"), "clod over dlod: frame time at equal quality");
+    assert_string_equal(json_text_at(json_array_get(list, 12), "name"), "clod at equal quality: triangles");
+    assert_true(json_number_at(json_array_get(list, 1), "value") > 0);
+    json_decref(list);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(check_passes_against_its_own_result),
+        cmocka_unit_test(check_fails_naming_each_figure_that_got_worse),
+        cmocka_unit_test(time_is_gated_only_on_request),
+        cmocka_unit_test(update_accepts_the_new_figures),
+        cmocka_unit_test(check_says_what_differs),
+        cmocka_unit_test(a_bad_baseline_gets_status_2),
+        cmocka_unit_test(a_comparison_can_be_a_baseline),
+        cmocka_unit_test(ci_files_carry_the_failure_and_keep_names_as_text),
+    };
+    return cmocka_run_group_tests(tests, sandbox_enter, sandbox_leave);
+}
