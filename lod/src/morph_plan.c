@@ -16,9 +16,10 @@ _Static_assert(LOD_MAX_LEVELS + MAX_MORPH_CHECKPOINTS <= LOD_MAX_KNOTS, "every l
 
 static uint32_t next_step(const lod_progressive *progressive, const float *errors, uint32_t from, double ratio) {
     uint32_t step = lod_progressive_find(progressive, (uint32_t)(ratio * progressive->steps[from].triangle_count));
-    /* Go on until the error has grown, and then for as long as that costs no more. */
+    /* Go on until the error has grown as much as the triangles have fallen, since a morph that is spread over little
+     * error is over in a few frames; and then for as long as that costs no more. */
     while (errors && step < progressive->last_step &&
-           (errors[step] < errors[from] * MIN_LEVEL_GROWTH || errors[step + 1] == errors[step]))
+           (errors[step] * ratio < errors[from] || errors[step + 1] == errors[step]))
         step++;
     return step;
 }
