@@ -7,6 +7,7 @@
 #include "base/files.h"
 #include "platform/process.h"
 #include "report/table.h"
+#include "results/series.h"
 
 /* Okabe and Ito's colours, which colour-blind readers can tell apart, and then some of Paul Tol's. */
 static const struct {
@@ -56,11 +57,12 @@ void chart_set_methods(chart *c, const json_t *methods) {
     const json_t *method;
     bool taken[FIRST_SPARE] = {0};
     json_array_foreach (methods, index, method) {
-        /* A method keeps its colour in every chart; a second entry of it takes a spare. */
+        /* A method keeps its colour in every chart; its entry without options has the first claim. */
         const char *name =
             strcmp(json_text_at(method, "name"), "clod") == 0 ? "collapse" : json_text_at(method, "name");
-        size_t color = 0;
-        while (color < FIRST_SPARE && (taken[color] || strcmp(palette[color].method, name) != 0))
+        size_t color = 0, plain = methods_find(methods, json_text_at(method, "name"));
+        bool yields = plain != index && plain < json_array_size(methods);
+        while (color < FIRST_SPARE && (yields || taken[color] || strcmp(palette[color].method, name) != 0))
             color++;
         if (color < FIRST_SPARE)
             taken[color] = true;

@@ -85,7 +85,7 @@ static bool estimate(runner *r, problem *p) {
     }
     double lap_seconds = expect_laps(r, seconds, 1.0 / res->lap_frames);
     double total = lap_seconds * (r->expected_laps + (double)r->def.warmup / res->lap_frames);
-    inform("Measuring %u lap%s of %s frames: estimated time %s.", r->expected_laps, r->expected_laps == 1 ? "" : "s",
+    inform("Timing %u lap%s of %s frames: estimated time %s.", r->expected_laps, r->expected_laps == 1 ? "" : "s",
            text_count(res->lap_frames).text, text_duration(total).text);
     if (total > 900)
         inform("%s takes %.0f ms a frame. Ctrl-C saves what has been measured; --frames, --laps and --warmup shorten "

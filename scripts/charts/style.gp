@@ -15,8 +15,9 @@ set grid ytics linetype 1 linecolor rgb '#e4e4e4'
 set bmargin 4.5 + ceil(count / 3.0)
 set key at screen 0.5,0.02 center bottom horizontal maxcols 3 Left reverse samplen 2 width 2
 
-# Methods that differ tenfold or more need a logarithmic axis. Set low and high, then: @fit_y
-fit_y = "if (high > 10 * low) { set logscale y; set yrange [low / 1.5:high * 1.5] } else { set yrange [0:high * 1.08] }"
+# Figures that differ twentyfold or more need a logarithmic axis. Set low and high, then: @fit_y
+fit_y = "if (high > 20 * low) { set logscale y; set yrange [low / 1.5:high * 1.5]; "
+fit_y = fit_y."do for [e = -3:6] { set ytics add (2 * 10.0**e, 5 * 10.0**e) } } else { set yrange [0:high * 1.08] }"
 
 # An x axis of copies, from the first column, with room for two more entries in the key: @fit_copies
 fit_copies = "stats $data using 1 nooutput; set xtics (); set xlabel 'copies'; set bmargin 5.5 + ceil((count + 2) / 3.0); "
