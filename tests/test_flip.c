@@ -76,10 +76,12 @@ TEST(the_worst_patch_finds_a_small_change) {
 }
 
 TEST(fast_powers_are_accurate) {
-    for (int i = -400; i < 100; i++)
-        for (int y = 1; y <= 10; y++)
-            assert_near(fast_pow(powf(1.07f, (float)i), 0.1f * (float)y) / pow(powf(1.07f, (float)i), 0.1f * (float)y),
-                        1, 5e-6);
+    for (int i = -400; i < 100; i++) {
+        for (int tenths = 1; tenths <= 10; tenths++) {
+            float x = powf(1.07f, (float)i), y = 0.1f * (float)tenths;
+            assert_near(fast_pow(x, y) / powf(x, y), 1, 5e-6);
+        }
+    }
 }
 
 TEST(diff_reads_files_and_gives_psnr) {
