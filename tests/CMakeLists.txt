@@ -12,4 +12,6 @@ foreach(source IN LISTS tests)
   add_dependencies(${name} lodbench)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77)
+  # ASan's guess at where loaded libraries keep thread-local data crashes its leak check now and then.
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT ASAN_OPTIONS=intercept_tls_get_addr=0)
 endforeach()

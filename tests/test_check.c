@@ -58,17 +58,22 @@ TEST(check_fails_naming_each_figure_that_got_worse) {
 
 TEST(time_is_gated_only_on_request) {
     store_baseline();
-    forge_share(2, "ms", "frame", 0);
+    forge(2, "time_ratio", "ci95", json_pack("[ff]", 0.0, 0.0));
     assert_int_equal(shell("lodbench check b.json").status, 0);
     outcome o = shell("lodbench check b.json --tolerance time=1000000");
     assert_int_equal(o.status, 1);
     assert_contains(o.err, "collapse time over dlod");
+    o = shell("lodbench " SMALL "--methods dlod --quality off --out bare; lodbench check bare --tolerance time=5; "
+              "lodbench check bare --tolerance pop=5");
+    assert_contains(o.err, "has no time ratio");
+    assert_contains(o.err, "was stored with --quality off");
 }
 
 TEST(update_accepts_the_new_figures) {
     store_baseline();
     forge_share(0, "triangles", "mean", 0.5);
-    assert_int_equal(shell("lodbench check b.json --update && lodbench check b.json").status, 0);
+    assert_int_equal(shell("lodbench check b.json --update --junit u.xml && lodbench check b.json").status, 0);
+    assert_contains(shell("cat u.xml").out, "failures=\"0\"");
     assert_int_equal(
         shell("cp -r base whole && lodbench check whole --update --laps 2 --out new && diff -r whole new").status, 0);
 }
@@ -82,7 +87,7 @@ TEST(check_says_what_differs) {
     write_small_scene("s.json", "0.3", "0.31");
     outcome o = shell("lodbench check b.json");
     assert_int_equal(o.status, 2);
-    assert_contains(o.err, "the scene s.json has changed");
+    assert_contains(o.err, "the scene s.json is not the baseline's");
     assert_int_equal(shell("lodbench check b.json --update && lodbench check b.json").status, 0);
 }
 
@@ -103,6 +108,8 @@ TEST(a_bad_baseline_gets_status_2) {
         assert_contains(o.err, "b.json:");
         assert_contains(o.err, cases[i].message);
     }
+    assert_contains(shell("cp base/result.json b.json; lodbench check b.json --junit ./b.json").err,
+                    "a name of its own");
     assert_contains(shell("lodbench check base --tolerance triangle=1").err, "did you mean \"triangles\"?");
 }
 
@@ -128,10 +135,14 @@ TEST(ci_files_carry_the_failure_and_keep_names_as_text) {
     assert_contains(o.out, "tests=\"15\" failures=\"1\"");
     assert_contains(o.out, "name=\"dlod triangles\"><failure message=");
     assert_null(strstr(o.out, "<a>"));
-    json_t *list = shell_json("lodbench compare " SMALL "--benchmark-json bench.json >/dev/null && cat bench.json");
+    json_t *list = shell_json(
+        "lodbench compare " SMALL
+        "clod:pixel-error=3 clod --out inside --benchmark-json inside/bench.json >/dev/null && cat inside/bench.json");
     assert_int_equal(json_array_size(list), 2 + 3 * 5);
-    assert_string_equal(json_text_at(json_array_get(list, 1), "name"), "clod over dlod: frame time at equal quality");
-    assert_string_equal(json_text_at(json_array_get(list, 12), "name"), "clod at equal quality: triangles");
+    assert_string_equal(json_text_at(json_array_get(list, 1), "name"),
+                        "clod:pixel-error=3 over clod: frame time at equal quality");
+    assert_string_equal(json_text_at(json_array_get(list, 12), "name"),
+                        "clod:pixel-error=3 at equal quality: triangles");
     assert_true(json_number_at(json_array_get(list, 1), "value") > 0);
     json_decref(list);
 }

@@ -76,6 +76,9 @@ TEST(other_builds_and_settings_are_refused) {
     o = shell(SWEEP "--frames 7 --out whole");
     assert_int_equal(o.status, 2);
     assert_contains(o.err, "differs from this sweep in its frames");
+    assert_contains(shell(SWEEP "--in-flight 2 --out whole").err, "in its in_flight");
+    assert_int_equal(
+        shell("cp -r whole jq; sed -i 's/\\.0,/,/' jq/*/result.json; " SWEEP "--shard 1/2 --out jq").status, 0);
     assert_contains(shell(SWEEP "--copies 1,x").err, "--copies must be a whole number");
     assert_contains(shell(SWEEP "--copies 2,2").err, "a list repeats a value");
     assert_contains(shell(SWEEP "--shard 4/3").err, "from 1 to 3");
@@ -89,6 +92,11 @@ TEST(machines_are_never_pooled) {
     assert_int_equal(o.status, 0);
     assert_contains(o.out, "\nOn other ");
     assert_null(strstr(o.out, "Chart:"));
+    write_small_scene("it's.json", "0.3", "0.1");
+    o = shell(SWEEP "--copies 2 --size 64x36 --pixel-error 1 --out edited >/dev/null && lodbench plot edited "
+                    "whole/*_1x_64x36_1px -o apart");
+    assert_int_equal(o.status, 0);
+    assert_null(strstr(o.out, "copies.png"));
 }
 
 /* The stored times are replaced with known ones: remesh is behind at 1 copy, and ahead at 2 and 3. */

@@ -57,7 +57,7 @@ TEST(the_interval_covers_the_truth_95_times_in_100) {
 TEST(the_routes_variety_does_not_widen_it) {
     double even, uneven;
     coverage(3, false, &even);
-    assert_between(coverage(3, true, &uneven), 0.85, 0.985);
+    assert_between(coverage(3, true, &uneven), 0.915, 0.985);
     assert_between(uneven / even, 0.8, 1.8);
     double candidate[3 * FRAMES], baseline[3 * FRAMES];
     for (size_t i = 0; i < COUNT_OF(candidate); i++) {
@@ -68,6 +68,22 @@ TEST(the_routes_variety_does_not_widen_it) {
     assert_true(paired_compare(&(paired_times){candidate, baseline, COUNT_OF(candidate), FRAMES}, &r));
     assert_near(r.low, 1, 1e-9);
     assert_near(r.high, 1, 1e-9);
+}
+
+TEST(noise_that_lasts_a_lap_widens_it) {
+    double covered = 0, candidate[3 * FRAMES], baseline[3 * FRAMES];
+    for (uint64_t trial = 0; trial < TRIALS; trial++) {
+        uint64_t random = trial;
+        double truth = simulate(hash_word(9, trial), 3, false, candidate, baseline), offset = 0;
+        for (size_t i = 0; i < COUNT_OF(candidate); i++) {
+            offset = i % FRAMES ? offset : 0.1 * gaussian(&random);
+            candidate[i] *= exp(offset);
+        }
+        paired_ratio r;
+        assert_true(paired_compare(&(paired_times){candidate, baseline, COUNT_OF(candidate), FRAMES}, &r));
+        covered += r.low <= truth && truth <= r.high;
+    }
+    assert_between(covered / TRIALS, 0.8, 0.985); /* Blocks alone would cover about half. */
 }
 
 TEST(student_t_matches_the_tables) {
@@ -122,6 +138,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_interval_covers_the_truth_95_times_in_100),
         cmocka_unit_test(the_routes_variety_does_not_widen_it),
+        cmocka_unit_test(noise_that_lasts_a_lap_widens_it),
         cmocka_unit_test(student_t_matches_the_tables),
         cmocka_unit_test(verdicts_follow_the_rules),
         cmocka_unit_test(the_gate_fails_only_on_what_is_sure_unless_asked),

@@ -1,5 +1,6 @@
 #include "base/json.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -205,6 +206,13 @@ double json_number_at(const json_t *json, const char *path) {
 const char *json_text_at(const json_t *json, const char *path) {
     const char *text = json_string_value(json_at(json, path));
     return text ? text : "";
+}
+
+bool json_agree(const json_t *a, const json_t *b, const char *path) {
+    const json_t *x = json_at(a, path), *y = json_at(b, path);
+    if (json_is_number(x) && json_is_number(y)) /* Files keep twelve digits. */
+        return fabs(json_number_value(x) - json_number_value(y)) <= 1e-11 * fabs(json_number_value(x));
+    return x == y || json_equal(x, y);
 }
 
 json_t *json_printable(const char *text) {

@@ -58,6 +58,9 @@ json_t *json_at(const json_t *json, const char *path);
 double json_number_at(const json_t *json, const char *path);
 const char *json_text_at(const json_t *json, const char *path);
 
+/* Whether the values at a path are equal, or both missing. 1 equals 1.0, since other tools rewrite one as the other. */
+bool json_agree(const json_t *a, const json_t *b, const char *path);
+
 /* A string from any bytes, with those that are not printable UTF-8 replaced; null for NULL. */
 json_t *json_printable(const char *text);
 

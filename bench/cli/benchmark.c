@@ -105,9 +105,9 @@ static void start_result(benchmark *b, const arguments *a, contest kind) {
                   .lap_frames = a->frames};
     time_t now = time(NULL);
     strftime(r->started, sizeof r->started, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &(struct tm){0}));
-    r->scene =
-        json_pack("{so sI sI ss}", "name", json_printable(s->scene.name), "objects", (json_int_t)s->world.layout.count,
-                  "triangles", (json_int_t)s->world.triangles, "hash", hash_text(s->world.hash).text);
+    r->scene = json_pack("{so ss sI sI ss}", "name", json_printable(s->scene.name), "source_hash",
+                         hash_text(s->world.source_hash).text, "objects", (json_int_t)s->world.layout.count,
+                         "triangles", (json_int_t)s->world.triangles, "hash", hash_text(s->world.hash).text);
     if (s->context.software)
         result_add_note(r->notes, TABLE_SOFTWARE_NOTE);
     for (uint32_t i = 0; i < s->stage_count; i++)
@@ -115,18 +115,18 @@ static void start_result(benchmark *b, const arguments *a, contest kind) {
     note_simplifiers(r);
 }
 
-static bool add_matched(session *s, const arguments *a, judge *j, problem *p) {
+static bool add_matched(session *s, const arguments *a, judge *j, match *found, problem *p) {
     const spec *candidate = &s->specs.specs[RESULT_CANDIDATE];
     inform("Searching for the pixel error at which %s looks as good as %s...", candidate->label,
            s->specs.specs[RESULT_BASELINE].label);
     j->keeps_references = true;
     j->reference = session_reference(s, a, p);
-    double pixel_error;
-    return j->reference && judge_match(j, &s->stages[RESULT_CANDIDATE], &s->stages[RESULT_BASELINE], &pixel_error, p) &&
-           spec_list_add_at(&s->specs, candidate, pixel_error, p) && session_build(s, a, p);
+    return j->reference && judge_match(j, &s->stages[RESULT_CANDIDATE], &s->stages[RESULT_BASELINE], found, p) &&
+           (found->flips[1] == 0 ||
+            (spec_list_add_at(&s->specs, candidate, found->pixel_error, p) && session_build(s, a, p)));
 }
 
-static bool estimate_geometry(benchmark *b, const interrupt *stop, problem *p) {
+static bool estimate_geometry(benchmark *b, const arguments *a, const interrupt *stop, problem *p) {
     result *r = &b->result;
     bool small = true;
     for (uint32_t m = 0; m < r->method_count; m++) {
@@ -135,11 +135,23 @@ static bool estimate_geometry(benchmark *b, const interrupt *stop, problem *p) {
             return false;
         small = small && r->methods[m].geometry_share < SMALL_GEOMETRY_SHARE;
     }
-    if (small)
+    if (!small)
+        return true;
+    /* Either there was little geometry to begin with, or LOD has taken it away already. */
+    stage *full = session_reference(&b->session, a, p);
+    double share;
+    if (!full || !geometry_share_estimate(full, &share, p))
+        return false;
+    if (share < SMALL_GEOMETRY_SHARE)
+        result_add_note(
+            r->notes,
+            "LOD will not help here: even in full, geometry is about %.0f%% of the frame, and pixels are the rest.",
+            100 * share);
+    else
         result_add_note(r->notes,
-                        "LOD will not help here: under every method, geometry is less than %.0f%% of the frame, and "
-                        "pixels are the rest.",
-                        100 * SMALL_GEOMETRY_SHARE);
+                        "Coarser LOD will gain little: geometry is about %.0f%% of the frame in full, and under %.0f%% "
+                        "with these methods.",
+                        100 * share, 100 * SMALL_GEOMETRY_SHARE);
     return true;
 }
 
@@ -149,8 +161,8 @@ static bool judge_quality(benchmark *b, const arguments *a, judge *j, problem *p
     if (!j->reference || !judge_methods(j, b->session.stages, &b->result, b->folder.path, p))
         return false;
     for (uint32_t m = 0; m < b->result.method_count; m++)
-        if (!popping_measure(&b->session.stages[m], (a->quality_frames + 1) / 2, j->interrupt,
-                             &b->result.methods[m].quality, p))
+        if (!popping_measure(&b->session.stages[m], 2 * a->quality_frames, j->interrupt, &b->result.methods[m].quality,
+                             p))
             return false;
     for (uint32_t m = 0; m < b->result.method_count; m++)
         b->result.methods[m].quality.judged = true;
@@ -190,13 +202,20 @@ bool benchmark_measure(benchmark *b, const arguments *a, contest kind, interrupt
     judge j = {.interrupt = stop, .frame_count = a->quality_frames < a->frames ? a->quality_frames : a->frames};
     bool matches = kind == CONTEST_MATCH && a->quality && a->policy == LOD_POLICY_ERROR;
     b->saved = false;
-    bool ok = session_build(&b->session, a, p) && (!matches || add_matched(&b->session, a, &j, p));
+    match found = {0};
+    bool ok = session_build(&b->session, a, p) && (!matches || add_matched(&b->session, a, &j, &found, p));
     if (ok) {
         start_result(b, a, kind);
+        b->result.searched = matches;
+        memcpy(b->result.search_flips, found.flips, sizeof found.flips);
+        if (matches && found.flips[1] == 0)
+            result_add_note(b->result.notes, "Equal image quality is out of reach: the baseline has no image error, so "
+                                             "only the full mesh could match it.");
         interrupt_defer(stop);
-        ok = finish(
-            b, take_laps(b, a, stop, p) && estimate_geometry(b, stop, p) && (!a->quality || judge_quality(b, a, &j, p)),
-            p);
+        ok = finish(b,
+                    take_laps(b, a, stop, p) && estimate_geometry(b, a, stop, p) &&
+                        (!a->quality || judge_quality(b, a, &j, p)),
+                    p);
     }
     judge_destroy(&j);
     return ok;

@@ -7,7 +7,6 @@
 
 #include "results/regression.h"
 #include "results/summary.h"
-#include "stats/paired.h"
 
 typedef struct check {
     char path[PATH_SIZE];
@@ -23,7 +22,7 @@ static bool load_baseline(check *c, arguments *a, problem *p) {
     const char *given = a->operands[0];
     snprintf(c->path, sizeof c->path, "%s", given);
     if ((path_is_folder(given) && !path_join(c->path, given, RESULT_FILE, p)) ||
-        !result_load(c->path, &c->baseline, p) || !regression_check_baseline(&c->baseline, p) ||
+        !result_load(c->path, &c->baseline, p) || !regression_check_baseline(&c->baseline, &c->tolerances, p) ||
         (a->update && !output_probe(c->path, p)))
         return false;
     const json_t *methods = json_at(c->baseline.root, "methods");
@@ -35,6 +34,8 @@ static bool load_baseline(check *c, arguments *a, problem *p) {
         text_append(c->methods, sizeof c->methods, "%s%s", i ? "," : "",
                     json_text_at(json_array_get(methods, i), "spec"));
     a->methods = c->methods;
+    if (a->update && a->laps && a->laps < json_number_at(c->baseline.root, "settings.laps"))
+        inform("warning: the updated baseline will have only %u lap%s", a->laps, a->laps == 1 ? "" : "s");
     return arguments_from_settings(&(reader){&c->baseline, json_at(c->baseline.root, "settings"), p}, a);
 }
 
@@ -44,13 +45,14 @@ static bool check_content(check *c, const arguments *a, problem *p) {
     if (strcmp(json_text_at(stored, "scene.hash"), hash_text(w->hash).text) == 0)
         return true;
     bool model = a->model && strcmp(json_text_at(stored, "settings.model_hash"), hash_text(w->model_hash).text) != 0;
-    problem_set(
-        p, STATUS_BAD_INPUT,
-        "the content differs: the %s %s has changed (%s objects and %s triangles in the baseline, %s and %s now)",
-        model ? "model" : "scene", model ? a->model : a->scene,
-        text_count(json_number_at(stored, "scene.objects")).text,
-        text_count(json_number_at(stored, "scene.triangles")).text, text_count(w->layout.count).text,
-        text_count((double)w->triangles).text);
+    problem_set(p, STATUS_BAD_INPUT,
+                "the content differs: the %s %s is not the baseline's %s as it was (%s objects and %s triangles in the "
+                "baseline, %s and %s now)",
+                model ? "model" : "scene", model ? a->model : a->scene,
+                json_text_at(stored, model ? "settings.model" : "settings.scene"),
+                text_count(json_number_at(stored, "scene.objects")).text,
+                text_count(json_number_at(stored, "scene.triangles")).text, text_count(w->layout.count).text,
+                text_count((double)w->triangles).text);
     result_add_note(c->differences, "T%s.", p->message + 1);
     text_append(p->message, sizeof p->message, "; --update accepts it");
     return a->update;
@@ -92,30 +94,28 @@ static bool print_outcome(const check *c, const arguments *a, json_t *gates, boo
 }
 
 static bool conclude(check *c, const arguments *a, problem *p) {
-    json_t *current = c->run->json,
-           *gates = regression_gates(c->baseline.root, &c->run->result, current, &c->tolerances);
+    json_t *current = c->run->json, *gates = regression_gates(c->baseline.root, current, &c->tolerances);
     if (!gates)
         return FAIL_MEMORY(p);
     regression_note_differences(c->baseline.root, current, c->differences);
     json_array_extend(json_at(current, "notes"), c->differences);
+    if (a->update)
+        gates_accept(gates);
     problem failure;
     bool passed = gates_check(gates, &failure);
     bool ok = (!a->update || update_baseline(c, p)) && print_outcome(c, a, gates, passed, p) &&
               ci_files_write(&a->ci_files, current, gates, p);
     json_decref(gates);
-    if (ok && !passed && !a->update)
+    if (ok && !passed)
         *p = failure;
-    return ok && (passed || a->update);
+    return ok && passed;
 }
 
 bool command_check(invocation *call, problem *p) {
     arguments *a = &call->arguments;
     check c = {.run = benchmark_create(p), .differences = json_array()};
-    bool ok = c.run && tolerances_parse(a->tolerance, &c.tolerances, p) && ci_files_probe(&a->ci_files, p) &&
-              load_baseline(&c, a, p) && benchmark_prepare(c.run, a, p) && check_content(&c, a, p) &&
-              (c.tolerances.percent[TOLERANCE_TIME] < 0 ||
-               range_check((range){PAIRED_MIN_FRAMES, SCENE_MAX_FRAMES, true}, a->frames,
-                           "for a time gate, the baseline's frames", p)) &&
+    bool ok = c.run && tolerances_parse(a->tolerance, &c.tolerances, p) && load_baseline(&c, a, p) &&
+              benchmark_prepare(c.run, a, p) && ci_files_probe(&a->ci_files, c.path, p) && check_content(&c, a, p) &&
               benchmark_measure(c.run, a, c.kind, &call->interrupt, p);
     if (c.run && !ok)
         benchmark_print(c.run, a->json);

@@ -55,7 +55,7 @@ static const flag flags[] = {
      FIELD(FLAG_COUNT, seed), .max = UINT32_MAX, .commands = FOR_SCENES | FOR_GENERATE},
     {"--quality", "off|on", "the untimed pass that judges the pictures", "on", "quality",
      FIELD(FLAG_CHOICE, quality), .commands = FOR_SCENES},
-    {"--quality-frames", "N", "frames judged against full; popping gets five times as many", "16", "quality_frames",
+    {"--quality-frames", "N", "frames judged against full; popping gets ten times as many", "16", "quality_frames",
      FIELD(FLAG_COUNT, quality_frames), .min = 1, .max = 10000, .commands = FOR_SCENES},
     {"--instancing", "off|on", "off makes one draw call for each object", "on", "instancing",
      FIELD(FLAG_CHOICE, instancing), .commands = FOR_SCENES},

@@ -22,8 +22,9 @@ bool print_help(const command *commands, size_t count, const command *chosen, bo
             continue;
         char left[64];
         snprintf(left, sizeof left, "%s %s", f->name, f->value ? f->value : "");
-        printf("  %-24s %s", left, f->help);
-        if (f->initial)
+        bool stored = chosen->id == FOR_CHECK && f->saved;
+        printf("  %-24s %s", left, stored ? "in place of the baseline's" : f->help);
+        if (f->initial && !stored)
             printf(" (default: %s)", f->initial);
         putchar('\n');
     }

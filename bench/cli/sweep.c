@@ -92,19 +92,20 @@ static bool check_builds(const sweep *s, problem *p) {
     return ok;
 }
 
-/* The first setting in which a stored run is not this job, or NULL. Those that a machine decides may differ. */
+/* The first setting in which a stored run is not this job, or NULL. What the machine decides may differ: laps beyond
+ * the least, and on another kind of renderer the frames in flight. */
 static const char *find_difference(const sweep *s, json_t *wanted, const json_t *stored) {
     const arguments *a = &s->job.arguments;
+    const json_t *theirs = json_at(stored, "settings");
+    bool more_laps = (!a->laps || a->duration > 0) && json_number_at(theirs, "laps") > json_number_at(wanted, "laps");
+    bool own_default = !arguments_given(a, "--in-flight") &&
+                       json_is_true(json_at(stored, "machine.software")) != s->run->session.context.software;
     const char *key;
     json_t *value;
-    json_object_foreach (wanted, key, value) {
-        const json_t *theirs = json_object_get(json_at(stored, "settings"), key);
-        if ((strcmp(key, "laps") == 0 && (!a->laps || a->duration > 0)) ||
-            (strcmp(key, "in_flight") == 0 && !arguments_given(a, "--in-flight")))
-            continue;
-        if (!json_equal(value, theirs))
+    json_object_foreach (wanted, key, value)
+        if (!json_agree(wanted, theirs, key) && !(more_laps && strcmp(key, "laps") == 0) &&
+            !(own_default && strcmp(key, "in_flight") == 0))
             return key;
-    }
     return strcmp(json_text_at(stored, "scene.hash"), hash_text(s->run->session.world.hash).text) != 0 ? "content"
                                                                                                        : NULL;
 }

@@ -6,6 +6,7 @@
 #include "base/files.h"
 #include "report/table.h"
 #include "results/findings.h"
+#include "results/folder.h"
 
 static bool has_passed(const json_t *gate) {
     return json_is_true(json_at(gate, "passed"));
@@ -100,7 +101,7 @@ static void write_benchmark_json(const json_t *result_json, const json_t *gates,
     for (int matched = 0; matched < 2; matched++) {
         const json_t *c = json_at(result_json, matched ? "comparison_matched" : "comparison");
         paired_ratio r = findings_ratio_from_json(c);
-        if (c)
+        if (c && !json_is_false(json_at(c, "matched")))
             json_array_append_new(
                 list, json_pack("{so ss sf so ss}", "name",
                                 json_sprintf("%s over %s: frame time%s", json_text_at(c, "candidate"),
@@ -113,6 +114,8 @@ static void write_benchmark_json(const json_t *result_json, const json_t *gates,
     json_array_foreach (json_at(result_json, "methods"), index, method) {
         bool matched = index == RESULT_MATCHED && json_at(result_json, "comparison_matched");
         const char *label = matched ? json_text_at(result_json, "comparison.candidate") : json_text_at(method, "label");
+        if (matched && !json_is_true(json_at(result_json, "comparison_matched.matched")))
+            continue;
         for (size_t i = 0; i < COUNT_OF(figures) && json_at(method, figures[i][0]); i++)
             json_array_append_new(
                 list, json_pack("{so ss sO}", "name",
@@ -132,9 +135,23 @@ static void keep_step_summary(const char *path, FILE *file) {
     free(old.bytes);
 }
 
-bool ci_files_probe(const ci_files *files, problem *p) {
-    return (!files->markdown || output_probe(files->markdown, p)) && (!files->junit || output_probe(files->junit, p)) &&
-           (!files->benchmark_json || output_probe(files->benchmark_json, p));
+bool ci_files_probe(const ci_files *files, const char *input, problem *p) {
+    const char *const paths[] = {input, files->markdown, files->junit, files->benchmark_json};
+    for (size_t i = 1; i < COUNT_OF(paths); i++) {
+        if (!paths[i])
+            continue;
+        bool clash = strcmp(path_name(paths[i]), RESULT_FILE) == 0 || strcmp(path_name(paths[i]), FRAMES_FILE) == 0;
+        for (size_t other = 0; other < i; other++)
+            clash |=
+                paths[other] && (strcmp(paths[other], paths[i]) == 0 || paths_are_one_file(paths[other], paths[i]));
+        if (clash)
+            return FAIL(p, STATUS_BAD_INPUT,
+                        "%s is a result, the baseline or another output; give each CI file a name of its own",
+                        paths[i]);
+        if (!output_probe(paths[i], p))
+            return false;
+    }
+    return true;
 }
 
 bool ci_files_write(const ci_files *files, const json_t *result_json, const json_t *gates, problem *p) {

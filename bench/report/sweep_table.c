@@ -23,6 +23,9 @@ static void print_run(const json_t *result_json, FILE *file) {
                     json_number_at(method, "quality.pop"));
         fputc('\n', file);
     }
+    if (json_number_at(result_json, "other_cpu_share") > RESULT_BUSY_SHARE)
+        fprintf(file, "  Note: other processes took %.0f%% of the CPU.\n",
+                100 * json_number_at(result_json, "other_cpu_share"));
 }
 
 static bool same_machine(const saved_result *a, const saved_result *b) {

@@ -109,14 +109,7 @@ bool verdict_line(const json_t *result_json, size_t index, char *line, size_t si
     const json_t *c = index == 0 ? headline : index == 1 && plain != headline ? plain : NULL;
     if (!c)
         return false;
-    const char *candidate = json_text_at(c, "candidate");
-    if (c == plain)
-        snprintf(line, size, "As configured");
-    else if (json_is_false(json_at(c, "matched")))
-        snprintf(line, size, "Equal image quality was not reached; at the nearest (%s at %g px)", candidate,
-                 json_number_at(c, "pixel_error"));
-    else
-        snprintf(line, size, "At equal image quality (%s at %g px)", candidate, json_number_at(c, "pixel_error"));
+    findings_terms(c, line, size);
     text_append(line, size, ": %s. %s.", json_text_at(c, "verdict"), json_text_at(c, "sentence"));
     if (json_at(c, "advice"))
         text_append(line, size, " %s", json_text_at(c, "advice"));

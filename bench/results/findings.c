@@ -8,6 +8,7 @@
 #define HITCH_FACTOR 1.5 /* A hitch takes this many times as long as the frames around it, in its best lap. */
 
 enum {
+    MOST_LAPS_ADVISED = 200,
     HITCH_REACH = 5 /* Frames either side. */
 };
 
@@ -39,12 +40,32 @@ json_t *findings_hitches(const result *r, const method_result *m) {
     return hitches;
 }
 
-bool findings_ratio(const result *r, uint32_t candidate, uint32_t baseline, paired_ratio *ratio) {
+static bool find_ratio(const result *r, uint32_t candidate, uint32_t baseline, paired_ratio *ratio) {
     double *a = result_frame_ms(r, &r->methods[candidate]), *b = result_frame_ms(r, &r->methods[baseline]);
     bool ok = a && b && paired_compare(&(paired_times){a, b, r->frame_count, r->lap_frames}, ratio);
     free(a);
     free(b);
     return ok;
+}
+
+json_t *findings_time_ratio(const result *r, const method_result *m) {
+    uint32_t own = (uint32_t)(m - r->methods), other = r->compared ? RESULT_BASELINE : 0;
+    paired_ratio ratio;
+    if (own == other || r->frame_count < PAIRED_MIN_FRAMES || !find_ratio(r, own, other, &ratio))
+        return NULL;
+    return json_pack("{ss sf s[ff]}", "over", r->methods[other].label, "ratio", ratio.ratio, "ci95", ratio.low,
+                     ratio.high);
+}
+
+void findings_terms(const json_t *comparison, char *text, size_t size) {
+    const json_t *matched = json_at(comparison, "matched");
+    snprintf(text, size, "%s",
+             !matched                ? "As configured"
+             : json_is_true(matched) ? "At equal image quality"
+                                     : "Equal image quality was not reached; at the nearest");
+    if (matched)
+        text_append(text, size, " (%s at %g px)", json_text_at(comparison, "candidate"),
+                    json_number_at(comparison, "pixel_error"));
 }
 
 /* "0.52× the popping", or words where the baseline has none to divide by. */
@@ -75,13 +96,16 @@ static json_t *advise(const result *r, paired_ratio ratio) {
     size_t laps = r->frame_count / r->lap_frames;
     /* The interval narrows with the root of the laps. Within 1% either way, every ratio has a verdict. */
     double wanted = ceil(fmax((double)laps, 1) * pow((ratio.high - ratio.low) / 2 / PAIRED_LEAST_EFFECT, 2));
+    if (laps >= 2 && wanted > MOST_LAPS_ADVISED)
+        return json_string(
+            "The noise is too large for more laps to settle it. Try a quieter machine, or more --frames.");
     return json_sprintf("The noise is as large as the difference. Try --laps %.0f, or a quieter machine.",
-                        laps < 2 ? RESULT_STEADY_LAPS : fmin(fmax(wanted, (double)laps + 1), 1000));
+                        laps < 2 ? RESULT_STEADY_LAPS : fmax(wanted, (double)laps + 1));
 }
 
 static json_t *comparison_to_json(const result *r, const json_t *methods, uint32_t timed) {
     paired_ratio ratio;
-    if (!findings_ratio(r, timed, RESULT_BASELINE, &ratio))
+    if (!find_ratio(r, timed, RESULT_BASELINE, &ratio))
         return NULL;
     const json_t *const entries[3] = {json_array_get(methods, RESULT_CANDIDATE),
                                       json_array_get(methods, RESULT_BASELINE), json_array_get(methods, timed)};
@@ -101,11 +125,12 @@ bool findings_add_comparisons(const result *r, json_t *result_json) {
     if (r->method_count <= RESULT_MATCHED)
         return true;
     json_t *matched = comparison_to_json(r, methods, RESULT_MATCHED);
-    const method_quality *own = &r->methods[RESULT_MATCHED].quality, *baseline = &r->methods[RESULT_BASELINE].quality;
-    if (own->judged)
-        json_object_set_new(
-            matched, "matched",
-            json_boolean(fabs(own->flip_mean - baseline->flip_mean) <= RESULT_MATCH_SHARE * baseline->flip_mean));
+    double own = r->searched ? r->search_flips[0] : r->methods[RESULT_MATCHED].quality.flip_mean;
+    double baseline = r->searched ? r->search_flips[1] : r->methods[RESULT_BASELINE].quality.flip_mean;
+    bool known = r->searched || r->methods[RESULT_MATCHED].quality.judged;
+    json_object_set_new(matched, "matched",
+                        json_boolean(known && fabs(own - baseline) <= RESULT_MATCH_SHARE * baseline));
+    json_object_set_new(matched, "looks_worse", json_boolean(known && own > (1 + RESULT_MATCH_SHARE) * baseline));
     return json_object_set_new(result_json, "comparison_matched", matched) == 0;
 }
 

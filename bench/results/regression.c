@@ -27,11 +27,12 @@ static bool parse_tolerance(char *item, tolerances *t, problem *p) {
         return false;
     for (uint32_t i = first; i < (equals ? first + 1 : TOLERANCE_TIME); i++)
         t->percent[i] = percent;
+    t->named[first] |= equals != NULL;
     return true;
 }
 
 bool tolerances_parse(const char *text, tolerances *t, problem *p) {
-    *t = (tolerances){{1, 5, 5, 5, 10, -1}};
+    *t = (tolerances){.percent = {1, 5, 5, 5, 10, -1}};
     char item[TEXT_ITEM_SIZE];
     for (size_t i = 0; text && text_list_item(text, i, item); i++)
         if (!parse_tolerance(item, t, p))
@@ -39,21 +40,29 @@ bool tolerances_parse(const char *text, tolerances *t, problem *p) {
     return true;
 }
 
-bool regression_check_baseline(const document *baseline, problem *p) {
+bool regression_check_baseline(const document *baseline, const tolerances *t, problem *p) {
     reader root = {baseline, baseline->root, p};
     if (!json_is_true(json_at(root.json, "complete")))
         return READER_FAIL(&root, "complete", "the baseline is incomplete; store one from a run that finished");
     bool judged = strcmp(json_text_at(root.json, "settings.quality"), "on") == 0;
-    size_t index;
+    if (!judged && (t->named[TOLERANCE_FLIP] || t->named[TOLERANCE_POP]))
+        return FAIL(p, STATUS_BAD_INPUT, "--tolerance names an image figure, but %s was stored with --quality off",
+                    baseline->name);
+    size_t index, ratios = 0;
     json_t *method;
     json_array_foreach (json_at(root.json, "methods"), index, method) {
         reader entry = {baseline, method, p};
-        if (!reader_require(&entry, "spec", JSON_STRING) || !reader_require(&entry, "ms.frame", JSON_REAL))
+        ratios += json_at(method, "time_ratio.ci95") != NULL;
+        if (!reader_require(&entry, "spec", JSON_STRING))
             return false;
         for (size_t i = 0; i < (judged ? TOLERANCE_TIME : TOLERANCE_FLIP); i++)
             if (!reader_require(&entry, figures[i].path, JSON_REAL))
                 return false;
     }
+    if (t->named[TOLERANCE_TIME] && !ratios)
+        return FAIL(p, STATUS_BAD_INPUT,
+                    "--tolerance names time, but %s has no time ratio: that takes two methods and two frames",
+                    baseline->name);
     return reader_require(&root, "scene.hash", JSON_STRING);
 }
 
@@ -95,31 +104,31 @@ static json_t *figure_gate(const json_t *before, const json_t *now, size_t figur
                      values[1] <= values[0] * (1 + percent / 100 + 1e-9), message, values);
 }
 
-/* A method's time over another's in the same run, which fails only when its whole interval is past the limit. */
-static json_t *time_gate(const json_t *stored_methods, const result *r, uint32_t own, uint32_t other, double percent) {
-    paired_ratio now;
-    if (!findings_ratio(r, own, other, &now))
-        return NULL;
-    double divisor = json_number_at(json_array_get(stored_methods, other), "ms.frame");
-    double before = divisor > 0 ? json_number_at(json_array_get(stored_methods, own), "ms.frame") / divisor : 0;
+/* Both ratios are noisy, so it fails only when the new interval is wholly past the old one and the tolerance. */
+static json_t *time_gate(const json_t *stored, const json_t *method, double percent) {
+    paired_ratio before = findings_ratio_from_json(json_at(stored, "time_ratio")),
+                 now = findings_ratio_from_json(json_at(method, "time_ratio"));
+    const char *label = json_text_at(method, "label");
     char message[1024];
-    snprintf(message, sizeof message, "%s time over %s: %.3f (%.3f to %.3f), from %.3f (with %g%% allowed)",
-             r->methods[own].label, r->methods[other].label, now.ratio, now.low, now.high, before, percent);
-    return make_gate(r->methods[own].label, "time", !paired_exceeds(now, before * (1 + percent / 100), false), message,
-                     (const double[]){before, now.ratio});
+    snprintf(message, sizeof message,
+             "%s time over %s: %.3f (%.3f to %.3f), from %.3f (%.3f to %.3f), with %g%% allowed", label,
+             json_text_at(method, "time_ratio.over"), now.ratio, now.low, now.high, before.ratio, before.low,
+             before.high, percent);
+    return make_gate(label, "time", !paired_exceeds(now, before.high * (1 + percent / 100), false), message,
+                     (const double[]){before.ratio, now.ratio});
 }
 
-json_t *regression_gates(const json_t *baseline, const result *r, const json_t *current, const tolerances *t) {
+json_t *regression_gates(const json_t *baseline, const json_t *current, const tolerances *t) {
     json_t *gates = json_array();
     const json_t *stored = json_at(baseline, "methods");
-    uint32_t yardstick = r->compared ? RESULT_BASELINE : 0;
     int failed = 0;
-    for (uint32_t m = 0; m < r->method_count; m++) {
+    for (size_t m = 0; m < json_array_size(json_at(current, "methods")); m++) {
         const json_t *now = json_array_get(json_at(current, "methods"), m);
         for (size_t i = 0; i < TOLERANCE_TIME && json_at(now, figures[i].path); i++)
             failed |= json_array_append_new(gates, figure_gate(json_array_get(stored, m), now, i, t->percent[i]));
-        if (t->percent[TOLERANCE_TIME] >= 0 && m != yardstick)
-            failed |= json_array_append_new(gates, time_gate(stored, r, m, yardstick, t->percent[TOLERANCE_TIME]));
+        if (t->percent[TOLERANCE_TIME] >= 0 && json_at(now, "time_ratio"))
+            failed |=
+                json_array_append_new(gates, time_gate(json_array_get(stored, m), now, t->percent[TOLERANCE_TIME]));
     }
     if (!failed)
         return gates;
@@ -132,8 +141,9 @@ json_t *regression_slowdown_gate(const json_t *comparison, double max_slowdown, 
     double limit = 1 + max_slowdown / 100;
     bool passed = max_slowdown < 0 ? !fail_on_unclear || paired_verdict(r) != VERDICT_UNCLEAR
                                    : !paired_exceeds(r, limit, fail_on_unclear);
-    char message[1200];
-    snprintf(message, sizeof message, "%s: ", json_text_at(comparison, "sentence"));
+    char message[1600];
+    findings_terms(comparison, message, sizeof message);
+    text_append(message, sizeof message, ", %s: ", json_text_at(comparison, "sentence"));
     if (max_slowdown < 0)
         text_append(message, sizeof message, "%s", json_text_at(comparison, "verdict"));
     else
@@ -142,10 +152,25 @@ json_t *regression_slowdown_gate(const json_t *comparison, double max_slowdown, 
                     : r.high > limit ? "straddles"
                                      : "is within",
                     max_slowdown);
+    /* Or a candidate could pass by drawing worse. */
+    if ((max_slowdown >= 0 || fail_on_unclear) && json_is_true(json_at(comparison, "looks_worse"))) {
+        passed = false;
+        text_append(message, sizeof message, ", but the candidate looks worse");
+    }
     return json_pack(
         "{so sb ss}", "name",
         json_sprintf("%s against %s", json_text_at(comparison, "candidate"), json_text_at(comparison, "baseline")),
         "passed", passed, "message", message);
+}
+
+void gates_accept(json_t *gates) {
+    size_t index;
+    json_t *gate;
+    json_array_foreach (gates, index, gate) {
+        if (!json_is_true(json_at(gate, "passed")))
+            json_object_set_new(gate, "message", json_sprintf("%s: accepted", json_text_at(gate, "message")));
+        json_object_set_new(gate, "passed", json_true());
+    }
 }
 
 bool gates_check(const json_t *gates, problem *p) {

@@ -19,22 +19,26 @@ enum {
 /* How much worse each figure may get, in percent. Time is not gated while it is negative. */
 typedef struct tolerances {
     double percent[TOLERANCE_COUNT];
+    bool named[TOLERANCE_COUNT];
 } tolerances;
 
 /* "triangles=2,time=10"; a bare number sets all but time. NULL gives the defaults. */
 bool tolerances_parse(const char *text, tolerances *t, problem *p);
 
 /* Refuses a baseline that is incomplete, or that lacks a figure which would be gated. */
-bool regression_check_baseline(const document *baseline, problem *p);
+bool regression_check_baseline(const document *baseline, const tolerances *t, problem *p);
 
 /* Adds a sentence to the list for each difference in the renderer or meshoptimizer. */
 void regression_note_differences(const json_t *baseline, const json_t *current, json_t *notes);
 
-/* The gates for a result of the baseline's settings, whose JSON is `current`. NULL without memory. */
-json_t *regression_gates(const json_t *baseline, const result *r, const json_t *current, const tolerances *t);
+/* The gates for a result of the baseline's settings, as JSON. NULL without memory. */
+json_t *regression_gates(const json_t *baseline, const json_t *current, const tolerances *t);
 
 /* The gate of --max-slowdown, whose limit is negative when it is not given, and --fail-on-unclear. */
 json_t *regression_slowdown_gate(const json_t *comparison, double max_slowdown, bool fail_on_unclear);
+
+/* Passes every gate, marking those that had failed. */
+void gates_accept(json_t *gates);
 
 /* Fails with status 1, and the first failed gate's message, if any has failed. */
 bool gates_check(const json_t *gates, problem *p);

@@ -8,6 +8,7 @@
 #define RESULT_MAX_METHODS 32u
 #define RESULT_STEADY_LAPS 3u /* The fewest from which a median can drop a hiccup. */
 
+#define RESULT_BUSY_SHARE 0.1   /* Other processes get a note when they take more of the cores. */
 #define RESULT_MATCH_SHARE 0.03 /* Mean FLIPs this close count as equal quality. */
 #define RESULT_IMAGE_ENDINGS                                                                                           \
     { ".png", "-reference.png", "-flip.png" }
@@ -23,6 +24,7 @@ typedef struct method_quality {
     bool judged;
     double flip_mean, flip_max; /* Over the judged frames, of each one's mean. */
     double pop, pop_max;
+    uint32_t pop_frames; /* That `pop` rests on. */
     uint32_t worst_frame;
     char image_stem[64]; /* Of that frame's files; empty if they were not saved. */
 } method_quality;
@@ -51,6 +53,8 @@ typedef struct method_result {
 typedef struct result {
     bool complete;
     bool compared;
+    bool searched; /* For equal quality. Then the next holds the mean FLIP of the candidate and of the baseline. */
+    double search_flips[2];
     double other_cpu_share; /* Of all cores, during the laps. */
     json_t *machine, *settings, *scene;
     json_t *notes; /* A list of sentences. */

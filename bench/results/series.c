@@ -18,19 +18,17 @@ bool saved_has_frames(const saved_result *r) {
     return true;
 }
 
-static bool agree(const json_t *a, const json_t *b, const char *key) {
-    return json_at(a, key) == json_at(b, key) || json_equal(json_at(a, key), json_at(b, key));
-}
-
 static bool same_series(const saved_result *a, const saved_result *b, const char *setting) {
-    static const char *const keys[] = {"scene",       "model_hash", "copies",    "width",      "height", "policy",
-                                       "pixel_error", "window",     "in_flight", "instancing", "seed"};
+    static const char *const keys[] = {"scene",  "model_hash",  "copies",        "width",     "height",
+                                       "policy", "pixel_error", "window",        "in_flight", "instancing",
+                                       "seed",   "frames",      "quality_frames"};
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (strcmp(keys[i], setting) != 0 &&
-            !agree(json_at(a->json, "settings"), json_at(b->json, "settings"), keys[i]))
+            !json_agree(json_at(a->json, "settings"), json_at(b->json, "settings"), keys[i]))
             return false;
-    return agree(a->json, b->json, "machine") && agree(a->json, b->json, "build.source_hash") &&
-           agree(a->json, b->json, "build.meshoptimizer") && saved_has_frames(a) && saved_has_frames(b);
+    return json_agree(a->json, b->json, "machine") && json_agree(a->json, b->json, "scene.source_hash") &&
+           json_agree(a->json, b->json, "build.source_hash") && json_agree(a->json, b->json, "build.meshoptimizer") &&
+           saved_has_frames(a) && saved_has_frames(b);
 }
 
 static double value_of(const saved_result *r, const char *setting) {

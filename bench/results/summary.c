@@ -55,8 +55,9 @@ static json_t *quality_to_json(const method_quality *q) {
     json_t *images = q->image_stem[0] ? json_object() : NULL;
     for (size_t i = 0; images && i < COUNT_OF(keys); i++)
         json_object_set_new(images, keys[i], json_sprintf("%s%s", q->image_stem, endings[i]));
-    return json_pack("{sf sf sf sf sI so*}", "flip_mean", q->flip_mean, "flip_max", q->flip_max, "pop", q->pop,
-                     "pop_max", q->pop_max, "worst_frame", (json_int_t)q->worst_frame, "images", images);
+    return json_pack("{sf sf sf sf sI sI so*}", "flip_mean", q->flip_mean, "flip_max", q->flip_max, "pop", q->pop,
+                     "pop_max", q->pop_max, "pop_frames", (json_int_t)q->pop_frames, "worst_frame",
+                     (json_int_t)q->worst_frame, "images", images);
 }
 
 static json_t *method_to_json(const result *r, const method_result *m) {
@@ -67,15 +68,15 @@ static json_t *method_to_json(const result *r, const method_result *m) {
                            s.raw.p99_ms, "p999", s.raw.p999_ms);
     json_t *triangles = json_pack("{sf sI}", "mean", s.triangles, "max", (json_int_t)s.max_triangles);
     return json_pack(
-        "{ss ss ss sO sI sf so so* so so sf sI sI sI sf sf ss? sb so* so* so}", "name", m->name, "spec", m->spec,
+        "{ss ss ss sO sI sf so so* so so sf sI sI sI sf sf ss? sb so* so* so* so}", "name", m->name, "spec", m->spec,
         "label", m->label, "options", m->options, "frames", (json_int_t)r->frame_count, "pixel_error", m->pixel_error,
         "fps", rates_to_json(&s.raw), "steady_fps", s.steady.avg_fps > 0 ? rates_to_json(&s.steady) : NULL, "ms", ms,
         "triangles", triangles, "draws", s.draws, "upload_bytes", (json_int_t)s.lap_upload_bytes, "memory_bytes",
         (json_int_t)m->memory_bytes, "build_peak_bytes", (json_int_t)m->build_peak_bytes, "build_ms", m->build_ms,
         "measure_ms", m->measure_ms, "work_hash", r->frame_count >= r->lap_frames ? hash_text(m->work_hash).text : NULL,
         "repeatable", !m->laps_differ, "quality", m->quality.judged ? quality_to_json(&m->quality) : NULL,
-        "geometry_share", m->geometry_share >= 0 ? json_real(m->geometry_share) : NULL, "hitches",
-        findings_hitches(r, m));
+        "geometry_share", m->geometry_share >= 0 ? json_real(m->geometry_share) : NULL, "time_ratio",
+        findings_time_ratio(r, m), "hitches", findings_hitches(r, m));
 }
 
 /* Every method has as many frames as the first. */
@@ -112,6 +113,10 @@ json_t *result_to_json(const result *r) {
                             m->label);
     }
     note_thin_lows(json_array_get(methods, 0), notes);
+    const method_quality *first = &r->methods[0].quality;
+    if (first->judged && first->pop_frames < FEW_FRAMES)
+        result_add_note(notes, "Popping rests on %u frame%s; raise --quality-frames for a firmer figure.",
+                        first->pop_frames, first->pop_frames == 1 ? "" : "s");
     json_t *json =
         json_pack("{si sb ss sI sf so sO sO sO so so}", "format", RESULT_FORMAT, "complete", r->complete, "started",
                   r->started, "laps_finished", (json_int_t)(r->frame_count / r->lap_frames), "other_cpu_share",

@@ -160,14 +160,14 @@ static double next_pixel_error(attempt under, attempt over, double target) {
                                        fmin(fmax(log(target / under.flip) / log(over.flip / under.flip), 0.2), 0.8));
     char digits[32];
     snprintf(digits, sizeof digits, "%.3g", fmin(next, SPEC_MAX_PIXEL_ERROR));
-    return target > 0 && next >= MIN_PIXEL_ERROR ? strtod(digits, NULL) : 0;
+    return next >= MIN_PIXEL_ERROR ? strtod(digits, NULL) : 0;
 }
 
-bool judge_match(judge *j, stage *candidate, stage *baseline, double *pixel_error, problem *p) {
+bool judge_match(judge *j, stage *candidate, stage *baseline, match *found, problem *p) {
     double target, own = candidate->def.spec->common[SPEC_PIXEL_ERROR];
     attempt under = {-1, 0}, over = {-1, 0}, best = {own, INFINITY}, next = best;
     bool ok = mean_flip(j, baseline, &target, p);
-    for (int tries = 0; ok && tries < MAX_TRIES; tries++) {
+    for (int tries = 0; ok && target > 0 && tries < MAX_TRIES; tries++) {
         candidate->pixel_error = (float)next.pixel_error;
         ok = mean_flip(j, candidate, &next.flip, p);
         if (fabs(next.flip - target) < fabs(best.flip - target))
@@ -179,7 +179,7 @@ bool judge_match(judge *j, stage *candidate, stage *baseline, double *pixel_erro
             break;
     }
     candidate->pixel_error = (float)own;
-    *pixel_error = best.pixel_error;
+    *found = (match){best.pixel_error, {best.flip, target}};
     return ok;
 }
 

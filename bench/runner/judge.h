@@ -18,8 +18,13 @@ typedef struct judge {
  * picture that cannot be saved is a warning. */
 bool judge_methods(judge *j, stage *stages, result *r, const char *folder, problem *p);
 
-/* The pixel error, to three digits, at which the candidate's mean FLIP comes nearest to the baseline's. */
-bool judge_match(judge *j, stage *candidate, stage *baseline, double *pixel_error, problem *p);
+typedef struct match {
+    double pixel_error; /* To three digits. */
+    double flips[2];    /* The candidate's mean there, and the baseline's. */
+} match;
+
+/* Finds where the candidate's mean FLIP comes nearest to the baseline's. A baseline with none gets no search. */
+bool judge_match(judge *j, stage *candidate, stage *baseline, match *found, problem *p);
 
 void judge_destroy(judge *j);
 

@@ -8,7 +8,7 @@
 #include "stats/frame_stats.h"
 
 enum {
-    STRETCH_FRAMES = 10,
+    STRETCH_FRAMES = 5,
     WORST_ONE_IN = 20
 };
 
@@ -149,6 +149,7 @@ bool popping_measure(stage *s, uint32_t stretches, const interrupt *stop, method
         for (size_t i = count - worst; i < count; i++)
             quality->pop += pops[i] / (double)worst;
         quality->pop_max = pops[count - 1];
+        quality->pop_frames = (uint32_t)worst;
     }
     free(pops);
     free(m.pieces);

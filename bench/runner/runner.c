@@ -11,7 +11,6 @@
 #define DEFAULT_LAPS 3u
 #define DEFAULT_SECONDS 5.0
 #define DEFAULT_BUDGET 60.0 /* Or the fastest method's five seconds could cost hours of the slowest's. */
-#define BUSY_SHARE 0.1      /* Of all cores. */
 #define MAX_LAPS 1000000.0
 #define PROBE_SECONDS 1.0 /* For each method. */
 
@@ -191,7 +190,7 @@ static void note_other_processes(result *res, cpu_times before) {
     if (total < 1) /* The kernel counts in hundredths of a second. */
         return;
     res->other_cpu_share = fmax(0, (after.others - before.others) / total);
-    if (res->other_cpu_share > BUSY_SHARE)
+    if (res->other_cpu_share > RESULT_BUSY_SHARE)
         result_add_note(res->notes,
                         "Other processes took %.0f%% of the CPU during the laps. Ratios suffer less than rates and "
                         "lows; stop them, or add laps.",

@@ -41,15 +41,16 @@ static bool generate_model(world *w, uint32_t index, uint32_t seed, problem *p) 
     return check_lod(lod_model_create(&def, &w->models[index], &error), &error, p);
 }
 
-static uint64_t hash_setting(const world *w) {
+/* Of the first `count` objects and all else. */
+static uint64_t hash_setting(const world *w, uint32_t count) {
     const scene *s = w->scene;
     const float numbers[] = {s->route.closed, s->route.fov_degrees, s->route.near_distance, s->near_distance,
                              s->far_distance};
     uint64_t hash = hash_bytes(w->mesh_hash, numbers, sizeof numbers);
     hash = hash_bytes(hash, s->route.keys, s->route.count * sizeof(route_key));
     hash = hash_bytes(hash, &s->environment, sizeof s->environment);
-    hash = hash_bytes(hash, w->layout.objects, w->layout.count * sizeof(lod_object));
-    return hash_bytes(hash, w->layout.tints, w->layout.count * sizeof(tint));
+    hash = hash_bytes(hash, w->layout.objects, count * sizeof(lod_object));
+    return hash_bytes(hash, w->layout.tints, count * sizeof(tint));
 }
 
 bool world_create(const world_def *def, world *w, problem *p) {
@@ -75,7 +76,9 @@ bool world_lay_out(world *w, uint32_t copies, problem *p) {
     layout_destroy(&w->layout);
     if (!layout_create(w->scene, copies, w->seed, &w->layout, p))
         return false;
-    w->hash = hash_setting(w);
+    w->hash = hash_setting(w, w->layout.count);
+    const float spacing[] = {w->scene->area[0], w->scene->area[1], w->scene->turn_copies};
+    w->source_hash = hash_bytes(hash_setting(w, w->scene->contents.objects), spacing, sizeof spacing);
     w->triangles = 0;
     for (uint32_t i = 0; i < w->layout.count; i++)
         w->triangles += lod_model_mesh(w->models[w->layout.objects[i].model])->index_count / 3;

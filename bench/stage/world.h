@@ -14,10 +14,11 @@ typedef struct world {
     const scene *scene;
     uint32_t seed;
     layout layout;
-    shape *shapes;      /* The scene's, with the run's seed mixed in. */
-    lod_model **models; /* For each of the scene's meshes. */
-    uint64_t triangles; /* Of all objects in full. */
-    uint64_t hash;      /* Of everything that can be seen, whatever the method and meshoptimizer's version. */
+    shape *shapes;        /* The scene's, with the run's seed mixed in. */
+    lod_model **models;   /* For each of the scene's meshes. */
+    uint64_t triangles;   /* Of all objects in full. */
+    uint64_t hash;        /* Of everything that can be seen, whatever the method and meshoptimizer's version. */
+    uint64_t source_hash; /* The same for any number of copies. */
     uint64_t mesh_hash, model_hash;
 } world;
 

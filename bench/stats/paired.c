@@ -64,6 +64,32 @@ static double freedom(const strata *s, double ratio) {
     return (size - 1) * (squares > 0 ? sum * sum / squares : 1);
 }
 
+/* The standard error of the ratio's logarithm from whole laps alone. */
+static double error_between_laps(const strata *s, double ratio) {
+    double squares = 0, laps = (double)s->size;
+    for (size_t lap = 0; lap < s->size; lap++) {
+        cell total = {0};
+        for (const cell *c = s->cells + lap; c < s->cells + s->count * s->size; c += s->size)
+            total = (cell){total.candidate + c->candidate, total.baseline + c->baseline};
+        squares += pow(log(total.candidate / total.baseline / ratio), 2);
+    }
+    return sqrt(squares / (laps - 1) / laps);
+}
+
+/* Half the interval, as a logarithm. */
+static double reach_of(const strata *s, double ratio) {
+    /* Drawing n from n understates a variance by (n - 1) / n, and with few it is itself uncertain. */
+    double degrees = (double)(s->size - 1), error = bootstrap(s, ratio) * sqrt((degrees + 1) / degrees);
+    if (s->count == 1)
+        return error * student_t_975(degrees);
+    /* Noise that lasts a whole lap hides from the blocks. If laps differ by more than the blocks explain 19 times in 20
+     * (Wilson and Hilferty's chi-square), the laps are all that there is to go by. */
+    double between = error_between_laps(s, ratio), spread = 2 / (9 * degrees);
+    if (between * between > error * error * pow(1 - spread + 1.645 * sqrt(spread), 3))
+        return between * student_t_975(degrees);
+    return error * student_t_975(freedom(s, ratio));
+}
+
 bool paired_compare(const paired_times *times, paired_ratio *result) {
     size_t frames = times->count < times->lap_frames ? times->count : times->lap_frames;
     size_t laps = times->count / frames, blocks = frames < BLOCKS ? frames : BLOCKS;
@@ -77,9 +103,7 @@ bool paired_compare(const paired_times *times, paired_ratio *result) {
         total = (cell){total.candidate + times->candidate[i], total.baseline + times->baseline[i]};
     }
     double ratio = total.candidate / total.baseline;
-    /* Drawing n from n understates a variance by (n - 1) / n, and with few it is itself uncertain. */
-    double reach =
-        bootstrap(&s, ratio) * sqrt((double)s.size / (double)(s.size - 1)) * student_t_975(freedom(&s, ratio));
+    double reach = reach_of(&s, ratio);
     *result = (paired_ratio){ratio, ratio * exp(-reach), ratio * exp(reach)};
     free(s.cells);
     return true;

@@ -9,4 +9,4 @@ plot $data using 1:(0):xtic(1) with points pointsize 0 notitle, \
     for [m = 1:count] $data index m - 1 using 1:(100 * (1 - $5 / $4)) with linespoints pointtype 6 dashtype 2 \
         linecolor rgb colors[m] notitle, \
     keyentry with linespoints pointtype 7 linewidth 2 linecolor rgb '#777777' title 'raw', \
-    keyentry with linespoints pointtype 6 dashtype 2 linecolor rgb '#777777' title 'steady'
+    keyentry with linespoints pointtype 6 dashtype 2 linecolor rgb '#777777' title 'steady (3+ laps)'
