@@ -70,13 +70,14 @@ TEST(runs_and_laps_repeat_exactly) {
 
 TEST(a_plain_run_prints_a_table_and_saves_charts) {
     write_small_scene("s.json", "", "");
-    outcome o = shell(RUN "--laps 1");
+    outcome o = shell("LC_ALL=C " RUN "--laps 1");
     assert_int_equal(o.status, 0);
     assert_contains(o.out, "0.1% low");
     assert_contains(o.out, "\n  collapse ");
     assert_contains(o.out, "The 1% low rests on 1 frame");
     assert_contains(o.err, "estimated time");
     assert_null(strchr(o.err, '\r'));
+    assert_null(strstr(o.err, "warning"));
     assert_string_equal(
         shell("LC_ALL=C ls results/s-json-1-*/ | xargs").out,
         "fps.png fps.svg frames.csv frametime.png frametime.svg percentiles.png percentiles.svg result.json\n");

@@ -8,6 +8,10 @@
 
 extern char **environ; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables): POSIX's own.
 
+enum {
+    NOT_FOUND = 127 /* The status of env. */
+};
+
 /* The child inherits blocked interruptions, so it finishes its work and the program then stops tidily. */
 static bool spawn(const char *program, int input, int result, pid_t *child) {
     posix_spawn_file_actions_t actions;
@@ -15,7 +19,8 @@ static bool spawn(const char *program, int input, int result, pid_t *child) {
         return false;
     bool started = posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO) == 0 &&
                    posix_spawn_file_actions_adddup2(&actions, result, STDOUT_FILENO) == 0 &&
-                   posix_spawnp(child, program, &actions, NULL, (char *const[]){(char *)program, NULL}, environ) == 0;
+                   posix_spawnp(child, "env", &actions, NULL,
+                                (char *const[]){"env", "LC_ALL=C.UTF-8", (char *)program, NULL}, environ) == 0;
     posix_spawn_file_actions_destroy(&actions);
     return started;
 }
@@ -31,7 +36,7 @@ int process_run(const char *program, FILE *input, FILE *result) {
     for (ssize_t size = 0; started && (size = read(ends[0], buffer, sizeof buffer)) > 0;)
         fwrite(buffer, 1, (size_t)size, result);
     close(ends[0]);
-    if (!started || waitpid(child, &status, 0) != child)
+    if (!started || waitpid(child, &status, 0) != child || (WIFEXITED(status) && WEXITSTATUS(status) == NOT_FOUND))
         return -1;
     return WIFEXITED(status) ? WEXITSTATUS(status) : STATUS_SIGNAL + WTERMSIG(status);
 }

@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
-/* Runs a program from the PATH, with no shell, and copies what it prints to `result`, where any write error stays.
- * Returns its exit status, or -1 if it could not be started. */
+/* Runs a program from the PATH, with no shell and in a UTF-8 locale, and copies what it prints to `result`, where any
+ * write error stays. Returns its exit status, or -1 if it could not be started. */
 int process_run(const char *program, FILE *input, FILE *result);
 
 #endif
