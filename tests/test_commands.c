@@ -18,13 +18,13 @@ TEST(a_result_has_every_promised_key) {
     for (size_t i = 0; i < COUNT_OF(top); i++)
         require(json_at(saved, top[i]), "no %s", top[i]);
     static const char *const positive[] = {
-        "pixel_error",   "fps.avg",        "fps.min",          "fps.max",           "fps.low_1",
-        "fps.low_01",    "steady_fps.avg", "steady_fps.low_1", "steady_fps.low_01", "ms.frame",
-        "ms.lod",        "ms.p50",         "ms.p99",           "ms.p999",           "triangles.mean",
-        "triangles.max", "memory_bytes",   "build_peak_bytes", "build_ms"};
+        "pixel_error",    "fps.avg",          "fps.min",           "fps.max",       "fps.low_1",    "fps.low_01",
+        "steady_fps.avg", "steady_fps.low_1", "steady_fps.low_01", "ms.frame",      "ms.lod",       "ms.p50",
+        "ms.p99",         "ms.p999",          "triangles.mean",    "triangles.max", "memory_bytes", "build_peak_bytes"};
     for (size_t m = 0; m < 4; m++) {
         for (size_t i = 0; i < COUNT_OF(positive); i++)
             require(json_number_at(method_of(saved, m), positive[i]) > 0, "no %s", positive[i]);
+        assert_true(json_is_number(json_at(method_of(saved, m), "build_ms"))); /* remesh's may be under a tick. */
         assert_int_equal(json_number_at(method_of(saved, m), "frames"), 72);
         assert_int_equal(json_number_at(method_of(saved, m), "upload_bytes") > 0, m == 2);
     }
