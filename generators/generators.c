@@ -1,7 +1,6 @@
 #include "generators.h"
 
 #include <math.h>
-#include <string.h>
 
 #include <stb_perlin.h>
 
@@ -10,14 +9,6 @@
 const shape_kind *shape_kind_at(uint32_t index) {
     static const shape_kind *const kinds[] = {&shape_cube, &shape_sphere, &shape_cone};
     return index < sizeof kinds / sizeof(const shape_kind *) ? kinds[index] : NULL;
-}
-
-const shape_kind *shape_kind_find(const char *name) {
-    const shape_kind *kind = NULL;
-    for (uint32_t i = 0; (kind = shape_kind_at(i)) != NULL; i++)
-        if (strcmp(kind->name, name) == 0)
-            break;
-    return kind;
 }
 
 shape shape_default(const shape_kind *kind) {

@@ -29,9 +29,8 @@ struct shape {
     uint32_t seed;
 };
 
-/* NULL past the last one, or for an unknown name. */
+/* NULL past the last one. */
 const shape_kind *shape_kind_at(uint32_t index);
-const shape_kind *shape_kind_find(const char *name);
 
 shape shape_default(const shape_kind *kind);
 

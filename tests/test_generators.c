@@ -24,7 +24,7 @@ TEST(triangle_counts_follow_the_formulas) {
 
 TEST(shapes_are_closed_and_face_outwards) {
     for (size_t k = 0; k < COUNT_OF(kinds); k++) {
-        for (uint32_t n = shape_kind_find(kinds[k])->min_resolution; n < 40; n += 1 + n / 12) {
+        for (uint32_t n = test_shape(kinds[k], 0, 1).kind->min_resolution; n < 40; n += 1 + n / 12) {
             for (int rough = 0; rough < 3; rough++) {
                 lod_mesh mesh = generate(kinds[k], n, 0.45f * (float)rough, n);
                 assert_true(is_manifold(&mesh));

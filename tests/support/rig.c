@@ -2,10 +2,11 @@
 
 #include "base/hash.h"
 #include "platform/machine.h"
+#include "scene/scene.h"
 #include "support/testing.h"
 
 shape test_shape(const char *kind, float roughness, uint32_t seed) {
-    shape s = shape_default(shape_kind_find(kind));
+    shape s = shape_default(shape_kind_choose(kind, "shape", &(problem){0}));
     s.roughness = roughness;
     s.seed = seed;
     return s;
