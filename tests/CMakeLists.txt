@@ -15,3 +15,16 @@ foreach(source IN LISTS tests)
   # ASan's guess at where loaded libraries keep thread-local data crashes its leak check now and then.
   set_tests_properties(${name} PROPERTIES ENVIRONMENT ASAN_OPTIONS=intercept_tls_get_addr=0)
 endforeach()
+
+# Without libFuzzer they are still compiled, so that they keep up with the code and the linters see them.
+file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/fuzz_*.c)
+foreach(source IN LISTS fuzzers)
+  get_filename_component(name ${source} NAME_WE)
+  if(LODBENCH_FUZZ)
+    add_executable(${name} ${source})
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name} OBJECT ${source})
+  endif()
+  target_link_libraries(${name} PRIVATE bench)
+endforeach()

@@ -25,7 +25,8 @@ enum {
     FOR_CHECK = 256,
     FOR_SWEEP = 512,
     FOR_DIFF = 1024,
-    FOR_ALL = 2047
+    FOR_STATS = 2048,
+    FOR_ALL = 4095
 };
 
 /* A number that has no default is 0, and a text NULL, until it is given. */
@@ -34,7 +35,7 @@ typedef struct arguments {
     size_t operand_count;
     uint64_t given; /* A bit for each row of the table. */
     bool help, json, version, quick, window, require_hardware, fail_on_unclear, update, jobs;
-    const char *scene, *model, *methods, *method, *out, *output, *tolerance, *shard;
+    const char *scene, *model, *methods, *method, *out, *output, *tolerance, *shard, *process;
     const char *lists[SWEEP_LISTS];
     ci_files ci_files;
     uint32_t quality, instancing; /* 0 for off. */
@@ -42,6 +43,7 @@ typedef struct arguments {
     uint32_t copies, frames, warmup, laps, in_flight, seed, frame, resolution, octaves, triangles;
     uint32_t size[2];
     uint32_t policy; /* A lod_policy. */
+    uint32_t up;     /* An asset_up. */
     double duration, pixel_error, roughness, frequency, max_slowdown;
     double eye[3];
 } arguments;

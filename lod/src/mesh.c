@@ -5,7 +5,7 @@
 #include "host.h"
 #include "meshopt.h"
 
-_Static_assert(sizeof(lod_vertex) == 36, "vertices are compared and hashed as words, so they must have no padding");
+_Static_assert(sizeof(lod_vertex) == 40, "vertices are compared and hashed as words, so they must have no padding");
 
 lod_status lod_mesh_create(const lod_allocator *allocator, uint32_t vertex_count, uint32_t index_count,
                            lod_mesh *mesh) {
@@ -55,7 +55,7 @@ lod_bounds lod_mesh_bounds(const lod_mesh *mesh) {
 enum {
     POSITION_WORDS = 3,
     FLOAT_WORDS = 8,
-    VERTEX_WORDS = 9
+    VERTEX_WORDS = 10
 };
 
 /* The vertex's bits, with -0 written as 0. */
@@ -165,7 +165,7 @@ static double blend(double from, double to, double share) {
 }
 
 lod_vertex lod_vertex_morph(const lod_vertex *vertex, const lod_vertex *target, float morph) {
-    lod_vertex result;
+    lod_vertex result = {.material = vertex->material};
     for (int i = 0; i < 3; i++) {
         result.position[i] = (float)blend(vertex->position[i], target->position[i], morph);
         result.normal[i] = (float)blend(vertex->normal[i], target->normal[i], morph);

@@ -49,11 +49,14 @@ typedef struct lod_parallel {
 
 /* ---- Meshes ---- */
 
+#define LOD_MAX_MATERIALS 65536u
+
 typedef struct lod_vertex {
     float position[3];
     float normal[3]; /* Unit length. */
     float uv[2];
-    uint8_t color[4]; /* sRGB and alpha. */
+    uint8_t color[4];  /* sRGB and alpha. */
+    uint32_t material; /* Below LOD_MAX_MATERIALS, and the same at a triangle's three corners. */
 } lod_vertex;
 
 /* Counter-clockwise triangles. Vertices that share a position but differ otherwise form a seam or a hard edge. */

@@ -1,0 +1,67 @@
+/* A user's model, read from any format: its levels of detail, materials and textures. */
+#ifndef IMPORT_ASSET_H
+#define IMPORT_ASSET_H
+
+#include "base/problem.h"
+
+#define ASSET_MAX_TRIANGLES 50000000u /* In each level. */
+#define ASSET_MAX_LEVELS 32u
+#define ASSET_MAX_MATERIALS LOD_MAX_MATERIALS
+#define ASSET_NONE UINT32_MAX
+
+typedef enum asset_up {
+    ASSET_UP_Y,
+    ASSET_UP_Z /* The file's (x, y, z) becomes (x, z, -y). */
+} asset_up;
+
+typedef enum asset_wrap {
+    ASSET_REPEAT,
+    ASSET_CLAMP,
+    ASSET_MIRROR
+} asset_wrap;
+
+/* sRGB and alpha, four bytes a texel, with the picture's top row first. A vertex's v is 0 at the top, as in glTF. */
+typedef struct asset_texture {
+    uint8_t *texels;
+    uint32_t width, height;
+} asset_texture;
+
+/* Its base colour, alpha included, has been multiplied into the colours of its vertices. */
+typedef struct asset_material {
+    uint32_t texture; /* Or ASSET_NONE. */
+    asset_wrap wrap[2];
+    float alpha_cutoff; /* Pixels with less alpha are not drawn; 0 is opaque. */
+    bool two_sided;     /* The file asks for it. */
+} asset_material;
+
+typedef struct asset_def {
+    const char *path;
+    const char *const *level_paths; /* Level 1 onwards. With none, a chain is found by the names Name_LOD0, ... */
+    uint32_t level_path_count;
+    asset_up up;
+    bool skip_textures; /* Their files are still looked for, and their texels stay NULL. */
+} asset_def;
+
+/* Each level has every node in its place, and is welded and has normals. A vertex's material is a place in
+ * `materials`, which has at least one. */
+typedef struct asset {
+    lod_mesh levels[ASSET_MAX_LEVELS]; /* The full mesh, and then the artist's own levels of detail. */
+    uint32_t level_count;
+    double origin[3]; /* Add it to a position for the file's own, after `up`. 0 unless floats would lose the detail. */
+    asset_material *materials;
+    asset_texture *textures;
+    uint32_t material_count, texture_count;
+    bool has_colors; /* The file gives a texture, or a colour other than white. */
+} asset;
+
+/* Warnings go to standard error. Destroy the asset even if this fails. */
+bool asset_load(const asset_def *def, asset *a, problem *p);
+void asset_destroy(asset *a);
+
+/* Whether the name has the ending of a format that can be read. */
+bool asset_has_model_ending(const char *path);
+
+/* Whether the file is Name_LOD1 or later, with the Name_LOD0 that it belongs to beside it. */
+bool asset_is_later_level(const char *path);
+
+#endif
