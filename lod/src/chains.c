@@ -1,5 +1,6 @@
 #include "chains.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "mesh.h"
@@ -41,25 +42,41 @@ static lod_status upload(const lod_setup *setup, const lod_levels *levels, uint3
     return status;
 }
 
-static lod_status keep_chain(const lod_chains *chains, const lod_levels *levels, lod_chain *chain) {
+static int compare_ranges(const void *a, const void *b) {
+    const lod_range *x = a, *y = b;
+    if (x->draw.material != y->draw.material)
+        return x->draw.material < y->draw.material ? -1 : 1;
+    return (x->slot > y->slot) - (x->slot < y->slot);
+}
+
+/* Returns their number, and with NULL does no more. */
+static uint32_t find_ranges(const lod_levels *levels, lod_draw common, lod_range *ranges) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < levels->count; common.first_index += levels->meshes[i++].index_count)
+        count += lod_ranges_of(&levels->meshes[i], (lod_range){common, i}, ranges ? ranges + count : NULL);
+    return count;
+}
+
+static lod_status keep_chain(lod_chains *chains, const lod_levels *levels, uint32_t model) {
+    lod_chain *chain = &chains->chains[model];
     chain->count = levels->count;
     chain->morphs = levels->targets[0] != NULL;
     chain->curve = levels->curve;
     for (uint32_t i = 0; i < levels->count; i++)
         chain->index_counts[i] = levels->meshes[i].index_count;
-    lod_status status = upload(chains->setup, levels, &chain->geometry);
+    chain->range_count = find_ranges(levels, (lod_draw){0}, NULL);
+    chain->ranges = lod_pool_take(&chains->pool, chain->range_count, sizeof *chain->ranges);
+    lod_status status = chain->ranges ? upload(chains->setup, levels, &chain->geometry) : LOD_NO_MEMORY;
     chain->uploaded = status == LOD_OK;
-    return status;
-}
-
-static void fill_slots(const lod_chain *chain, uint32_t material, uint32_t flags, lod_draw *slots) {
-    uint32_t first_index = 0;
-    for (uint32_t i = 0; i < chain->count; first_index += chain->index_counts[i++])
-        slots[i] = (lod_draw){.geometry = chain->geometry,
-                              .first_index = first_index,
-                              .index_count = chain->index_counts[i],
-                              .material = material,
-                              .flags = flags | (chain->morphs ? LOD_DRAW_MORPH : 0u)};
+    if (status != LOD_OK)
+        return status;
+    find_ranges(levels,
+                (lod_draw){.geometry = chain->geometry,
+                           .material = chains->setup->models[model]->material,
+                           .flags = chain->morphs ? LOD_DRAW_MORPH : 0},
+                chain->ranges);
+    qsort(chain->ranges, chain->range_count, sizeof *chain->ranges, compare_ranges);
+    return LOD_OK;
 }
 
 lod_status lod_chains_create(const lod_setup *setup, lod_levels_builder *build, void **state, lod_report *report) {
@@ -74,7 +91,7 @@ lod_status lod_chains_create(const lod_setup *setup, lod_levels_builder *build, 
         lod_levels levels = {0};
         status = build(setup, model, &levels, report);
         if (status == LOD_OK)
-            status = keep_chain(chains, &levels, &chains->chains[model]);
+            status = keep_chain(chains, &levels, model);
         destroy_levels(&setup->allocator, &levels);
     }
     return status;
@@ -83,19 +100,24 @@ lod_status lod_chains_create(const lod_setup *setup, lod_levels_builder *build, 
 static lod_status attach(lod_chains *chains, bool fading, lod_report *report) {
     const lod_setup *setup = chains->setup;
     uint32_t slot_count = 0, passes = fading ? 2 : 1;
+    uint64_t range_count = 0;
     for (uint32_t model = 0; model < setup->model_count; model++) {
         chains->chains[model].first_slot = slot_count;
         slot_count += passes * chains->chains[model].count;
+        range_count += (uint64_t)passes * chains->chains[model].range_count;
     }
     report->max_instances = passes * setup->object_count;
     lod_pool_destroy(&chains->object_pool);
-    lod_status status = lod_batch_create(&chains->object_pool, slot_count, report, &chains->batch);
+    lod_status status = lod_batch_create(&chains->object_pool, slot_count, range_count, report, &chains->batch);
+    lod_range *range = chains->batch.ranges;
     for (uint32_t model = 0; status == LOD_OK && model < setup->model_count; model++) {
         const lod_chain *chain = &chains->chains[model];
-        lod_draw *slots = chains->batch.slots + chain->first_slot;
-        fill_slots(chain, setup->models[model]->material, 0, slots);
-        if (fading)
-            fill_slots(chain, setup->models[model]->material, LOD_DRAW_FADE, slots + chain->count);
+        for (uint32_t i = 0; i < passes * chain->range_count; i++, range++) {
+            bool fades = i >= chain->range_count;
+            *range = chain->ranges[i % chain->range_count];
+            range->slot += chain->first_slot + fades * chain->count;
+            range->draw.flags |= fades ? LOD_DRAW_FADE : 0u;
+        }
     }
     return status;
 }

@@ -45,6 +45,8 @@ typedef struct lod_chain {
     uint32_t geometry;
     bool uploaded, morphs;
     uint32_t index_counts[LOD_MAX_LEVELS];
+    lod_range *ranges; /* With levels for slots; by material, so that the state changes once for each. */
+    uint32_t range_count;
 } lod_chain;
 
 typedef struct lod_chains {

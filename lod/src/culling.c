@@ -55,13 +55,15 @@ lod_frame lod_culling_run(const lod_culling *culling, const lod_view *view) {
     const lod_selector_def *def = culling->def;
     lod_frame frame = {.view = view, .visible = culling->visible};
     /* The error allowed, in world units, for each unit of distance. */
-    double error_per_distance = view->max_error_px * 2 * tan(view->fov_y / 2.0) / view->height_px;
+    double tangent = tan(view->fov_y / 2.0), error_per_distance = view->max_error_px * 2 * tangent / view->height_px;
     for (uint32_t i = 0; i < def->setup.object_count; i++) {
         const sphere *s = &culling->spheres[i];
         if (!in_view(s, view))
             continue;
         double distance = sqrt(vec_distance2(vec_load(s->center), vec_load(view->eye)));
-        lod_visible seen = {.object = i, .model = s->model};
+        lod_visible seen = {.object = i,
+                            .model = s->model,
+                            .screen_height = (float)(s->radius / (tangent * greater(distance, view->near_distance)))};
         if (def->setup.policy == LOD_POLICY_ERROR) {
             double nearest = greater(distance - s->radius, view->near_distance);
             seen.max_error = (float)(error_per_distance * nearest * s->inverse_scale);

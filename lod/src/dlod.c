@@ -4,9 +4,9 @@
 
 #include "chains.h"
 #include "mesh.h"
-#include "meshopt.h"
 #include "methods.h"
 #include "model.h"
+#include "reduce.h"
 #include "simplifier.h"
 #include "yardstick.h"
 
@@ -21,7 +21,13 @@ enum {
     OPTION_COUNT
 };
 
-static const char *const source_names[] = {"meshopt", "collapse"};
+enum {
+    FROM_MESHOPT,
+    FROM_COLLAPSE,
+    FROM_ARTIST
+};
+
+static const char *const source_names[] = {"meshopt", "collapse", "authored"};
 
 static const lod_option options[OPTION_COUNT] = {
     [LEVELS] = {.name = "levels",
@@ -52,32 +58,50 @@ static const lod_option options[OPTION_COUNT] = {
                      .whole = true,
                      .help = "frames that a cross-fade lasts"},
     [SOURCE] = {.name = "source",
-                .max = 1,
+                .max = FROM_ARTIST,
                 .whole = true,
                 .choices = source_names,
-                .help = "the simplifier that makes the levels"},
+                .help = "the simplifier that makes the levels, or the model's own where it has them"},
     [NORMAL_WEIGHT] = LOD_NORMAL_WEIGHT_OPTION,
 };
 
-/* The level after the last, with at most `target` triangles if the simplifier can get there. */
-static lod_status cut_level(const lod_setup *setup, const lod_progressive *progressive, uint32_t target,
-                            lod_mesh *level) {
-    if (progressive)
-        return lod_progressive_extract(progressive, lod_progressive_find(progressive, target), level, 0, NULL);
-    return lod_meshopt_simplify(&setup->allocator, level - 1, target, (float)setup->options[NORMAL_WEIGHT], level);
+static uint32_t most_levels(const lod_setup *setup) {
+    return setup->options[LEVELS] > 0 ? (uint32_t)setup->options[LEVELS] : LOD_MAX_LEVELS;
+}
+
+static bool is_authored(const lod_setup *setup, const lod_model *model) {
+    return setup->options[SOURCE] == FROM_ARTIST && model->authored_count > 0;
+}
+
+static bool switches_by_height(const lod_setup *setup, const lod_model *model) {
+    return is_authored(setup, model) && model->screen_heights[0] > 0;
+}
+
+static lod_status copy_levels(const lod_setup *setup, const lod_model *model, lod_levels *levels) {
+    lod_status status = LOD_OK;
+    for (uint32_t i = 0; status == LOD_OK && i <= model->authored_count && i < most_levels(setup); i++)
+        status = lod_mesh_copy(&setup->allocator, i ? &model->authored[i - 1] : &model->mesh,
+                               &levels->meshes[levels->count++]);
+    return status;
 }
 
 /* meshoptimizer simplifies each level from the one before. Measured, that needs a fifth fewer triangles for the same
  * error than starting from the full mesh each time. */
-static lod_status cut_levels(const lod_setup *setup, const lod_mesh *full, const lod_progressive *progressive,
+static lod_status cut_levels(const lod_setup *setup, const lod_model *model, const lod_progressive *progressive,
                              lod_levels *levels) {
-    uint32_t most = setup->options[LEVELS] > 0 ? (uint32_t)setup->options[LEVELS] : LOD_MAX_LEVELS;
+    const lod_mesh *full = &model->mesh;
     lod_status status = lod_mesh_copy(&setup->allocator, full, &levels->meshes[levels->count++]);
     double target = lod_mesh_triangles(full);
-    while (status == LOD_OK && levels->count < most && target > LOD_MIN_TRIANGLES) {
+    while (status == LOD_OK && levels->count < most_levels(setup) && target > LOD_MIN_TRIANGLES) {
         target = greater(target * setup->options[RATIO], LOD_MIN_TRIANGLES);
         lod_mesh *level = &levels->meshes[levels->count];
-        status = cut_level(setup, progressive, (uint32_t)target, level);
+        if (progressive)
+            status = lod_progressive_extract(progressive, lod_progressive_find(progressive, (uint32_t)target), level, 0,
+                                             NULL);
+        else
+            status = lod_reduce(
+                &setup->allocator,
+                &(lod_reduction){model, level - 1, (uint32_t)target, (float)setup->options[NORMAL_WEIGHT]}, level);
         bool stuck = lod_mesh_triangles(level) > 2 * target;
         if (level->index_count > 0 && level->index_count < level[-1].index_count)
             levels->count++;
@@ -89,7 +113,15 @@ static lod_status cut_levels(const lod_setup *setup, const lod_mesh *full, const
     return status;
 }
 
-/* Measures the levels, and drops each that a coarser one matches. */
+/* An artist's level may also be no smaller than the one before. */
+static bool is_useless(const lod_survey *survey, uint32_t index, const lod_levels *kept) {
+    const lod_checkpoint *own = &survey->checkpoints[index];
+    if (own->triangles >= lod_mesh_triangles(&kept->meshes[kept->count - 1]))
+        return true;
+    return lod_survey_is_outdone(survey, index);
+}
+
+/* Measures the levels and, unless the artist says where they switch, drops each that another matches. */
 static lod_status measure_levels(const lod_setup *setup, const lod_model *model, lod_levels *levels,
                                  lod_report *report) {
     lod_checkpoint checkpoints[LOD_MAX_LEVELS] = {0};
@@ -102,7 +134,7 @@ static lod_status measure_levels(const lod_setup *setup, const lod_model *model,
     for (uint32_t i = 0; status == LOD_OK && i < survey.count; i++) {
         lod_mesh mesh = levels->meshes[i + 1];
         levels->meshes[i + 1] = (lod_mesh){0};
-        if (lod_survey_is_outdone(&survey, i)) {
+        if (!switches_by_height(setup, model) && is_useless(&survey, i, levels)) {
             lod_mesh_destroy(&setup->allocator, &mesh);
         } else {
             lod_error_curve_add(&levels->curve, (float)levels->count, checkpoints[i].error);
@@ -114,17 +146,18 @@ static lod_status measure_levels(const lod_setup *setup, const lod_model *model,
 
 static lod_status build_levels(const lod_setup *setup, uint32_t index, lod_levels *levels, lod_report *report) {
     const lod_model *model = setup->models[index];
-    bool from_collapse = setup->options[SOURCE] > 0;
+    bool from_collapse = setup->options[SOURCE] == FROM_COLLAPSE, authored = is_authored(setup, model);
     lod_progressive progressive = {0};
     lod_status status = LOD_OK;
     if (from_collapse)
         status = lod_simplify(model, &setup->allocator, (float)setup->options[NORMAL_WEIGHT], &progressive);
     if (status == LOD_OK)
-        status = cut_levels(setup, &model->mesh, from_collapse ? &progressive : NULL, levels);
+        status = authored ? copy_levels(setup, model, levels)
+                          : cut_levels(setup, model, from_collapse ? &progressive : NULL, levels);
     lod_progressive_destroy(&progressive);
     if (status != LOD_OK)
         return status;
-    if (levels->count != (uint32_t)setup->options[LEVELS])
+    if (!authored && levels->count != (uint32_t)setup->options[LEVELS])
         lod_report_coarsest(report, setup, index, lod_mesh_triangles(&levels->meshes[levels->count - 1]));
     return setup->policy == LOD_POLICY_ERROR ? measure_levels(setup, model, levels, report) : LOD_OK;
 }
@@ -167,9 +200,16 @@ static lod_status attach(void *state, lod_report *report) {
 /* The level that the policy asks for when it is stricter by `margin`. */
 static uint32_t wanted_level(const lod_chains *chains, const lod_visible *seen, float margin) {
     const lod_chain *chain = &chains->chains[seen->model];
+    const lod_model *model = chains->setup->models[seen->model];
+    if (switches_by_height(chains->setup, model)) {
+        uint32_t level = 0;
+        while (level + 1 < chain->count && seen->screen_height < model->screen_heights[level] * (1 - margin))
+            level++;
+        return level;
+    }
     if (chains->setup->policy == LOD_POLICY_ERROR)
         return lod_coarsest_within(chain->curve.errors, chain->count, seen->max_error * (1 - margin));
-    float triangles = lod_model_triangles_at(chains->setup->models[seen->model], seen->resolution);
+    float triangles = lod_model_triangles_at(model, seen->resolution);
     return lod_chain_level_with(chain, triangles / (1 - margin));
 }
 

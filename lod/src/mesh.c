@@ -58,15 +58,24 @@ enum {
     VERTEX_WORDS = 10
 };
 
-/* The vertex's bits, with -0 written as 0. */
-static void vertex_key(const lod_vertex *vertex, uint32_t key[VERTEX_WORDS]) {
+/* The vertex's bits, with -0 and what the likeness ignores written as 0. */
+static void vertex_key(const lod_vertex *vertex, lod_likeness likeness, uint32_t key[VERTEX_WORDS]) {
     memcpy(key, vertex, sizeof *vertex);
     for (int i = 0; i < FLOAT_WORDS; i++)
         key[i] = key[i] == 0x80000000u ? 0 : key[i];
+    if (likeness == LOD_ALIKE_BUT_FOR_NORMAL)
+        memset(key + POSITION_WORDS, 0, sizeof vertex->normal);
 }
 
-/* Sets first[v] to the first vertex whose leading `words` words equal v's. */
-static lod_status find_equal(const lod_allocator *allocator, const lod_mesh *mesh, size_t words, uint32_t *first) {
+bool lod_vertices_differ_in_normal_alone(const lod_vertex *a, const lod_vertex *b) {
+    return a->uv[0] == b->uv[0] && a->uv[1] == b->uv[1] && a->material == b->material &&
+           memcmp(a->color, b->color, sizeof a->color) == 0 &&
+           vec_distance2(vec_load(a->normal), vec_load(b->normal)) > 0;
+}
+
+lod_status lod_mesh_find_alike(const lod_allocator *allocator, const lod_mesh *mesh, lod_likeness likeness,
+                               uint32_t *firsts) {
+    size_t words = likeness == LOD_ALIKE_IN_POSITION ? POSITION_WORDS : VERTEX_WORDS;
     size_t size = 2;
     while (size < 2 * (size_t)mesh->vertex_count)
         size *= 2;
@@ -75,7 +84,7 @@ static lod_status find_equal(const lod_allocator *allocator, const lod_mesh *mes
         return LOD_NO_MEMORY;
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
         uint32_t key[VERTEX_WORDS], other[VERTEX_WORDS];
-        vertex_key(&mesh->vertices[v], key);
+        vertex_key(&mesh->vertices[v], likeness, key);
         uint64_t hash = 0;
         for (size_t i = 0; i < words; i++) {
             hash = (hash ^ key[i]) * 0x9e3779b97f4a7c15u;
@@ -83,20 +92,20 @@ static lod_status find_equal(const lod_allocator *allocator, const lod_mesh *mes
         }
         size_t slot = (size_t)hash & (size - 1);
         for (; table[slot]; slot = (slot + 1) & (size - 1)) {
-            vertex_key(&mesh->vertices[table[slot] - 1], other);
+            vertex_key(&mesh->vertices[table[slot] - 1], likeness, other);
             if (memcmp(key, other, words * sizeof *key) == 0)
                 break;
         }
         if (!table[slot])
             table[slot] = v + 1;
-        first[v] = table[slot] - 1;
+        firsts[v] = table[slot] - 1;
     }
     lod_release(allocator, table);
     return LOD_OK;
 }
 
 lod_status lod_mesh_find_points(const lod_allocator *allocator, const lod_mesh *mesh, uint32_t *points) {
-    return find_equal(allocator, mesh, POSITION_WORDS, points);
+    return lod_mesh_find_alike(allocator, mesh, LOD_ALIKE_IN_POSITION, points);
 }
 
 lod_status lod_mesh_weld(const lod_allocator *allocator, const lod_mesh *mesh, lod_mesh *welded) {
@@ -105,7 +114,7 @@ lod_status lod_mesh_weld(const lod_allocator *allocator, const lod_mesh *mesh, l
     uint32_t *first = lod_pool_take(&pool, mesh->vertex_count, sizeof *first);
     lod_mesh joined = *mesh;
     joined.indices = lod_pool_take(&pool, mesh->index_count, sizeof(uint32_t));
-    lod_status status = pool.failed ? LOD_NO_MEMORY : find_equal(allocator, mesh, VERTEX_WORDS, first);
+    lod_status status = pool.failed ? LOD_NO_MEMORY : lod_mesh_find_alike(allocator, mesh, LOD_ALIKE_IN_ALL, first);
     if (status == LOD_OK) {
         for (uint32_t i = 0; i < mesh->index_count; i++)
             joined.indices[i] = first[mesh->indices[i]];
@@ -137,9 +146,84 @@ lod_status lod_mesh_compact(const lod_allocator *allocator, const lod_mesh *mesh
     return status;
 }
 
+static uint32_t material_at(const lod_mesh *mesh, uint32_t index) {
+    return mesh->vertices[mesh->indices[index]].material;
+}
+
+uint32_t lod_mesh_material_run(const lod_mesh *mesh, uint32_t first) {
+    uint32_t end = first;
+    while (end < mesh->index_count && material_at(mesh, end) == material_at(mesh, first))
+        end += 3;
+    return end - first;
+}
+
+/* Materials share no vertex, so a stable sort costs the cache nothing. */
+static lod_status sort_by_material(const lod_allocator *allocator, lod_mesh *mesh) {
+    if (lod_mesh_material_run(mesh, 0) == mesh->index_count)
+        return LOD_OK;
+    uint32_t last = 0;
+    for (uint32_t i = 0; i < mesh->index_count; i += 3)
+        last = material_at(mesh, i) > last ? material_at(mesh, i) : last;
+    uint32_t *sorted = lod_allocate(allocator, (size_t)mesh->index_count + last + 2, sizeof *sorted);
+    if (!sorted)
+        return LOD_NO_MEMORY;
+    uint32_t *starts = sorted + mesh->index_count;
+    for (uint32_t i = 0; i < mesh->index_count; i++)
+        starts[material_at(mesh, i) + 1]++;
+    for (uint32_t material = 0; material < last; material++)
+        starts[material + 1] += starts[material];
+    for (uint32_t i = 0; i < mesh->index_count; i++)
+        sorted[starts[material_at(mesh, i)]++] = mesh->indices[i];
+    memcpy(mesh->indices, sorted, mesh->index_count * sizeof *sorted);
+    lod_release(allocator, sorted);
+    return LOD_OK;
+}
+
 lod_status lod_mesh_optimize(const lod_allocator *allocator, lod_mesh *mesh, lod_mesh *optimized, uint32_t *sources) {
+    *optimized = (lod_mesh){0};
     lod_meshopt_order_for_cache(mesh);
-    return lod_mesh_compact(allocator, mesh, optimized, sources);
+    return sort_by_material(allocator, mesh) == LOD_OK ? lod_mesh_compact(allocator, mesh, optimized, sources)
+                                                       : LOD_NO_MEMORY;
+}
+
+enum {
+    UV_FORWARDS = 1,
+    UV_BACKWARDS = 2
+};
+
+/* 0 for a triangle whose UVs are so nearly in a line that rounding decides. */
+static uint32_t uv_winding(const lod_mesh *mesh, uint32_t first) {
+    vec uv[3];
+    for (uint32_t i = 0; i < 3; i++) {
+        const lod_vertex *vertex = &mesh->vertices[mesh->indices[first + i]];
+        uv[i] = (vec){vertex->uv[0], vertex->uv[1], 0};
+    }
+    double area = triangle_normal(uv).z, least = 1e-3 * (vec_distance2(uv[0], uv[1]) + vec_distance2(uv[0], uv[2]));
+    return (area > least ? UV_FORWARDS : 0u) | (area < -least ? UV_BACKWARDS : 0u);
+}
+
+lod_status lod_mesh_split_mirrors(const lod_allocator *allocator, lod_mesh *mesh) {
+    uint32_t *twins = lod_allocate(allocator, mesh->vertex_count, sizeof *twins), count = mesh->vertex_count;
+    if (!twins)
+        return LOD_NO_MEMORY;
+    for (uint32_t first = 0; first < mesh->index_count; first += 3)
+        for (uint32_t i = 0, winding = uv_winding(mesh, first); i < 3; i++)
+            twins[mesh->indices[first + i]] |= winding;
+    for (uint32_t v = 0; v < mesh->vertex_count; v++)
+        twins[v] = twins[v] == (UV_FORWARDS | UV_BACKWARDS) ? count++ : v;
+    lod_vertex *vertices = count > mesh->vertex_count ? lod_allocate(allocator, count, sizeof *vertices) : NULL;
+    if (vertices) {
+        for (uint32_t v = 0; v < mesh->vertex_count; v++)
+            vertices[v] = vertices[twins[v]] = mesh->vertices[v];
+        for (uint32_t first = 0; first < mesh->index_count; first += 3)
+            for (uint32_t i = 0, winding = uv_winding(mesh, first); winding == UV_BACKWARDS && i < 3; i++)
+                mesh->indices[first + i] = twins[mesh->indices[first + i]];
+        lod_release(allocator, mesh->vertices);
+        mesh->vertices = vertices;
+        mesh->vertex_count = count;
+    }
+    lod_release(allocator, twins);
+    return mesh->vertex_count == count ? LOD_OK : LOD_NO_MEMORY;
 }
 
 void lod_mesh_compute_normals(lod_mesh *mesh) {

@@ -6,9 +6,11 @@
 
 void lod_meshopt_order_for_cache(lod_mesh *mesh);
 
-/* A mesh ready to draw, with at most `triangles` where meshoptimizer can get there. It may come back empty.
- * normal_weight counts only with a version that simplifies by attributes. */
-lod_status lod_meshopt_simplify(const lod_allocator *allocator, const lod_mesh *mesh, uint32_t triangles,
-                                float normal_weight, lod_mesh *simplified);
+/* These rewrite the mesh's indices, to at most `triangles` where they can get there and perhaps to none, and return
+ * meshoptimizer's estimate of the error in model units. normal_weight counts only with a version that simplifies
+ * by attributes. */
+double lod_meshopt_simplify(lod_mesh *mesh, uint32_t triangles, float normal_weight);
+/* By a grid, without regard to connections or attributes. */
+double lod_meshopt_cluster_vertices(lod_mesh *mesh, uint32_t triangles);
 
 #endif

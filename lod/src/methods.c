@@ -5,10 +5,6 @@
 #include "mesh.h"
 #include "model.h"
 
-enum {
-    COARSE_ENOUGH = 64 /* Triangles. */
-};
-
 const char *const lod_switch_names[] = {"off", "on"};
 
 const lod_method *lod_method_at(uint32_t index) {
@@ -26,7 +22,7 @@ const lod_method *lod_method_find(const char *name) {
 }
 
 void lod_report_coarsest(lod_report *report, const lod_setup *setup, uint32_t model, uint32_t triangles) {
-    if (triangles > COARSE_ENOUGH && triangles > lod_mesh_triangles(&setup->models[model]->mesh) / 50 &&
+    if (triangles > LOD_COARSE_ENOUGH && triangles > lod_mesh_triangles(&setup->models[model]->mesh) / 50 &&
         triangles > report->stalled_triangles) {
         report->stalled_model = model;
         report->stalled_triangles = triangles;

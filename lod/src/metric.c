@@ -2,7 +2,6 @@
 
 #include "model.h"
 
-#define HOLD_WEIGHT 1.0  /* A held edge's plane counts as a square on that edge. */
 #define ANCHOR_PULL 2e-4 /* Too weak to move a vertex off a well-defined minimum. */
 #define COLOR_WEIGHT 0.5 /* As normal_weight: the error, in widths of the patch, of a change of 1. */
 #define UV_WEIGHT 0.5    /* A texture that slides counts this share of a surface that moves as far. */
@@ -132,13 +131,13 @@ lod_status lod_metric_create(lod_pool *pool, const lod_model *model, const lod_t
     return LOD_OK;
 }
 
-void lod_metric_hold_edge(lod_metric *metric, const lod_topology *topology, uint32_t corner) {
+void lod_metric_hold_edge(lod_metric *metric, const lod_topology *topology, uint32_t corner, double weight) {
     vec p[3];
     unit_corners(metric, topology, corner, p);
     vec edge = vec_sub(p[1], p[0]), across = vec_normalize(vec_cross(edge, triangle_normal(p)), (vec){0});
     for (uint32_t end = 0; end < 2; end++)
         quadric_add_square(&metric->points[lod_topology_neighbour(topology, corner, end)].planes,
-                           (linear){across, -vec_dot(across, p[0])}, HOLD_WEIGHT * vec_dot(edge, edge));
+                           (linear){across, -vec_dot(across, p[0])}, weight * vec_dot(edge, edge));
 }
 
 /* Adds the error of two merged wedges whose attributes take their best values: the variance of their planes. Shading
@@ -175,6 +174,10 @@ double lod_metric_cost(const lod_metric *metric, const lod_merge *merge, bool op
     /* Dividing by the area would favour the greatest error and not dividing the mean; its root did best at both. The
      * second term breaks ties on flat ground in favour of small patches, which keeps the fans there short. */
     return (greater(quadric_at(&total, p), 0) + 1e-10 * area * area) / sqrt(area);
+}
+
+double lod_metric_distance(const lod_metric *metric, const uint32_t points[2], double cost) {
+    return metric->radius * sqrt(cost / sqrt(metric->points[points[0]].area + metric->points[points[1]].area + 1e-30));
 }
 
 void lod_metric_merge_points(lod_metric *metric, uint32_t kept, uint32_t removed) {

@@ -33,11 +33,15 @@ typedef struct lod_merge {
 lod_status lod_metric_create(lod_pool *pool, const lod_model *model, const lod_topology *topology, float normal_weight,
                              lod_metric *metric);
 
-/* Holds the edge from this corner to the next on its line: for borders, seams and hard edges. */
-void lod_metric_hold_edge(lod_metric *metric, const lod_topology *topology, uint32_t corner);
+/* Holds the edge from this corner to the next on its line: for borders, seams and hard edges. At a weight of 1 its
+ * plane counts as a square on that edge. */
+void lod_metric_hold_edge(lod_metric *metric, const lod_topology *topology, uint32_t corner, double weight);
 
 /* The cost of merging the ends at *position. With `optimize`, first moves *position to where that is least. */
 double lod_metric_cost(const lod_metric *metric, const lod_merge *merge, bool optimize, vec *position);
+
+/* The root mean square distance, in model units, that a cost at these points stands for. */
+double lod_metric_distance(const lod_metric *metric, const uint32_t points[2], double cost);
 
 void lod_metric_merge_points(lod_metric *metric, uint32_t kept, uint32_t removed);
 void lod_metric_merge_wedges(lod_metric *metric, uint32_t kept, uint32_t removed);

@@ -2,9 +2,10 @@
 
 #include <string.h>
 
+#include "groups.h"
 #include "host.h"
 #include "mesh.h"
-#include "meshopt.h"
+#include "reduce.h"
 
 /* Beyond these the squares of lengths leave a float's range, in meshoptimizer and in shaders. */
 #define MAX_COORDINATE 1e15
@@ -31,6 +32,9 @@ static lod_status check_mesh(const lod_mesh *mesh, lod_error *error) {
         if (!all_within(vertex->position, 3, MAX_COORDINATE) || !all_within(vertex->normal, 3, MAX_COORDINATE) ||
             !all_within(vertex->uv, 2, MAX_COORDINATE))
             return lod_refuse(error, "mesh", "a vertex holds a value that is not a number or is beyond 1e15");
+        if (vertex->material >= LOD_MAX_MATERIALS ||
+            vertex->material != mesh->vertices[mesh->indices[i - i % 3]].material)
+            return lod_refuse(error, "mesh", "a triangle has more than one material, or one past the limit");
     }
     return LOD_OK;
 }
@@ -46,22 +50,64 @@ static void drop_degenerate_triangles(lod_mesh *mesh) {
     mesh->index_count = 3 * kept;
 }
 
-static lod_status take_mesh(lod_model *model, const lod_mesh *mesh, lod_error *error) {
+static lod_status prepare_mesh(const lod_allocator *allocator, const lod_mesh *mesh, lod_mesh *prepared,
+                               lod_error *error) {
     if (check_mesh(mesh, error) != LOD_OK)
         return LOD_INVALID;
     lod_mesh welded;
-    lod_status status = lod_mesh_weld(&model->allocator, mesh, &welded);
+    lod_status status = lod_mesh_weld(allocator, mesh, &welded);
     if (status == LOD_OK) {
         drop_degenerate_triangles(&welded);
-        status = lod_mesh_optimize(&model->allocator, &welded, &model->mesh, NULL);
+        status = lod_mesh_split_mirrors(allocator, &welded);
     }
-    lod_mesh_destroy(&model->allocator, &welded);
+    if (status == LOD_OK)
+        status = lod_mesh_optimize(allocator, &welded, prepared, NULL);
+    lod_mesh_destroy(allocator, &welded);
     if (status != LOD_OK)
         return lod_describe(error, status);
-    if (!model->mesh.index_count)
-        return lod_refuse(error, "mesh", "every triangle has two corners in one place");
+    return prepared->index_count ? LOD_OK : lod_refuse(error, "mesh", "every triangle has two corners in one place");
+}
+
+static lod_status count_pieces(lod_model *model) {
+    const lod_mesh *mesh = &model->mesh;
+    for (uint32_t first = 0; first < mesh->index_count; first += lod_mesh_material_run(mesh, first))
+        model->material_count++;
+    uint32_t *points = lod_allocate(&model->allocator, mesh->vertex_count, sizeof *points);
+    lod_status status = points ? lod_mesh_find_points(&model->allocator, mesh, points) : LOD_NO_MEMORY;
+    if (status == LOD_OK) {
+        for (uint32_t v = 0; v < mesh->vertex_count; v++)
+            model->split_vertices += points[v] != v;
+        lod_group_by_triangles(points, mesh->vertex_count, mesh->indices, mesh->index_count);
+        for (uint32_t v = 0; v < mesh->vertex_count; v++)
+            model->part_count += points[v] == v;
+    }
+    lod_release(&model->allocator, points);
+    return status;
+}
+
+static lod_status take_mesh(lod_model *model, const lod_mesh *mesh, lod_error *error) {
+    lod_status status = prepare_mesh(&model->allocator, mesh, &model->mesh, error);
+    if (status != LOD_OK)
+        return status;
     model->bounds = lod_mesh_bounds(&model->mesh);
-    return model->bounds.radius < MIN_RADIUS ? lod_refuse(error, "mesh", "it is less than 1e-15 across") : LOD_OK;
+    if (model->bounds.radius < MIN_RADIUS)
+        return lod_refuse(error, "mesh", "it is less than 1e-15 across");
+    return lod_describe(error, count_pieces(model));
+}
+
+static lod_status take_levels(lod_model *model, const lod_model_def *def, lod_error *error) {
+    if (!def->levels || def->level_count > LOD_MAX_AUTHORED_LEVELS)
+        return lod_refuse(error, "levels", "missing, or more than 64");
+    model->authored = lod_allocate(&model->allocator, def->level_count, sizeof *model->authored);
+    lod_status status = lod_describe(error, model->authored ? LOD_OK : LOD_NO_MEMORY);
+    for (uint32_t i = 0; status == LOD_OK && i < def->level_count; i++) {
+        float height = model->screen_heights[i] = def->levels[i].screen_height,
+              before = i ? model->screen_heights[i - 1] : INFINITY;
+        if (!def->levels[i].mesh || !(model->screen_heights[0] == 0 ? height == 0 : height > 0 && height < before))
+            return lod_refuse(error, "levels", "each needs a mesh, and the screen heights must fall or all be 0");
+        status = prepare_mesh(&model->allocator, def->levels[i].mesh, &model->authored[model->authored_count++], error);
+    }
+    return status;
 }
 
 static lod_status take_generator(lod_model *model, const lod_generator *generator, lod_error *error) {
@@ -105,6 +151,8 @@ lod_status lod_model_create(const lod_model_def *def, lod_model **model, lod_err
     made->material = def->material;
     lod_status status =
         def->generator ? take_generator(made, def->generator, error) : take_mesh(made, def->mesh, error);
+    if (status == LOD_OK && def->level_count)
+        status = take_levels(made, def, error);
     if (status == LOD_OK)
         status = lod_describe(error, tabulate_resolutions(made));
     if (status == LOD_OK)
@@ -119,6 +167,9 @@ void lod_model_destroy(lod_model *model) {
         return;
     lod_allocator allocator = model->allocator;
     lod_mesh_destroy(&allocator, &model->mesh);
+    for (uint32_t i = 0; i < model->authored_count; i++)
+        lod_mesh_destroy(&allocator, &model->authored[i]);
+    lod_release(&allocator, model->authored);
     lod_release(&allocator, model->triangles);
     lod_release(&allocator, model);
 }
@@ -142,8 +193,10 @@ lod_status lod_model_remesh(const lod_model *model, const lod_allocator *allocat
                             float normal_weight, lod_mesh *mesh) {
     const lod_generator *generator = &model->generator;
     if (!generator->generate)
-        return lod_meshopt_simplify(allocator, &model->mesh, model->triangles[resolution - model->min_resolution],
-                                    normal_weight, mesh);
+        return lod_reduce(
+            allocator,
+            &(lod_reduction){model, &model->mesh, model->triangles[resolution - model->min_resolution], normal_weight},
+            mesh);
     *mesh = (lod_mesh){0};
     lod_mesh raw = {0};
     lod_status status = generator->generate(generator->user, resolution, allocator, &raw);

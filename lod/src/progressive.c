@@ -7,20 +7,22 @@
 static lod_status resize_vertices(lod_progressive *progressive, uint32_t used, size_t capacity) {
     const lod_allocator *allocator = &progressive->pool.allocator;
     lod_vertex *vertices = capacity < LOD_NONE ? lod_allocate(allocator, capacity, sizeof *vertices) : NULL;
-    uint32_t *successors = vertices ? lod_allocate(allocator, capacity, sizeof *successors) : NULL;
+    uint32_t *successors = vertices ? lod_allocate(allocator, capacity, 2 * sizeof *successors) : NULL;
     if (!successors) {
         lod_release(allocator, vertices);
         return LOD_NO_MEMORY;
     }
-    memset(successors, 0xff, capacity * sizeof *successors);
+    memset(successors, 0xff, capacity * 2 * sizeof *successors);
     if (used) {
         memcpy(vertices, progressive->vertices, used * sizeof *vertices);
         memcpy(successors, progressive->successors, used * sizeof *successors);
+        memcpy(successors + capacity, progressive->places, used * sizeof *successors);
     }
     lod_release(allocator, progressive->vertices);
     lod_release(allocator, progressive->successors);
     progressive->vertices = vertices;
     progressive->successors = successors;
+    progressive->places = successors + capacity;
     progressive->vertex_capacity = (uint32_t)capacity;
     return LOD_OK;
 }
@@ -62,11 +64,19 @@ uint32_t lod_progressive_find(const lod_progressive *progressive, uint32_t max_t
     return low;
 }
 
-/* What a vertex has become by a step. */
-static uint32_t follow(const lod_progressive *progressive, uint32_t vertex, uint32_t step) {
-    while (progressive->successors[vertex] < progressive->steps[step].vertex_count)
-        vertex = progressive->successors[vertex];
+/* Where `links`, the successors or the places, have led a vertex by a step. */
+static uint32_t follow(const uint32_t *links, uint32_t vertex, const lod_step *step) {
+    while (links[vertex] < step->vertex_count)
+        vertex = links[vertex];
     return vertex;
+}
+
+static lod_vertex vertex_at(const lod_progressive *progressive, uint32_t vertex, const lod_step *step) {
+    uint32_t last = follow(progressive->successors, vertex, step);
+    lod_vertex result = progressive->vertices[last];
+    memcpy(result.position, progressive->vertices[follow(progressive->places, last, step)].position,
+           sizeof result.position);
+    return result;
 }
 
 static void gather_indices(const lod_progressive *progressive, uint32_t step, uint32_t *indices) {
@@ -74,7 +84,7 @@ static void gather_indices(const lod_progressive *progressive, uint32_t step, ui
     for (uint32_t t = 0; t < lod_mesh_triangles(full); t++)
         if (step <= progressive->last_steps[t])
             for (uint32_t i = 0; i < 3; i++)
-                *indices++ = follow(progressive, full->indices[3 * t + i], step);
+                *indices++ = follow(progressive->successors, full->indices[3 * t + i], &progressive->steps[step]);
 }
 
 lod_status lod_progressive_extract(const lod_progressive *progressive, uint32_t step, lod_mesh *mesh,
@@ -95,7 +105,7 @@ lod_status lod_progressive_extract(const lod_progressive *progressive, uint32_t 
         *targets = lod_allocate(allocator, mesh->vertex_count, sizeof **targets);
         status = *targets ? LOD_OK : LOD_NO_MEMORY;
         for (uint32_t v = 0; *targets && v < mesh->vertex_count; v++)
-            (*targets)[v] = progressive->vertices[follow(progressive, sources[v], target_step)];
+            (*targets)[v] = vertex_at(progressive, sources[v], &progressive->steps[target_step]);
     }
     if (status != LOD_OK)
         lod_mesh_destroy(allocator, mesh);

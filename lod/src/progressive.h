@@ -19,6 +19,9 @@ typedef struct lod_progressive {
     uint32_t last_step;
     lod_vertex *vertices; /* The full mesh's, then the new ones in order of making. */
     uint32_t *successors; /* For each vertex, or LOD_NONE. */
+    /* The same for positions alone, which go on after a vertex's last triangle has gone. Each point's history is a
+     * chain through one of its vertices, and its other vertices lead to that one. */
+    uint32_t *places;
     uint32_t vertex_capacity;
     uint32_t *last_steps; /* For each triangle of the full mesh: the last step that has it. */
 } lod_progressive;

@@ -34,7 +34,7 @@ typedef struct recipe {
 
 /* A slot of the batch is one model at one resolution, or with every-frame one object. */
 typedef struct slot_use {
-    uint32_t users;
+    uint32_t users, first_range;
     bool uploaded;
 } slot_use;
 
@@ -103,7 +103,8 @@ static void keep_source(lod_pool *pool, lod_mesh *mesh) {
 static void retire_unused(remesh *self) {
     for (uint32_t slot = 0; slot < self->batch.slot_count; slot++) {
         if (self->uses[slot].uploaded && !self->uses[slot].users) {
-            self->setup->sink.retire(self->setup->sink.user, self->batch.slots[slot].geometry);
+            self->setup->sink.retire(self->setup->sink.user,
+                                     self->batch.ranges[self->uses[slot].first_range].draw.geometry);
             self->uses[slot].uploaded = false;
         }
     }
@@ -146,6 +147,20 @@ static void detach(remesh *self) {
     lod_pool_destroy(&self->object_pool);
 }
 
+/* Gives each slot a range for every material of its model, and returns how many that makes. */
+static uint64_t place_ranges(remesh *self) {
+    const lod_setup *setup = self->setup;
+    bool by_object = setup->options[EVERY_FRAME] > 0;
+    uint64_t count = 0;
+    slot_use *use = self->uses;
+    for (uint32_t i = 0; i < (by_object ? setup->object_count : setup->model_count); i++) {
+        const recipe *r = &self->recipes[by_object ? setup->objects[i].model : i];
+        for (uint32_t slots = by_object ? 1 : r->count; slots > 0; slots--, count += r->model.material_count)
+            use++->first_range = (uint32_t)count;
+    }
+    return count;
+}
+
 static lod_status attach(void *state, lod_report *report) {
     remesh *self = state;
     const lod_setup *setup = self->setup;
@@ -157,10 +172,9 @@ static lod_status attach(void *state, lod_report *report) {
         slot_count = setup->object_count;
     report->max_instances = setup->object_count;
     self->held = lod_pool_take(&self->object_pool, setup->object_count, sizeof *self->held);
-    if (lod_batch_create(&self->object_pool, slot_count, report, &self->batch) != LOD_OK)
-        return LOD_NO_MEMORY;
     self->uses = lod_pool_take(&self->object_pool, slot_count, sizeof *self->uses);
-    if (!self->uses)
+    if (!self->uses ||
+        lod_batch_create(&self->object_pool, slot_count, place_ranges(self), report, &self->batch) != LOD_OK)
         return LOD_NO_MEMORY;
     reset(self);
     return LOD_OK;
@@ -181,10 +195,13 @@ static lod_status fill_slot(remesh *self, const recipe *r, uint32_t resolution, 
         lod_mesh_destroy(&setup->allocator, &geometry.mesh);
         status = make_mesh(r, ++resolution, &setup->allocator, &geometry.mesh);
     }
-    lod_draw *draw = &self->batch.slots[slot];
-    *draw = (lod_draw){.index_count = geometry.mesh.index_count, .material = r->model.material};
+    lod_range *ranges = &self->batch.ranges[self->uses[slot].first_range],
+              common = {.draw.material = r->model.material, .slot = slot};
+    memset(ranges, 0, r->model.material_count * sizeof *ranges);
     if (status == LOD_OK)
-        status = setup->sink.add(setup->sink.user, &geometry, &draw->geometry);
+        status = setup->sink.add(setup->sink.user, &geometry, &common.draw.geometry);
+    if (status == LOD_OK)
+        lod_ranges_of(&geometry.mesh, common, ranges);
     self->uses[slot].uploaded = status == LOD_OK;
     lod_mesh_destroy(&setup->allocator, &geometry.mesh);
     return status;

@@ -10,6 +10,7 @@ enum {
 
 typedef struct lod_surface_triangle {
     float corner[3][3];
+    uint32_t number;
 } triangle;
 
 typedef struct lod_surface_node {
@@ -83,20 +84,34 @@ static void build(lod_surface *surface, node *parent, uint32_t *node_count, int 
     }
 }
 
-lod_status lod_surface_create(lod_pool *pool, const lod_mesh *mesh, lod_surface *surface) {
-    uint32_t count = lod_mesh_triangles(mesh), node_count = 1;
+lod_status lod_surface_reserve(lod_pool *pool, uint32_t count, lod_surface *surface) {
     surface->triangles = lod_pool_take(pool, count, sizeof(triangle));
     surface->nodes = lod_pool_take(pool, count, sizeof(node));
     if (pool->failed)
         return LOD_NO_MEMORY;
-    for (uint32_t t = 0; t < count; t++) {
+    surface->nodes[0].count = count;
+    return LOD_OK;
+}
+
+void lod_surface_set(lod_surface *surface, uint32_t index, const vec corner[3], uint32_t number) {
+    for (int i = 0; i < 3; i++)
+        vec_store(corner[i], surface->triangles[index].corner[i]);
+    surface->triangles[index].number = number;
+}
+
+void lod_surface_build(lod_surface *surface) {
+    build(surface, surface->nodes, &(uint32_t){1}, 0);
+}
+
+lod_status lod_surface_create(lod_pool *pool, const lod_mesh *mesh, lod_surface *surface) {
+    if (lod_surface_reserve(pool, lod_mesh_triangles(mesh), surface) != LOD_OK)
+        return LOD_NO_MEMORY;
+    for (uint32_t t = 0; t < lod_mesh_triangles(mesh); t++) {
         vec corner[3];
         lod_mesh_corners(mesh, t, corner);
-        for (int i = 0; i < 3; i++)
-            vec_store(corner[i], surface->triangles[t].corner[i]);
+        lod_surface_set(surface, t, corner, t);
     }
-    surface->nodes[0].count = count;
-    build(surface, surface->nodes, &node_count, 0);
+    lod_surface_build(surface);
     return LOD_OK;
 }
 
@@ -121,8 +136,10 @@ typedef struct pending {
     double distance2;
 } pending;
 
-double lod_surface_distance(const lod_surface *surface, vec p, double enough, uint32_t *hint) {
-    double best = distance2_to(surface, p, *hint), enough2 = enough * enough;
+/* Without a judge, triangles go by their places in the surface. */
+static inline void search(const lod_surface *surface, vec p, lod_judge *judge, const void *context,
+                          lod_nearest *nearest) {
+    double best = nearest->distance2, enough2 = nearest->enough2;
     pending stack[MAX_DEPTH + 1];
     stack[0] = (pending){surface->nodes, 0};
     for (int size = 1; size > 0 && best > enough2;) {
@@ -138,12 +155,24 @@ double lod_surface_distance(const lod_surface *surface, vec p, double enough, ui
         if (next.distance2 >= best)
             continue;
         for (uint32_t t = next.node->first; t < next.node->first + next.node->count && best > enough2; t++) {
-            double distance2 = distance2_to(surface, p, t);
+            double distance2 = judge ? judge(context, surface->triangles[t].number) : distance2_to(surface, p, t);
             if (distance2 < best) {
                 best = distance2;
-                *hint = t;
+                nearest->triangle = judge ? surface->triangles[t].number : t;
             }
         }
     }
-    return sqrt(best);
+    nearest->distance2 = best;
+}
+
+void lod_surface_search(const lod_surface *surface, vec p, lod_judge *judge, const void *context,
+                        lod_nearest *nearest) {
+    search(surface, p, judge, context, nearest);
+}
+
+double lod_surface_distance(const lod_surface *surface, vec p, double enough, uint32_t *hint) {
+    lod_nearest nearest = {distance2_to(surface, p, *hint), enough * enough, *hint};
+    search(surface, p, NULL, NULL, &nearest);
+    *hint = nearest.triangle;
+    return sqrt(nearest.distance2);
 }

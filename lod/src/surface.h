@@ -13,6 +13,23 @@ typedef struct lod_surface {
 /* The mesh must have a triangle. The surface lives in the pool and keeps no pointer to the mesh. */
 lod_status lod_surface_create(lod_pool *pool, const lod_mesh *mesh, lod_surface *surface);
 
+/* The same in steps, for triangles that are in no mesh: reserve, set each one with a number of your own, and build. */
+lod_status lod_surface_reserve(lod_pool *pool, uint32_t count, lod_surface *surface);
+void lod_surface_set(lod_surface *surface, uint32_t index, const vec corner[3], uint32_t number);
+void lod_surface_build(lod_surface *surface);
+
+typedef struct lod_nearest {
+    double distance2; /* The best so far. */
+    double enough2;   /* The search may stop at this. */
+    uint32_t triangle;
+} lod_nearest;
+
+/* A triangle's squared distance, or anything more to hold it back. */
+typedef double lod_judge(const void *context, uint32_t triangle);
+
+/* Improves on `nearest`, with triangles by their numbers in the mesh. */
+void lod_surface_search(const lod_surface *surface, vec p, lod_judge *judge, const void *context, lod_nearest *nearest);
+
 /* The distance from p to the surface if that is over `enough`; otherwise a value between it and `enough`, which is
  * far cheaper to find. *hint names a triangle to try first (0 will do) and receives the one found. */
 double lod_surface_distance(const lod_surface *surface, vec p, double enough, uint32_t *hint);

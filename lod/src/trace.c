@@ -5,7 +5,7 @@
 enum {
     SAMPLE_TARGET = 30000, /* A mesh with fewer triangles than this is sampled inside its faces too. */
     MAX_DIVISIONS = 8,
-    SCAN_ALLOWANCE = 200 /* Triangles that searches of the whole mesh may visit, for each of the full mesh's. */
+    REBUILD_COST = 30 /* Building a hierarchy takes about as long as looking at each triangle this often. */
 };
 
 /* A point of the full mesh, filed under a triangle that is no further from it than the worst error so far. */
@@ -19,17 +19,16 @@ typedef struct tracer {
     sample *samples;
     uint32_t sample_count;
     uint32_t *first_samples; /* For each triangle. */
-    uint32_t *scanned;       /* Triangles that were still there at the last search of the whole mesh. */
-    uint32_t scanned_count;
-    int64_t scan_budget;
+    /* For searches of the whole mesh: a hierarchy of it as it once was, and the triangles that have moved since. */
+    lod_pool surface_pool;
+    lod_surface surface;
+    uint32_t *moved, moved_count;
+    bool *has_moved;
+    uint64_t visits; /* To moved triangles, since the hierarchy was built. */
+    uint32_t full_triangles;
+    vec position; /* Of the sample in hand. */
     double worst;
 } tracer;
-
-typedef struct nearest {
-    vec position;
-    double enough2, distance2;
-    uint32_t triangle;
-} nearest;
 
 static void file_sample(tracer *t, uint32_t index, uint32_t triangle) {
     t->samples[index].next = t->first_samples[triangle];
@@ -51,19 +50,26 @@ static void sample_face(tracer *t, uint32_t triangle, uint32_t divisions) {
             add_sample(t, vec_add(p[0], vec_add(vec_scale(u, i), vec_scale(v, j))), triangle);
 }
 
+static void note_move(tracer *t, uint32_t triangle) {
+    if (!t->has_moved[triangle])
+        t->moved[t->moved_count++] = triangle;
+    t->has_moved[triangle] = true;
+}
+
 static lod_status prepare(tracer *t, lod_pool *pool, const lod_mesh *full) {
     uint32_t triangles = lod_mesh_triangles(full);
     uint32_t divisions = (uint32_t)clamp(sqrt((double)SAMPLE_TARGET / triangles), 1, MAX_DIVISIONS);
     size_t per_face = (divisions + 1) * (divisions + 2) / 2 - 3;
     t->samples = lod_pool_take(pool, full->vertex_count + per_face * triangles, sizeof *t->samples);
     t->first_samples = lod_pool_take(pool, triangles, sizeof *t->first_samples);
-    t->scanned = lod_pool_take(pool, triangles, sizeof *t->scanned);
+    t->moved = lod_pool_take(pool, triangles, sizeof *t->moved);
+    t->has_moved = lod_pool_take(pool, triangles, sizeof *t->has_moved);
     if (lod_topology_create(pool, full, &t->topology) != LOD_OK)
         return LOD_NO_MEMORY;
-    t->scan_budget = SCAN_ALLOWANCE * (int64_t)greater(triangles, SAMPLE_TARGET);
+    t->full_triangles = triangles;
     for (uint32_t triangle = 0; triangle < triangles; triangle++) {
         t->first_samples[triangle] = LOD_NONE;
-        t->scanned[t->scanned_count++] = triangle;
+        note_move(t, triangle);
         sample_face(t, triangle, divisions);
     }
     for (const lod_point *point = t->topology.points; point < t->topology.points + full->vertex_count; point++)
@@ -72,13 +78,22 @@ static lod_status prepare(tracer *t, lod_pool *pool, const lod_mesh *full) {
     return LOD_OK;
 }
 
-/* Returns whether the search can stop. */
-static bool try_triangle(const tracer *t, uint32_t triangle, nearest *found) {
-    if (t->topology.corners[3 * (size_t)triangle].point == LOD_NONE)
-        return false;
+static bool is_gone(const tracer *t, uint32_t triangle) {
+    return t->topology.corners[3 * (size_t)triangle].point == LOD_NONE;
+}
+
+static double distance2_to(const void *context, uint32_t triangle) {
+    const tracer *t = context;
+    if (is_gone(t, triangle))
+        return INFINITY;
     vec p[3];
     lod_topology_positions(&t->topology, 3 * triangle, p);
-    double distance2 = triangle_distance2(found->position, p);
+    return triangle_distance2(t->position, p);
+}
+
+/* Returns whether the search can stop. */
+static bool try_triangle(const tracer *t, uint32_t triangle, lod_nearest *found) {
+    double distance2 = distance2_to(t, triangle);
     if (distance2 < found->distance2) {
         found->distance2 = distance2;
         found->triangle = triangle;
@@ -86,38 +101,57 @@ static bool try_triangle(const tracer *t, uint32_t triangle, nearest *found) {
     return distance2 <= found->enough2;
 }
 
-static bool try_fan(const tracer *t, uint32_t point, nearest *found) {
+static bool try_fan(const tracer *t, uint32_t point, lod_nearest *found) {
     LOD_EACH_CORNER (corner, &t->topology, point)
         if (try_triangle(t, corner / 3, found))
             return true;
     return false;
 }
 
-static bool try_neighbours(const tracer *t, uint32_t point, nearest *found) {
+static bool try_neighbours(const tracer *t, uint32_t point, lod_nearest *found) {
     LOD_EACH_CORNER (corner, &t->topology, point)
         if (try_fan(t, lod_topology_neighbour(&t->topology, corner, 1), found))
             return true;
     return false;
 }
 
-/* Another part of the mesh may pass closer. Once the budget is spent the error can only be overstated. */
-static void try_everything(tracer *t, nearest *found) {
-    if (t->scan_budget < 0)
+/* Without memory, the old hierarchy is gone and the pool says so. */
+static void rebuild_surface(tracer *t) {
+    lod_pool_destroy(&t->surface_pool);
+    if (lod_surface_reserve(&t->surface_pool, t->topology.triangle_count, &t->surface) != LOD_OK)
         return;
-    t->scan_budget -= t->scanned_count;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < t->scanned_count; i++) {
-        uint32_t triangle = t->scanned[i];
-        if (t->topology.corners[3 * (size_t)triangle].point == LOD_NONE)
+    for (uint32_t triangle = 0, count = 0; triangle < t->full_triangles; triangle++) {
+        t->has_moved[triangle] = false;
+        if (is_gone(t, triangle))
             continue;
-        t->scanned[kept++] = triangle;
+        vec p[3];
+        lod_topology_positions(&t->topology, 3 * triangle, p);
+        lod_surface_set(&t->surface, count++, p, triangle);
+    }
+    lod_surface_build(&t->surface);
+    t->moved_count = 0;
+    t->visits = 0;
+}
+
+/* Another part of the mesh may pass closer, and after a part has vanished there is nothing else. */
+static void try_everything(tracer *t, lod_nearest *found) {
+    if (t->visits > (uint64_t)REBUILD_COST * t->topology.triangle_count + t->full_triangles / 8)
+        rebuild_surface(t);
+    if (t->surface.nodes)
+        lod_surface_search(&t->surface, t->position, distance2_to, t, found);
+    for (uint32_t i = 0; i < t->moved_count && found->distance2 > found->enough2; t->visits++) {
+        uint32_t triangle = t->moved[i];
+        if (is_gone(t, triangle)) {
+            t->moved[i] = t->moved[--t->moved_count];
+            continue;
+        }
         vec p[3];
         lod_topology_positions(&t->topology, 3 * triangle, p);
         double reach2 = greater(vec_distance2(p[0], p[1]), vec_distance2(p[0], p[2]));
-        if (vec_distance2(found->position, p[0]) < 2 * (reach2 + found->distance2))
+        if (vec_distance2(t->position, p[0]) < 2 * (reach2 + found->distance2))
             try_triangle(t, triangle, found);
+        i++;
     }
-    t->scanned_count = kept;
 }
 
 /* Moves a triangle's samples to the front of `list`, and returns the longer list. */
@@ -133,10 +167,12 @@ static uint32_t take_samples(tracer *t, uint32_t triangle, uint32_t list) {
 
 /* Files the samples again around `point`, raising the worst error where one has no triangle near enough. */
 static void refile_samples(tracer *t, uint32_t list, uint32_t point) {
-    uint32_t last = t->topology.points[point].first_corner / 3; /* Neighbours in the list are mostly close together. */
+    uint32_t corner = t->topology.points[point].first_corner;
+    uint32_t last = corner == LOD_NONE ? 0 : corner / 3; /* Neighbours in the list are mostly close together. */
     for (uint32_t index = list, next; index != LOD_NONE; index = next) {
         next = t->samples[index].next;
-        nearest found = {vec_load(t->samples[index].position), t->worst * t->worst, INFINITY, last};
+        t->position = vec_load(t->samples[index].position);
+        lod_nearest found = {INFINITY, t->worst * t->worst, last};
         if (!try_triangle(t, last, &found) && !try_fan(t, point, &found) && !try_neighbours(t, point, &found)) {
             try_everything(t, &found);
             t->worst = greater(t->worst, sqrt(found.distance2));
@@ -148,7 +184,7 @@ static void refile_samples(tracer *t, uint32_t list, uint32_t point) {
 
 lod_status lod_trace(const lod_progressive *progressive, const lod_yardstick *yardstick, float *errors) {
     lod_pool pool = lod_pool_create(&progressive->pool.allocator);
-    tracer t = {.worst = yardstick->zero};
+    tracer t = {.worst = yardstick->zero, .surface_pool = lod_pool_create(&pool.allocator)};
     lod_status status = prepare(&t, &pool, progressive->full);
     uint32_t hint = 0;
     errors[0] = 0;
@@ -164,11 +200,14 @@ lod_status lod_trace(const lod_progressive *progressive, const lod_yardstick *ya
         LOD_EACH_CORNER (corner, &t.topology, step->kept) {
             vec p[3];
             lod_topology_positions(&t.topology, corner, p);
+            note_move(&t, corner / 3);
             t.worst = lod_yardstick_probe(yardstick, p, t.worst, &hint);
         }
         refile_samples(&t, list, step->kept);
         errors[i] = t.worst > yardstick->zero ? (float)t.worst : 0;
+        status = t.surface_pool.failed ? LOD_NO_MEMORY : LOD_OK;
     }
+    lod_pool_destroy(&t.surface_pool);
     lod_pool_destroy(&pool);
     return status;
 }

@@ -3,6 +3,7 @@
 #define LOD_VEC_H
 
 #include <math.h>
+#include <stdint.h>
 
 typedef struct vec {
     double x, y, z;
@@ -68,6 +69,21 @@ static inline double vec_distance2(vec a, vec b) {
 static inline vec vec_normalize(vec a, vec fallback) {
     double length = vec_length(a);
     return length > 1e-150 ? vec_scale(a, 1 / length) : fallback;
+}
+
+/* The Morton code of a point in the unit cube, with up to 21 bits for each axis. */
+static inline uint64_t vec_morton(vec p, int bits) {
+    const double axes[3] = {p.x, p.y, p.z}, cells = (double)(1u << bits);
+    uint64_t code = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        uint64_t x = (uint64_t)clamp(axes[axis] * cells, 0, cells - 1);
+        x = (x | x << 32) & 0x1f00000000ffffu;
+        x = (x | x << 16) & 0x1f0000ff0000ffu;
+        x = (x | x << 8) & 0x100f00f00f00f00fu;
+        x = (x | x << 4) & 0x10c30c30c30c30c3u;
+        code |= ((x | x << 2) & 0x1249249249249249u) << axis;
+    }
+    return code;
 }
 
 /* Twice the triangle's area in length. */

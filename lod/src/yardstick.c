@@ -186,3 +186,17 @@ bool lod_survey_is_outdone(const lod_survey *survey, uint32_t index) {
             return true;
     return false;
 }
+
+lod_status lod_model_measure(const lod_model *model, const lod_mesh *mesh, float *error) {
+    *error = 0;
+    lod_yardstick yardstick;
+    lod_mesh used = {0};
+    lod_status status = lod_yardstick_create(model, &model->allocator, &yardstick);
+    if (status == LOD_OK)
+        status = lod_mesh_compact(&model->allocator, mesh, &used, NULL);
+    if (status == LOD_OK)
+        status = measure(&yardstick, &used, error);
+    lod_mesh_destroy(&model->allocator, &used);
+    lod_yardstick_destroy(&yardstick);
+    return status;
+}

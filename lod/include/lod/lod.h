@@ -101,11 +101,23 @@ typedef struct lod_generator {
     uint32_t min_resolution, max_resolution;
 } lod_generator;
 
+#define LOD_MAX_AUTHORED_LEVELS 64u
+
+/* A level of detail that an artist made, for dlod's source=authored. */
+typedef struct lod_authored_level {
+    const lod_mesh *mesh; /* Copied. */
+    /* It takes over once the model's bounding sphere spans less than this share of the picture's height. The shares
+     * fall along a chain. With 0 in every level, the policy chooses among them as for any other chain. */
+    float screen_height;
+} lod_authored_level;
+
 typedef struct lod_model_def {
     const lod_mesh *mesh;           /* Copied. Give either this or a generator. */
     const lod_generator *generator; /* Its highest resolution is the full mesh. */
-    uint32_t material;              /* The caller's own number, handed back in each draw. */
+    uint32_t material;              /* Added to the vertices' materials, and handed back in each draw. */
     lod_allocator allocator;
+    const lod_authored_level *levels; /* Those after the full mesh, if any. */
+    uint32_t level_count;
 } lod_model_def;
 
 /* A full mesh, checked and made ready to draw. It never changes, so selectors on any threads may share it. */
@@ -115,9 +127,26 @@ lod_model_def lod_model_def_default(void);
 lod_status lod_model_create(const lod_model_def *def, lod_model **model, lod_error *error);
 void lod_model_destroy(lod_model *model);
 
-/* Welded, cache-ordered, and without the triangles that have two corners in one place. */
+/* Welded but for the lines where UVs mirror, sorted by material, cache-ordered, and without the triangles that have two
+ * corners in one place. */
 const lod_mesh *lod_model_mesh(const lod_model *model);
 lod_bounds lod_model_bounds(const lod_model *model);
+
+/* Edges are counted by the positions of their ends. */
+typedef struct lod_description {
+    uint32_t parts;
+    uint32_t border_edges, non_manifold_edges; /* With one triangle, and with more than two. */
+    uint32_t seam_edges;                       /* UVs, colours or materials change across them, or UVs mirror. */
+    uint32_t hard_edges;                       /* Only the normals do. */
+    uint32_t junctions;                        /* Points where lines of any of those edges meet or end. */
+    uint32_t plain_floor; /* The triangles at which meshoptimizer stops while it keeps those lines, */
+    uint32_t floor;       /* and once it gives them up, as the methods do. */
+} lod_description;
+
+lod_status lod_model_describe(const lod_model *model, lod_description *description);
+
+/* The error that the methods select by: a mesh's greatest distance from the model's, in either direction. */
+lod_status lod_model_measure(const lod_model *model, const lod_mesh *mesh, float *error);
 
 /* ---- Geometry and draw lists ---- */
 
@@ -148,6 +177,7 @@ enum {
     LOD_DRAW_FADE = 2
 };
 
+/* One material of one mesh. The draws of a mesh with several share their instances. */
 typedef struct lod_draw {
     uint32_t geometry; /* A handle from the sink. */
     uint32_t first_index, index_count;
@@ -212,8 +242,9 @@ typedef struct lod_setup {
 /* An object that survived culling, with the detail that the policy asks of it. */
 typedef struct lod_visible {
     uint32_t object, model;
-    float max_error;  /* Error policy: model units; 0 asks for the full mesh. */
-    float resolution; /* Distance policy: a generator's resolution, or the square root of a triangle count. */
+    float max_error;     /* Error policy: model units; 0 asks for the full mesh. */
+    float resolution;    /* Distance policy: a generator's resolution, or the square root of a triangle count. */
+    float screen_height; /* The share of the picture's height that its bounding sphere spans. */
 } lod_visible;
 
 typedef struct lod_frame {

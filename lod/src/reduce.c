@@ -1,0 +1,123 @@
+#include "reduce.h"
+
+#include <string.h>
+
+#include "meshopt.h"
+#include "model.h"
+#include "parts.h"
+#include "transfer.h"
+
+#define WORTH_GIVING_UP 2.0 /* Attributes are given up when keeping them costs this many times the error, */
+#define NEAR_ENOUGH 1.1     /* or leaves this many times the triangles asked for. */
+#define FEW_SPLITS 0.1      /* Fewer split vertices than this for each triangle asked for are no hindrance. */
+#define UNDERSTATEMENT 2.0  /* meshoptimizer's estimate is about this much below the true error. */
+
+typedef struct attempt {
+    lod_mesh mesh; /* Indices into the source's vertices. */
+    double error;
+    lod_likeness likeness; /* Of the vertices that were taken as one. */
+} attempt;
+
+typedef struct reducer {
+    const lod_reduction *wanted;
+    attempt best, next;
+    uint32_t *firsts;
+    uint32_t distinct; /* Vertices, in the last attempt. */
+} reducer;
+
+static bool falls_short(const reducer *r, const attempt *a) {
+    return lod_mesh_triangles(&a->mesh) > NEAR_ENOUGH * r->wanted->triangles;
+}
+
+static void keep_better(reducer *r) {
+    bool better = falls_short(r, &r->best)
+                      ? r->next.mesh.index_count < r->best.mesh.index_count
+                      : !falls_short(r, &r->next) &&
+                            r->best.error > WORTH_GIVING_UP * r->next.error + 1e-5 * r->wanted->model->bounds.radius;
+    if (better && r->next.mesh.index_count) {
+        attempt worse = r->best;
+        r->best = r->next;
+        r->next = worse;
+    }
+}
+
+/* meshoptimizer finds seams by position, among unused vertices too, so it gets a mesh with only the joined ones. */
+static lod_status try_joined(reducer *r, lod_pool *pool, lod_likeness likeness) {
+    const lod_mesh *source = r->wanted->mesh;
+    if (lod_mesh_find_alike(&pool->allocator, source, likeness, r->firsts) != LOD_OK)
+        return LOD_NO_MEMORY;
+    lod_mesh *next = &r->next.mesh, joined;
+    next->index_count = source->index_count;
+    for (uint32_t i = 0; i < source->index_count; i++)
+        next->indices[i] = r->firsts[source->indices[i]];
+    uint32_t *sources = r->firsts;
+    if (lod_mesh_compact(&pool->allocator, next, &joined, sources) != LOD_OK)
+        return LOD_NO_MEMORY;
+    uint32_t freed = r->distinct - joined.vertex_count;
+    if (freed > (falls_short(r, &r->best) ? 0 : FEW_SPLITS * r->wanted->triangles)) {
+        r->distinct = joined.vertex_count;
+        r->next.likeness = likeness;
+        r->next.error = lod_meshopt_simplify(&joined, r->wanted->triangles, 0);
+        next->index_count = joined.index_count;
+        for (uint32_t i = 0; i < joined.index_count; i++)
+            next->indices[i] = sources[joined.indices[i]];
+        keep_better(r);
+    }
+    lod_mesh_destroy(&pool->allocator, &joined);
+    return LOD_OK;
+}
+
+static void start_attempt(const lod_mesh *source, lod_likeness likeness, attempt *a) {
+    memcpy(a->mesh.indices, source->indices, source->index_count * sizeof(uint32_t));
+    a->mesh.index_count = source->index_count;
+    a->likeness = likeness;
+}
+
+static lod_status find_best(reducer *r, lod_pool *pool) {
+    const lod_reduction *wanted = r->wanted;
+    const lod_mesh *source = wanted->mesh;
+    r->best.mesh = r->next.mesh = *source;
+    r->best.mesh.indices = lod_pool_take(pool, source->index_count, sizeof(uint32_t));
+    if (pool->failed)
+        return LOD_NO_MEMORY;
+    start_attempt(source, LOD_ALIKE_IN_ALL, &r->best);
+    r->best.error = lod_meshopt_simplify(&r->best.mesh, wanted->triangles, wanted->normal_weight);
+    if (!falls_short(r, &r->best) && wanted->model->split_vertices <= FEW_SPLITS * wanted->triangles)
+        return LOD_OK;
+    r->next.mesh.indices = lod_pool_take(pool, source->index_count, sizeof(uint32_t));
+    r->firsts = lod_pool_take(pool, source->vertex_count, sizeof *r->firsts);
+    r->distinct = source->vertex_count;
+    if (pool->failed || try_joined(r, pool, LOD_ALIKE_BUT_FOR_NORMAL) != LOD_OK ||
+        try_joined(r, pool, LOD_ALIKE_IN_POSITION) != LOD_OK)
+        return LOD_NO_MEMORY;
+    /* Clustering is far worse than collapsing, so it is kept for meshes that are really stuck. */
+    if (lod_mesh_triangles(&r->best.mesh) > 1.5 * wanted->triangles + LOD_MIN_TRIANGLES) {
+        start_attempt(&r->best.mesh, LOD_ALIKE_IN_POSITION, &r->next);
+        r->next.error = greater(r->best.error, lod_meshopt_cluster_vertices(&r->next.mesh, wanted->triangles));
+        keep_better(r);
+    }
+    return LOD_OK;
+}
+
+lod_status lod_reduce(const lod_allocator *allocator, const lod_reduction *wanted, lod_mesh *reduced) {
+    if (wanted->triangles >= lod_mesh_triangles(wanted->mesh))
+        return lod_mesh_copy(allocator, wanted->mesh, reduced);
+    *reduced = (lod_mesh){0};
+    lod_pool pool = lod_pool_create(allocator);
+    reducer r = {.wanted = wanted};
+    lod_mesh dressed = {0};
+    lod_status status = find_best(&r, &pool);
+    if (status == LOD_OK && wanted->model->part_count > 1)
+        status =
+            lod_parts_settle(allocator, wanted->mesh, UNDERSTATEMENT * r.best.error, wanted->triangles, &r.best.mesh);
+    bool joined = r.best.likeness != LOD_ALIKE_IN_ALL;
+    if (status == LOD_OK && joined)
+        status = lod_transfer(allocator, wanted->mesh, &r.best.mesh, r.best.likeness, &dressed);
+    if (status == LOD_OK && joined)
+        status = lod_mesh_split_mirrors(allocator, &dressed);
+    if (status == LOD_OK)
+        status = lod_mesh_optimize(allocator, joined ? &dressed : &r.best.mesh, reduced, NULL);
+    lod_mesh_destroy(allocator, &dressed);
+    lod_pool_destroy(&pool);
+    return status;
+}

@@ -1,0 +1,19 @@
+/* meshoptimizer's simplifier as a careful pipeline uses it. By itself it never crosses a seam or hard edge and never
+ * moves a non-manifold vertex, so it stalls on much real content, or wrecks the rest of a mesh to reach its target.
+ * Where that would happen, hard edges are given up first, then seams, and last the mesh's connections. */
+#ifndef LOD_REDUCE_H
+#define LOD_REDUCE_H
+
+#include <lod/lod.h>
+
+typedef struct lod_reduction {
+    const lod_model *model;
+    const lod_mesh *mesh; /* The model's, or an earlier reduction of it. */
+    uint32_t triangles;
+    float normal_weight; /* It counts only with a meshoptimizer that simplifies by attributes. */
+} lod_reduction;
+
+/* A mesh ready to draw, with at most so many triangles where that can be done. It may come back empty. */
+lod_status lod_reduce(const lod_allocator *allocator, const lod_reduction *wanted, lod_mesh *reduced);
+
+#endif

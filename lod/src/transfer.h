@@ -1,0 +1,12 @@
+/* Gives attributes back to triangles that were simplified with some of their mesh's vertices joined. */
+#ifndef LOD_TRANSFER_H
+#define LOD_TRANSFER_H
+
+#include "mesh.h"
+
+/* `simplified` indexes the vertices of `source`, and its corners may be any vertices that are alike by `likeness`.
+ * Each triangle of the result lies within one UV chart and material. The caller destroys it. */
+lod_status lod_transfer(const lod_allocator *allocator, const lod_mesh *source, const lod_mesh *simplified,
+                        lod_likeness likeness, lod_mesh *result);
+
+#endif
