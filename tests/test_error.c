@@ -81,7 +81,7 @@ TEST(remesh_is_honest_and_closed_at_every_resolution) {
 }
 
 TEST(collapse_is_honest_and_closed_mid_morph) {
-    assert_true(walk_away("collapse") > 100);
+    assert_true(walk_away("collapse") > 60);
     assert_int_equal(walk_away("collapse:morph=off"), 0);
 }
 

@@ -159,6 +159,8 @@ bool arguments_check_output(const arguments *a, const char *ending, problem *p) 
 static bool flag_from_json(const flag *f, const json_t *value, arguments *a, problem *p) {
     char number[32];
     snprintf(number, sizeof number, "%.17g", json_number_value(value));
+    if (!value && f->optional)
+        return true;
     if (json_is_null(value) && !f->initial && f->type != FLAG_COUNT)
         return true;
     if (f->type == FLAG_SWITCH && json_is_boolean(value))

@@ -65,6 +65,7 @@ typedef struct flag {
     size_t offset;       /* In `arguments`. */
     double min, max;
     flag_type type;
+    bool optional; /* Stored settings may lack it, and then it has its default. */
     uint32_t commands, required_by;
 } flag;
 

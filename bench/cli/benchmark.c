@@ -74,8 +74,7 @@ static void add_method(benchmark *b, const stage *s, const arguments *a) {
     const scene *contents = &b->session.scene;
     uint32_t model = s->report.stalled_model;
     result_add_note(b->result.notes,
-                    "%s cannot take %s below %s of its %s triangles, which holds it back. Seams, hard edges and "
-                    "separate parts are the usual causes.",
+                    "%s cannot take %s below %s of its %s triangles, which holds it back; lodbench inspect says why.",
                     method->label,
                     a->model && model == contents->model_mesh ? path_name(a->model) : contents->meshes[model].name,
                     text_count(s->report.stalled_triangles).text,
@@ -108,6 +107,8 @@ static void start_result(benchmark *b, const arguments *a, contest kind) {
     r->scene = json_pack("{so ss sI sI ss}", "name", json_printable(s->scene.name), "source_hash",
                          hash_text(s->world.source_hash).text, "objects", (json_int_t)s->world.layout.count,
                          "triangles", (json_int_t)s->world.triangles, "hash", hash_text(s->world.hash).text);
+    if (a->model)
+        json_object_set_new(r->scene, "model_triangles", json_integer(s->world.model_triangles));
     if (s->context.software)
         result_add_note(r->notes, TABLE_SOFTWARE_NOTE);
     for (uint32_t i = 0; i < s->stage_count; i++)

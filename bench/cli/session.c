@@ -51,6 +51,8 @@ static void make_quick(const scene *s, arguments *a) {
 bool session_read(session *s, arguments *a, problem *p) {
     if (a->model && !arguments_given(a, "--scene"))
         a->scene = MODEL_SCENE;
+    if (!a->model && a->up != ASSET_UP_Y)
+        return FAIL(p, STATUS_BAD_INPUT, "--up goes with --model; a scene file gives each mesh its own \"up\"");
     s->specs.count = 0;
     if ((!s->scene.doc.root && !scene_load(a->scene, &s->scene, p)) || !read_methods(s, a, p))
         return false;
@@ -61,9 +63,22 @@ bool session_read(session *s, arguments *a, problem *p) {
     return true;
 }
 
+/* A chain that the user made is what they ship, so it is measured unless they name the methods. */
+static bool consider_chains(session *s, const arguments *a, problem *p) {
+    bool named = false;
+    for (uint32_t i = 0; i < s->specs.count; i++) {
+        s->world.model_refused = !spec_check_chain(&s->specs.specs[i], s->world.has_chain, p);
+        if (s->world.model_refused)
+            return false;
+        named |= spec_is_authored(&s->specs.specs[i]);
+    }
+    return named || !s->world.has_chain || a->methods || a->method ||
+           spec_list_add(&s->specs, SPEC_AUTHORED, a->pixel_error, p);
+}
+
 bool session_open(session *s, arguments *a, problem *p) {
-    if ((!s->world.scene && !world_create(&(world_def){&s->scene, a->model, a->seed}, &s->world, p)) ||
-        !world_lay_out(&s->world, a->copies, p) ||
+    if ((!s->world.scene && !world_create(&(world_def){&s->scene, a->model, a->seed, (asset_up)a->up}, &s->world, p)) ||
+        !consider_chains(s, a, p) || !world_lay_out(&s->world, a->copies, p) ||
         (!s->context.gl && !context_create(a->window, a->size[0], a->size[1], &s->context, p)))
         return false;
     if (a->require_hardware && s->context.software)
@@ -79,7 +94,8 @@ static bool build_stage(session *s, const spec *method, const arguments *a, stag
 
 bool session_build(session *s, const arguments *a, problem *p) {
     renderer_destroy(&s->renderer);
-    renderer_def def = {&s->context, &s->scene.environment, &s->world.layout, a->size[0], a->size[1], a->instancing};
+    renderer_def def = {&s->context, &s->scene.environment, &s->world.layout, &s->world.palette, a->size[0],
+                        a->size[1],  a->instancing};
     if (!renderer_create(&def, &s->renderer, p))
         return false;
     while (s->stage_count < s->specs.count) {

@@ -1,13 +1,14 @@
 
+#include <math.h>
+
 #include "cli/commands.h"
-#include "import/model_file.h"
+#include "cli/mesh_facts.h"
 #include "import/obj_writer.h"
 #include "platform/machine.h"
 #include "stage/capture.h"
+#include "stage/loaded.h"
 #include "stage/spec.h"
 
-#define EYE_HEIGHT_PX 720.0f
-#define EYE_FOV_RADIANS 1.04719755f
 #define EYE_NEAR_SHARE 0.01f /* Of the model's radius, since a file's units can be anything. */
 
 static bool draw_for_eye(const spec *method, const double eye[3], lod_extraction *out, problem *p) {
@@ -18,8 +19,8 @@ static bool draw_for_eye(const spec *method, const double eye[3], lod_extraction
     def.setup.object_count = 1;
     def.setup.sink = capture_sink(&geometry);
     lod_view view = {.eye = {(float)eye[0], (float)eye[1], (float)eye[2]},
-                     .fov_y = EYE_FOV_RADIANS,
-                     .height_px = EYE_HEIGHT_PX,
+                     .fov_y = (float)(2 * atan(EYE_TANGENT)),
+                     .height_px = (float)EYE_HEIGHT_PX,
                      .near_distance = EYE_NEAR_SHARE * lod_model_bounds(def.setup.models[0]).radius,
                      .max_error_px = (float)method->common[SPEC_PIXEL_ERROR]};
     lod_selector *selector;
@@ -27,7 +28,7 @@ static bool draw_for_eye(const spec *method, const double eye[3], lod_extraction
     lod_error error;
     bool ok = check_lod(lod_selector_create(&def, &selector, &error), &error, p) &&
               check_lod(lod_selector_select(selector, &view, &list), NULL, p) &&
-              check_lod(capture_mesh(&geometry, &list.draws[0], &list.instances[0], &out->mesh), NULL, p);
+              check_lod(capture_mesh(&geometry, &list, 0, &out->mesh), NULL, p);
     if (ok) {
         out->error = list.instances[0].error;
         out->report = lod_selector_report(selector);
@@ -37,12 +38,11 @@ static bool draw_for_eye(const spec *method, const double eye[3], lod_extraction
     return ok;
 }
 
-static bool simplify(const lod_mesh *mesh, const arguments *a, spec method, lod_extraction *out, problem *p) {
-    lod_model_def def = lod_model_def_default();
-    def.mesh = mesh;
+static bool simplify(const asset *file, const arguments *a, spec method, lod_extraction *out, problem *p) {
+    const double eye[3] = {a->eye[0] - file->origin[0], a->eye[1] - file->origin[1], a->eye[2] - file->origin[2]};
     lod_model *model;
     lod_error error;
-    if (!check_lod(lod_model_create(&def, &model, &error), &error, p)) {
+    if (!spec_check_chain(&method, file->level_count > 1, p) || !loaded_model(file, 0, NULL, &model, p)) {
         problem_prefix(p, "%s", a->operands[0]);
         return false;
     }
@@ -50,7 +50,7 @@ static bool simplify(const lod_mesh *mesh, const arguments *a, spec method, lod_
     method.def.setup.model_count = 1;
     method.def.setup.parallel = machine_parallel();
     bool ok = a->triangles ? check_lod(lod_extract(&method.def, a->triangles, out, &error), &error, p)
-                           : draw_for_eye(&method, a->eye, out, p);
+                           : draw_for_eye(&method, eye, out, p);
     lod_model_destroy(model);
     return ok;
 }
@@ -79,13 +79,15 @@ bool command_simplify(invocation *call, problem *p) {
     if (a->triangles && arguments_given(a, "--pixel-error"))
         return FAIL(p, STATUS_BAD_INPUT, "--pixel-error goes with --eye, not with --triangles");
     spec method;
-    lod_mesh mesh = {0};
+    asset file = {0};
     lod_extraction out = {0};
-    bool ok = spec_parse(a->method, a->pixel_error, &method, p) && arguments_check_output(a, ".obj", p) &&
-              model_file_load(a->operands[0], &mesh, p) && simplify(&mesh, a, method, &out, p);
+    bool ok =
+        spec_parse(a->method, a->pixel_error, &method, p) && arguments_check_output(a, ".obj", p) &&
+        asset_load(&(asset_def){.path = a->operands[0], .up = (asset_up)a->up, .skip_textures = true}, &file, p) &&
+        simplify(&file, a, method, &out, p);
     interrupt_defer(&call->interrupt);
-    ok = ok && obj_write(a->output, &out.mesh, p) && report(a, mesh.index_count / 3, &out, p);
+    ok = ok && obj_write(a->output, &out.mesh, file.origin, p) && report(a, file.levels[0].index_count / 3, &out, p);
     lod_mesh_destroy(NULL, &out.mesh);
-    lod_mesh_destroy(NULL, &mesh);
+    asset_destroy(&file);
     return ok;
 }

@@ -5,8 +5,10 @@
 #include "base/hash.h"
 #include "cli/benchmark.h"
 #include "cli/sweep_plan.h"
+#include "report/asset_table.h"
 #include "report/charts.h"
 #include "report/sweep_table.h"
+#include "report/table.h"
 #include "results/summary.h"
 
 typedef struct sweep {
@@ -15,23 +17,26 @@ typedef struct sweep {
     char out[PATH_SIZE];
     benchmark *run;
     sweep_job job;
-    size_t open_scene;                 /* The session's; SIZE_MAX for none. */
+    size_t open_scene, open_model; /* The session's; SIZE_MAX for none. */
+    size_t bad_model;              /* The last that was refused, or SIZE_MAX. */
+    json_t *failed;
     char name[256], folder[PATH_SIZE]; /* The job's. */
     saved_results results;
 } sweep;
 
 typedef bool job_step(sweep *s, size_t index, problem *p);
 
-/* Jobs of one scene share its session, and so its meshes. */
+/* Jobs of one scene and model share its session, and so its meshes. */
 static bool read_job(sweep *s, size_t index, problem *p) {
     if (!sweep_plan_job(&s->plan, index, &s->job, p))
         return false;
-    if (s->job.scene != s->open_scene)
+    if (s->job.scene != s->open_scene || s->job.model != s->open_model)
         session_destroy(&s->run->session);
     s->open_scene = s->job.scene;
+    s->open_model = s->job.model;
     if (!session_read(&s->run->session, &s->job.arguments, p))
         return false;
-    sweep_job_name(&s->job.arguments, s->name);
+    sweep_job_name(&s->plan, &s->job.arguments, s->name);
     s->job.arguments.out = s->folder;
     return path_join(s->folder, s->out, s->name, p);
 }
@@ -124,15 +129,34 @@ static bool find_done(sweep *s, bool *done, problem *p) {
     return ok;
 }
 
+/* After a failure: whether the fault is in one model of a folder, so that the sweep can go on without it. */
+static bool skip_model(sweep *s, json_t *failed, const problem *p) {
+    if (!s->plan.models || !s->run->session.world.model_refused || p->status != STATUS_BAD_INPUT)
+        return false;
+    s->open_model = SIZE_MAX;
+    if (failed) {
+        s->bad_model = s->job.model;
+        inform("warning: skipped: %s", p->message);
+        json_array_append_new(
+            failed, json_pack("{so ss}", "model", json_printable(s->job.arguments.model), "reason", p->message));
+    }
+    return true;
+}
+
 static bool check_stored(sweep *s, size_t index, problem *p) {
     (void)index;
-    return find_done(s, &(bool){0}, p);
+    /* Loading a whole folder of models twice would be slow. */
+    if (s->plan.models && !path_exists(s->folder))
+        return true;
+    return find_done(s, &(bool){0}, p) || skip_model(s, NULL, p);
 }
 
 static bool run_job(sweep *s, size_t index, problem *p) {
     bool done;
+    if (s->job.model == s->bad_model)
+        return true;
     if (!find_done(s, &done, p))
-        return false;
+        return skip_model(s, s->failed, p);
     inform("Run %zu of %zu: %s%s", index + 1, s->plan.job_count, s->name, done ? " is done already" : "");
     char frames[PATH_SIZE];
     bool ok = done || (path_join(frames, s->folder, FRAMES_FILE, p) &&
@@ -158,6 +182,17 @@ static bool print_jobs(sweep *s, problem *p) {
     return ok;
 }
 
+static void print_assets(const sweep *s, const json_t *rows) {
+    if (json_array_size(rows))
+        asset_table_print(rows, s->call->arguments.model, stdout);
+    if (s->results.count && json_is_true(json_at(s->results.items->json, "machine.software")))
+        puts("Note: " TABLE_SOFTWARE_NOTE);
+    size_t index;
+    const json_t *failure;
+    json_array_foreach (s->failed, index, failure)
+        printf("Skipped %s: %s\n", json_text_at(failure, "model"), json_text_at(failure, "reason"));
+}
+
 /* A shard sees only part of each series, so it leaves charts and conclusions to the whole sweep. */
 static bool report(sweep *s, bool complete, problem *p) {
     json_t *json = json_pack("{sb so s[] s[] s[]}", "complete", complete, "folder", json_printable(s->out), "runs",
@@ -167,13 +202,20 @@ static bool report(sweep *s, bool complete, problem *p) {
         json_array_append_new(json_at(json, "runs"),
                               json_pack("{so sO}", "name", json_printable(r->name), "result", r->json));
     problem failure;
-    if (complete && s->plan.shard_count == 1 &&
+    if (s->plan.models) {
+        json_object_set_new(json, "assets", asset_table_rank(&s->results));
+        json_object_set(json, "failed", s->failed);
+    }
+    if (complete && !s->plan.models && s->plan.shard_count == 1 &&
         !(sweep_find_crossovers(&s->results, crossovers, &failure) &&
           charts_draw_series(&s->results, s->out, charts, &failure)))
         inform("warning: %s", failure.message);
     if (s->call->arguments.json)
         return print_json(json, p);
-    sweep_table_print(&s->results, stdout);
+    if (s->plan.models)
+        print_assets(s, json_at(json, "assets"));
+    else
+        sweep_table_print(&s->results, stdout);
     for (size_t i = 0; i < json_array_size(charts); i += 2)
         printf("Chart: %s\n", json_string_value(json_array_get(charts, i)));
     for (size_t i = 0; i < json_array_size(crossovers); i++)
@@ -191,6 +233,8 @@ static bool run_jobs(sweep *s, problem *p) {
     bool ok = each_job(s, run_job, p);
     if (!ok)
         inform("Resume with: %s", line);
+    if (ok && s->plan.shard_count == 1 && !s->results.count)
+        ok = FAIL(p, STATUS_BAD_INPUT, "no model in %s could be loaded", s->call->arguments.model);
     return report(s, ok, ok ? p : &(problem){0}) && ok;
 }
 
@@ -199,7 +243,11 @@ bool command_sweep(invocation *call, problem *p) {
     sweep *s = calloc(1, sizeof *s);
     if (!s)
         return FAIL_MEMORY(p);
-    *s = (sweep){.call = call, .run = benchmark_create(p), .open_scene = SIZE_MAX};
+    *s = (sweep){.call = call,
+                 .run = benchmark_create(p),
+                 .open_scene = SIZE_MAX,
+                 .bad_model = SIZE_MAX,
+                 .failed = json_array()};
     if (a->out)
         snprintf(s->out, sizeof s->out, "%s", a->out);
     else
@@ -210,6 +258,8 @@ bool command_sweep(invocation *call, problem *p) {
               (a->jobs ? print_jobs(s, p) : run_jobs(s, p));
     benchmark_destroy(s->run);
     saved_results_destroy(&s->results);
+    sweep_plan_destroy(&s->plan);
+    json_decref(s->failed);
     free(s);
     return ok;
 }

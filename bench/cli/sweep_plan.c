@@ -1,9 +1,15 @@
 #include "cli/sweep_plan.h"
 
 #include <ctype.h>
+#include <dirent.h>
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+#include "base/hash.h"
+#include "import/asset.h"
 
 static const char *const list_flags[SWEEP_LISTS] = SWEEP_LIST_FLAGS;
 
@@ -22,9 +28,47 @@ static bool parse_shard(const char *text, sweep_plan *plan, problem *p) {
     return true;
 }
 
+/* In order of name, with the folders in it too. Links to folders are not followed, since they can go round. */
+static bool find_models(const char *folder, json_t *models, problem *p) {
+    struct dirent **entries;
+    int count = scandir(folder, &entries, NULL, alphasort);
+    if (count < 0)
+        return FAIL_ERRNO(p, errno, "cannot read", folder);
+    bool ok = true;
+    for (int i = 0; i < count; i++) {
+        char path[PATH_SIZE];
+        struct stat info;
+        bool wanted = ok && entries[i]->d_name[0] != '.' && (ok = path_join(path, folder, entries[i]->d_name, p)) &&
+                      lstat(path, &info) == 0;
+        problem failure;
+        if (wanted && S_ISDIR(info.st_mode)) {
+            if (!find_models(path, models, &failure))
+                inform("warning: %s", failure.message);
+        } else if (wanted && asset_has_model_ending(path) && !asset_is_later_level(path)) {
+            ok = json_array_append_new(models, json_string_nocheck(path)) == 0 || FAIL_MEMORY(p);
+        }
+        free(entries[i]);
+    }
+    free(entries);
+    return ok;
+}
+
+void sweep_plan_destroy(sweep_plan *plan) {
+    json_decref(plan->models);
+    plan->models = NULL;
+}
+
 bool sweep_plan_make(const invocation *call, sweep_plan *plan, problem *p) {
     const arguments *a = &call->arguments;
     *plan = (sweep_plan){.call = call, .job_count = 1, .shard_count = 1};
+    if (a->model && path_is_folder(a->model)) {
+        plan->models = json_array();
+        if (!find_models(a->model, plan->models, p))
+            return false;
+        plan->job_count = json_array_size(plan->models);
+        if (!plan->job_count)
+            return FAIL(p, STATUS_BAD_INPUT, "there is no model in %s or in the folders in it", a->model);
+    }
     for (size_t list = 0; list < SWEEP_LISTS; list++) {
         char item[TEXT_ITEM_SIZE];
         plan->counts[list] = 1;
@@ -45,13 +89,21 @@ bool sweep_plan_job(const sweep_plan *plan, size_t index, sweep_job *job, proble
             !arguments_set(&job->arguments, list_flags[list], job->scene_text, p))
             return false;
     }
+    job->model = index;
+    if (plan->models)
+        job->arguments.model = json_string_value(json_array_get(plan->models, index));
     return true;
 }
 
-void sweep_job_name(const arguments *a, char name[256]) {
+void sweep_job_name(const sweep_plan *plan, const arguments *a, char name[256]) {
     const char *file = path_name(a->scene);
-    snprintf(name, 256, "%.*s", (int)(strlen(file) - (text_ends_with(file, ".json") ? strlen(".json") : 0)) % 160,
+    snprintf(name, 256, "%.*s", (int)(strlen(file) - (text_ends_with(file, ".json") ? strlen(".json") : 0)) % 100,
              file);
+    if (plan->models) { /* The hash tells apart paths that differ only in what a name cannot hold. */
+        const char *within = a->model + strlen(plan->call->arguments.model);
+        within += *within == '/';
+        text_append(name, 256, "-%.80s-%.6s", path_name(within), hash_text(hash_bytes(0, within, strlen(within))).text);
+    }
     for (char *c = name; *c; c++)
         *c = isalnum((unsigned char)*c) || (unsigned char)*c > 127 ? *c : '-';
     text_append(name, 256, "_%ux_%ux%u_%gpx", a->copies, a->size[0], a->size[1], a->pixel_error);

@@ -79,8 +79,7 @@ static void draw_objects(const renderer *r, const store *s, const lod_draw_list 
         const lod_draw *draw = &list->draws[first];
         while (end < list->draw_count && same_state(draw, &list->draws[end]))
             end++;
-        glUseProgram(r->object_programs[draw->material][draw->flags]);
-        (draw->material == MATERIAL_SOLID ? glEnable : glDisable)(GL_CULL_FACE);
+        materials_bind(&r->materials, draw);
         store_bind(s, draw->geometry);
         if (!r->def.instancing) {
             draw_singly(s, draw, end - first);
@@ -146,18 +145,8 @@ static bool create_framebuffer(renderer *r, problem *p) {
 }
 
 static bool create_programs(renderer *r, problem *p) {
-    for (int material = 0; material < MATERIAL_COUNT; material++) {
-        for (int flags = 0; flags < DRAW_VARIANTS; flags++) {
-            char defines[96];
-            snprintf(defines, sizeof defines, "%s%s%s", flags & LOD_DRAW_MORPH ? "#define MORPH\n" : "",
-                     flags & LOD_DRAW_FADE ? "#define FADE\n" : "",
-                     material == MATERIAL_TWO_SIDED ? "#define TWO_SIDED\n" : "");
-            if (!program_create("object.vert.glsl", "object.frag.glsl", defines, &r->object_programs[material][flags],
-                                p))
-                return false;
-        }
-    }
-    return program_create("ground.vert.glsl", "ground.frag.glsl", "", &r->ground_program, p) &&
+    return materials_create(r->def.palette, &r->materials, p) &&
+           program_create("ground.vert.glsl", "ground.frag.glsl", "", &r->ground_program, p) &&
            program_create("sky.vert.glsl", "sky.frag.glsl", "", &r->sky_program, p);
 }
 
@@ -184,8 +173,7 @@ void renderer_destroy(renderer *r) {
         return;
     renderer_wait(r, 0);
     glUseProgram(0);
-    for (int i = 0; i < MATERIAL_COUNT * DRAW_VARIANTS; i++)
-        glDeleteProgram(r->object_programs[i / DRAW_VARIANTS][i % DRAW_VARIANTS]);
+    materials_destroy(&r->materials);
     glDeleteProgram(r->ground_program);
     glDeleteProgram(r->sky_program);
     glDeleteBuffers(MAX_IN_FLIGHT, r->uniform_buffers);

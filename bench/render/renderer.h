@@ -4,24 +4,15 @@
 
 #include "platform/context.h"
 #include "quality/image.h"
+#include "render/materials.h"
 #include "render/store.h"
 #include "scene/layout.h"
-
-/* The values that a draw's material may have. */
-enum {
-    MATERIAL_SOLID, /* Back faces are culled. */
-    MATERIAL_TWO_SIDED,
-    MATERIAL_COUNT
-};
-
-enum {
-    DRAW_VARIANTS = (LOD_DRAW_MORPH | LOD_DRAW_FADE) + 1
-};
 
 typedef struct renderer_def {
     const context *context;
     const environment *environment;
     const layout *layout;
+    const palette *palette;
     uint32_t width, height;
     bool instancing; /* Without it, each instance is a draw call of its own. */
 } renderer_def;
@@ -29,7 +20,8 @@ typedef struct renderer_def {
 typedef struct renderer {
     renderer_def def; /* What it points to must outlive the renderer. */
     uint32_t framebuffer, attachments[2];
-    uint32_t object_programs[MATERIAL_COUNT][DRAW_VARIANTS], ground_program, sky_program;
+    materials materials;
+    uint32_t ground_program, sky_program;
     uint32_t uniform_buffers[MAX_IN_FLIGHT], empty_vertex_array;
     struct frame_block *uniforms[MAX_IN_FLIGHT]; /* Mapped. */
     void *fences[MAX_IN_FLIGHT];

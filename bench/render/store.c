@@ -25,9 +25,10 @@ typedef struct attribute {
 } attribute;
 
 /* Locations count up through these, as in object.vert.glsl: the vertex, its target, and then the instance. */
-static const attribute vertex_attributes[3] = {{3, GL_FLOAT, offsetof(lod_vertex, position)},
+static const attribute vertex_attributes[4] = {{3, GL_FLOAT, offsetof(lod_vertex, position)},
                                                {3, GL_FLOAT, offsetof(lod_vertex, normal)},
-                                               {4, GL_UNSIGNED_BYTE, offsetof(lod_vertex, color)}};
+                                               {4, GL_UNSIGNED_BYTE, offsetof(lod_vertex, color)},
+                                               {2, GL_FLOAT, offsetof(lod_vertex, uv)}};
 static const attribute instance_attributes[5] = {{4, GL_FLOAT, offsetof(gpu_instance, transform[0])},
                                                  {4, GL_FLOAT, offsetof(gpu_instance, transform[1])},
                                                  {4, GL_FLOAT, offsetof(gpu_instance, transform[2])},
@@ -37,8 +38,8 @@ static const attribute instance_attributes[5] = {{4, GL_FLOAT, offsetof(gpu_inst
 static void describe_binding(GLuint vertex_array, GLuint binding) {
     bool instanced = binding == INSTANCE_BINDING;
     const attribute *attributes = instanced ? instance_attributes : vertex_attributes;
-    for (GLuint i = 0; i < (instanced ? 5u : 3u); i++) {
-        GLuint location = 3 * binding + i;
+    for (GLuint i = 0; i < (instanced ? 5u : 4u); i++) {
+        GLuint location = 4 * binding + i;
         glEnableVertexArrayAttrib(vertex_array, location);
         glVertexArrayAttribFormat(vertex_array, location, attributes[i].size, attributes[i].type,
                                   attributes[i].type != GL_FLOAT, attributes[i].offset);

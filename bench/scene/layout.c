@@ -30,14 +30,34 @@ static void add_object(layout *l, uint32_t mesh, const pose *at) {
     color->rgba[3] = 255;
 }
 
-/* Scales, then turns about z, x and y, then moves. `cell` counts through the grid, which is centred on the position. */
-static void apply(placer *pl, const placement *item, uint32_t cell, pose *at) {
-    vec3 position, angles, scale;
+/* An even scatter steps through the R2 sequence (Roberts 2018), which spaces points well in a square. A long
+ * area is a row of squares. */
+static void scatter_point(const scatter *s, uint64_t seed, uint32_t index, vec3 position) {
+    static const double steps[2] = {0.7548776662466927, 0.5698402909980532};
+    int longer = s->area[1] > s->area[0];
+    double squares = fmax(1, fmin(round(s->area[longer] / fmax(s->area[!longer], 1e-30)), s->count));
+    uint64_t random = s->even ? seed : hash_word(seed, index);
+    for (int axis = 0; axis < 2; axis++) {
+        double share = (random_signed(&random) + 1) / 2;
+        if (s->even)
+            share = fmod(share + floor(index / squares) * steps[axis], 1);
+        if (s->even && axis == longer)
+            share = (share + fmod(index, squares)) / squares;
+        position[axis ? 2 : 0] += (float)(share - 0.5) * s->area[axis];
+    }
+}
+
+/* Scales, then turns about z, x and y, then moves. `cell` counts through the grid or the scatter, which is centred on
+ * the position. */
+static void apply(placer *pl, const placement *item, uint32_t cell, uint64_t seed, pose *at) {
+    vec3 position = {0}, angles, scale;
+    if (item->scatter.count)
+        scatter_point(&item->scatter, seed, cell, position);
     float size = 1 + item->vary.scale * random_signed(&pl->random);
     float shade = 1 + item->vary.color * random_signed(&pl->random);
     for (int axis = 0; axis < 3; axis++) {
         uint32_t count = (uint32_t)item->grid_count[axis];
-        position[axis] =
+        position[axis] +=
             item->position[axis] + ((float)(cell % count) - (float)(count - 1) / 2) * item->grid_spacing[axis];
         cell /= count;
         position[axis] += item->vary.position[axis] * random_signed(&pl->random);
@@ -55,10 +75,11 @@ static void apply(placer *pl, const placement *item, uint32_t cell, pose *at) {
 
 static void place(placer *pl, const prefab *f, const pose *parent) {
     for (const placement *item = f->placements; item < f->placements + f->count; item++) {
-        uint32_t cells = (uint32_t)item->grid_count[0] * (uint32_t)item->grid_count[1] * (uint32_t)item->grid_count[2];
+        uint32_t cells = (uint32_t)placement_instances(item);
+        uint64_t seed = hash_word(pl->random, (uint64_t)item->scatter.seed + 1);
         for (uint32_t cell = 0; cell < cells; cell++) {
             pose at = *parent;
-            apply(pl, item, cell, &at);
+            apply(pl, item, cell, seed, &at);
             if (item->mesh != SCENE_NONE)
                 add_object(pl->layout, item->mesh, &at);
             else

@@ -24,6 +24,18 @@ static bool read_grid(const reader *r, placement *out) {
                            read_floats(&grid, "spacing", ANY_LENGTH, 3, out->grid_spacing)));
 }
 
+static bool read_scatter(const reader *r, scatter *out) {
+    reader own;
+    if (!read_child(r, "scatter", JSON_OBJECT, &own))
+        return false;
+    if (own.json && json_object_get(r->json, "grid"))
+        return READER_FAIL(r, "scatter", "a placement has either \"grid\" or \"scatter\"; put one of them in a prefab");
+    return !own.json || (reader_check_keys(&own, KEYS("count", "area"), KEYS("seed", "even")) &&
+                         read_count(&own, "count", 1, SCENE_MAX_OBJECTS, &out->count) &&
+                         read_floats(&own, "area", (range){0, 1e6, false}, 2, out->area) &&
+                         read_count(&own, "seed", 0, UINT32_MAX, &out->seed) && read_switch(&own, "even", &out->even));
+}
+
 static bool read_variation(const reader *r, variation *out) {
     reader vary;
     return read_child(r, "vary", JSON_OBJECT, &vary) &&
@@ -36,7 +48,8 @@ static bool read_variation(const reader *r, variation *out) {
 static bool read_placement(const reader *r, placement *out) {
     *out = (placement){
         .mesh = SCENE_NONE, .prefab = SCENE_NONE, .scale = {1, 1, 1}, .color = {1, 1, 1}, .grid_count = {1, 1, 1}};
-    if (!reader_check_keys(r, NULL, KEYS("mesh", "prefab", "position", "rotation", "scale", "color", "grid", "vary")) ||
+    if (!reader_check_keys(
+            r, NULL, KEYS("mesh", "prefab", "position", "rotation", "scale", "color", "grid", "scatter", "vary")) ||
         !read_reference(r, "mesh", json_at(r->doc->root, "meshes"), "mesh", &out->mesh) ||
         !read_reference(r, "prefab", json_at(r->doc->root, "prefabs"), "prefab", &out->prefab))
         return false;
@@ -44,7 +57,8 @@ static bool read_placement(const reader *r, placement *out) {
         return READER_FAIL(r, NULL, "a placement needs either \"mesh\" or \"prefab\"");
     return read_floats(r, "position", ANY_LENGTH, 3, out->position) &&
            read_floats(r, "rotation", DEGREES, 3, out->rotation) && read_scale(r, out->scale) &&
-           read_color(r, "color", out->color) && read_grid(r, out) && read_variation(r, &out->vary);
+           read_color(r, "color", out->color) && read_grid(r, out) && read_scatter(r, &out->scatter) &&
+           read_variation(r, &out->vary);
 }
 
 static bool read_prefab(const reader *parent, const char *key, prefab *out) {
@@ -80,8 +94,7 @@ static bool count_objects(const reader *root, scene *s, prefab *f, uint32_t leve
             return false;
         if (inner && inner->depth >= f->depth)
             f->depth = inner->depth + 1;
-        objects +=
-            (double)item->grid_count[0] * item->grid_count[1] * item->grid_count[2] * (inner ? inner->objects : 1);
+        objects += placement_instances(item) * (inner ? inner->objects : 1);
     }
     if (level + f->depth > SCENE_MAX_NESTING + 1)
         return READER_FAIL(&owner, f->name, "prefabs are nested more than %u deep at \"%s\"", SCENE_MAX_NESTING,

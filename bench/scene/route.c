@@ -60,14 +60,18 @@ camera route_camera(const route *r, uint32_t frame, uint32_t frames) {
     int64_t span = (int64_t)along;
     float t = (float)(along - (double)span), u = 1 - t;
     const float weights[4] = {-t * u * u / 2, 1 + t * t * (3 * t - 5) / 2, 1 + u * u * (3 * u - 5) / 2, -u * t * t / 2};
+    /* The weights do not add up to exactly 1, and far from the origin that would shake the eye. */
+    float *start = key_at(r, span)->eye;
     camera c = {.fov_y = glm_rad(r->fov_degrees), .near_distance = r->near_distance};
     for (int i = 0; i < 4; i++) {
         route_key *key = key_at(r, span + i - 1);
-        vec3 look;
+        vec3 look, step;
+        glm_vec3_sub(key->eye, start, step);
         glm_vec3_sub(key->target, key->eye, look);
-        glm_vec3_muladds(key->eye, weights[i], c.eye);
+        glm_vec3_muladds(step, weights[i], c.eye);
         glm_vec3_muladds(look, weights[i], c.forward);
     }
+    glm_vec3_add(c.eye, start, c.eye);
     direction_or(c.forward, (vec3){0, 0, -1});
     glm_vec3_cross(c.forward, (vec3){0, 1, 0}, c.right);
     direction_or(c.right, (vec3){1, 0, 0});

@@ -8,6 +8,7 @@
 #include "base/embedded.h"
 #include "base/files.h"
 #include "scene/fields.h"
+#include "scene/meshes.h"
 #include "scene/prefabs.h"
 
 const shape_kind *shape_kind_choose(const char *name, const char *noun, problem *p) {
@@ -17,49 +18,6 @@ const shape_kind *shape_kind_choose(const char *name, const char *noun, problem 
             return shape_kind_at(i);
     name_refuse(&search, noun, p);
     return NULL;
-}
-
-static bool read_generator(const reader *r, shape *out) {
-    const char *name = "";
-    if (!read_string(r, "generator", &name))
-        return false;
-    *out = shape_default(shape_kind_choose(name, "generator", r->problem));
-    if (!out->kind)
-        reader_blame(r, "generator");
-    return out->kind != NULL;
-}
-
-static bool read_mesh(const reader *r, scene_mesh *mesh) {
-    shape *s = &mesh->shape;
-    if (!reader_check_keys(r, KEYS("generator", "resolution"),
-                           KEYS("min_resolution", "roughness", "frequency", "octaves", "seed")) ||
-        !read_generator(r, s))
-        return false;
-    mesh->min_resolution = s->kind->min_resolution;
-    return read_float(r, "roughness", (range){0, SHAPE_MAX_ROUGHNESS, false}, &s->roughness) &&
-           read_float(r, "frequency", (range){SHAPE_MIN_FREQUENCY, SHAPE_MAX_FREQUENCY, false}, &s->frequency) &&
-           read_count(r, "octaves", 1, SHAPE_MAX_OCTAVES, &s->octaves) &&
-           read_count(r, "seed", 0, UINT32_MAX, &s->seed) &&
-           read_count(r, "resolution", s->kind->min_resolution, shape_max_resolution(s), &mesh->resolution) &&
-           read_count(r, "min_resolution", s->kind->min_resolution, mesh->resolution, &mesh->min_resolution);
-}
-
-static bool read_meshes(const reader *root, scene *s) {
-    reader table, entry;
-    if (!read_child(root, "meshes", JSON_OBJECT, &table))
-        return false;
-    s->meshes = calloc(json_object_size(table.json) + 1, sizeof *s->meshes);
-    if (!s->meshes)
-        return FAIL_MEMORY(root->problem);
-    const char *name;
-    json_t *value;
-    json_object_foreach (table.json, name, value) {
-        scene_mesh *mesh = &s->meshes[s->mesh_count++];
-        mesh->name = name;
-        if (!read_child(&table, name, JSON_OBJECT, &entry) || !read_mesh(&entry, mesh))
-            return false;
-    }
-    return read_reference(root, "model_replaces", table.json, "mesh", &s->model_mesh);
 }
 
 static bool read_environment(const reader *root, environment *e) {
@@ -111,14 +69,14 @@ static bool read_scene(scene *s, problem *p) {
     /* A newer format comes first: it would explain any unknown key. */
     return (!json_at(root.json, "format") || reader_check_format(&root, SCENE_FORMAT)) &&
            reader_check_keys(&root, KEYS("format", "meshes", "placements", "camera"),
-                             KEYS("name", "description", "frames", "copies", "methods", "area", "turn_copies",
-                                  "distance", "environment", "model_replaces", "prefabs")) &&
+                             KEYS("$schema", "name", "description", "frames", "copies", "methods", "area",
+                                  "turn_copies", "distance", "environment", "model_replaces", "prefabs")) &&
            read_string(&root, "name", &s->name) && read_string(&root, "description", &s->description) &&
            read_count(&root, "frames", 1, SCENE_MAX_FRAMES, &s->frames) &&
            read_count(&root, "copies", 1, SCENE_MAX_OBJECTS, &s->copies) && read_methods(&root, s) &&
            read_floats(&root, "area", POSITIVE_LENGTH, 2, s->area) &&
            read_switch(&root, "turn_copies", &s->turn_copies) && read_distance(&root, s) &&
-           read_environment(&root, &s->environment) && read_meshes(&root, s) && prefabs_read(&root, s) &&
+           read_environment(&root, &s->environment) && meshes_read(&root, s) && prefabs_read(&root, s) &&
            route_read(&root, &s->route);
 }
 
@@ -165,7 +123,7 @@ void scene_destroy(scene *s) {
         free(s->prefabs[i].placements);
     free(s->prefabs);
     free(s->contents.placements);
-    free(s->meshes);
+    meshes_destroy(s);
     route_destroy(&s->route);
     document_destroy(&s->doc);
     *s = (scene){0};

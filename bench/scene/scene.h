@@ -4,16 +4,30 @@
 
 #include "base/json.h"
 #include "generators.h"
+#include "import/asset.h"
 #include "scene/route.h"
 
 #define SCENE_FORMAT 1u
 #define SCENE_MAX_OBJECTS 10000000u
+#define SCENE_MAX_MESHES 10000u
 #define SCENE_MAX_FRAMES 1000000u
 #define SCENE_MAX_NESTING 32u
 #define SCENE_NONE UINT32_MAX
 
+typedef struct scene_file {
+    char *paths[ASSET_MAX_LEVELS];          /* The model, and any levels that are listed. */
+    float screen_heights[ASSET_MAX_LEVELS]; /* Shares, from level 1 on. */
+    uint32_t path_count, height_count;
+    asset_up up;
+    float size;   /* Of the longest side; 0 keeps the file's. */
+    bool on_base; /* The middle of its underside is its origin, and not the next. */
+    double origin[3];
+} scene_file;
+
+/* A file if it has a path, and otherwise generated. */
 typedef struct scene_mesh {
     const char *name;
+    scene_file file;
     shape shape;
     uint32_t min_resolution, resolution;
 } scene_mesh;
@@ -25,13 +39,27 @@ typedef struct variation {
     float scale, color; /* Shares. */
 } variation;
 
+typedef struct scatter {
+    uint32_t count; /* 0 without one. */
+    float area[2];  /* Along x and z. */
+    uint32_t seed;
+    bool even;
+} scatter;
+
 typedef struct placement {
     uint32_t mesh, prefab; /* One of them is SCENE_NONE. */
     float position[3], rotation[3], scale[3];
     float color[3]; /* sRGB, 0 to 1. It multiplies the colours inside a prefab. */
     float grid_count[3], grid_spacing[3];
+    scatter scatter;
     variation vary;
 } placement;
+
+/* A placement has a grid or a scatter, never both. */
+static inline double placement_instances(const placement *item) {
+    return item->scatter.count ? item->scatter.count
+                               : (double)item->grid_count[0] * item->grid_count[1] * item->grid_count[2];
+}
 
 typedef struct prefab {
     const char *name;

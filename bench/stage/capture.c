@@ -37,19 +37,36 @@ lod_sink capture_sink(capture *c) {
     return (lod_sink){add, retire, c};
 }
 
-lod_status capture_mesh(const capture *c, const lod_draw *draw, const lod_instance *instance, lod_mesh *mesh) {
-    const lod_geometry *g = &c->geometries[draw->geometry];
-    lod_mesh corners;
-    lod_status status = lod_mesh_create(NULL, draw->index_count, draw->index_count, &corners);
+static void add_corners(const lod_geometry *g, const lod_draw *draw, float morph, lod_mesh *corners) {
+    for (uint32_t i = 0; corners->vertices && i < draw->index_count; i++) {
+        uint32_t v = g->mesh.indices[draw->first_index + i], corner = corners->index_count + i;
+        corners->indices[corner] = corner;
+        corners->vertices[corner] = draw->flags & LOD_DRAW_MORPH
+                                        ? lod_vertex_morph(&g->mesh.vertices[v], &g->morph_targets[v], morph)
+                                        : g->mesh.vertices[v];
+    }
+    corners->index_count += draw->index_count;
+}
+
+/* With no vertices, it only counts. */
+static void gather(const capture *c, const lod_draw_list *list, uint32_t object, lod_mesh *corners) {
+    corners->index_count = 0;
+    for (const lod_draw *draw = list->draws; draw < list->draws + list->draw_count; draw++) {
+        for (uint32_t i = 0; i < draw->instance_count; i++) {
+            const lod_instance *instance = &list->instances[draw->first_instance + i];
+            if (instance->object == object && instance->fade >= 0)
+                add_corners(&c->geometries[draw->geometry], draw, instance->morph, corners);
+        }
+    }
+}
+
+lod_status capture_mesh(const capture *c, const lod_draw_list *list, uint32_t object, lod_mesh *mesh) {
+    lod_mesh corners = {0};
+    gather(c, list, object, &corners);
+    lod_status status = lod_mesh_create(NULL, corners.index_count, corners.index_count, &corners);
     if (status != LOD_OK)
         return status;
-    for (uint32_t i = 0; i < draw->index_count; i++) {
-        uint32_t v = g->mesh.indices[draw->first_index + i];
-        corners.indices[i] = i;
-        corners.vertices[i] = g->mesh.vertices[v];
-        if (draw->flags & LOD_DRAW_MORPH)
-            corners.vertices[i] = lod_vertex_morph(&g->mesh.vertices[v], &g->morph_targets[v], instance->morph);
-    }
+    gather(c, list, object, &corners);
     status = lod_mesh_weld(NULL, &corners, mesh);
     lod_mesh_destroy(NULL, &corners);
     return status;

@@ -12,8 +12,9 @@ typedef struct capture {
 
 lod_sink capture_sink(capture *c);
 
-/* One instance of a draw as a welded mesh in model space, morphed as the vertex shader would. */
-lod_status capture_mesh(const capture *c, const lod_draw *draw, const lod_instance *instance, lod_mesh *mesh);
+/* All that a list draws of one object, as a welded mesh in model space, morphed as the vertex shader would. Of a
+ * cross-fade, it is the level that is coming in. */
+lod_status capture_mesh(const capture *c, const lod_draw_list *list, uint32_t object, lod_mesh *mesh);
 
 /* All its geometry must have been retired. */
 void capture_destroy(capture *c);

@@ -119,6 +119,23 @@ bool spec_list_add_at(spec_list *list, const spec *original, double pixel_error,
     return spec_list_add(list, text, pixel_error, p);
 }
 
+bool spec_is_authored(const spec *s) {
+    for (uint32_t i = 0; i < s->def.method->option_count; i++) {
+        const lod_option *option = &s->def.method->options[i];
+        if (option->choices && strcmp(option->name, "source") == 0)
+            return strcmp(option->choices[(size_t)s->def.setup.options[i]], "authored") == 0;
+    }
+    return false;
+}
+
+bool spec_check_chain(const spec *s, bool has_chain, problem *p) {
+    return has_chain || !spec_is_authored(s) ||
+           FAIL(p, STATUS_BAD_INPUT,
+                "%s needs a model with levels of its own: meshes or files named Name_LOD0, Name_LOD1 and so on, or "
+                "\"lods\" in a scene",
+                s->text);
+}
+
 json_t *option_value_to_json(const lod_option *option, double value) {
     if (option->choices)
         return json_string(option->choices[(size_t)value]);

@@ -16,6 +16,7 @@ extern const lod_option spec_common_options[SPEC_COMMON_COUNT];
 
 #define SPEC_ALIAS "clod"
 #define SPEC_ALIAS_OF "collapse"
+#define SPEC_AUTHORED "dlod:source=authored"
 #define SPEC_MAX_PIXEL_ERROR 1000
 
 typedef struct spec {
@@ -39,6 +40,11 @@ bool spec_list_add(spec_list *list, const char *text, double pixel_error, proble
 
 /* Appends a copy of a spec with this pixel error in place of its own. */
 bool spec_list_add_at(spec_list *list, const spec *original, double pixel_error, problem *p);
+
+bool spec_is_authored(const spec *s);
+
+/* Refuses a spec that asks for authored levels where there are none. */
+bool spec_check_chain(const spec *s, bool has_chain, problem *p);
 
 /* A value as a spec would give it: a name, or a number. */
 json_t *option_value_to_json(const lod_option *option, double value);

@@ -3,32 +3,74 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
-#include "import/model_file.h"
 #include "import/surface_tools.h"
-#include "render/renderer.h"
+#include "stage/loaded.h"
 
-static bool load_model(world *w, const char *path, problem *p) {
-    lod_mesh mesh;
-    if (!model_file_load(path, &mesh, p))
-        return false;
-    w->model_hash = hash_bytes(hash_bytes(0, mesh.vertices, mesh.vertex_count * sizeof(lod_vertex)), mesh.indices,
-                               mesh.index_count * sizeof(uint32_t));
-    w->mesh_hash = hash_word(w->mesh_hash, w->model_hash);
-    mesh_fit_to_box(&mesh);
-    lod_model_def def = lod_model_def_default();
-    def.mesh = &mesh;
-    def.material = mesh_is_solid(&mesh) ? MATERIAL_SOLID : MATERIAL_TWO_SIDED;
-    lod_error error;
-    bool ok = check_lod(lod_model_create(&def, &w->models[w->scene->model_mesh], &error), &error, p);
-    if (!ok)
-        problem_prefix(p, "%s", path);
-    lod_mesh_destroy(NULL, &mesh);
+#define MODEL_SIZE 2.0f /* --model fills the box from -1 to 1, as a generated shape does. */
+
+/* Takes the asset's textures. What is open, or inside out, shows its back faces whatever the file says. */
+static bool add_materials(palette *all, asset *a, problem *p) {
+    asset_material *list = realloc(all->materials, ((size_t)all->material_count + a->material_count) * sizeof *list);
+    all->materials = list ? list : all->materials;
+    asset_texture *textures =
+        realloc(all->textures, ((size_t)all->texture_count + a->texture_count + 1) * sizeof *textures);
+    all->textures = textures ? textures : all->textures;
+    if (!list || !textures)
+        return FAIL_MEMORY(p);
+    bool solid = true;
+    for (uint32_t level = 0; solid && level < a->level_count; level++)
+        solid = mesh_is_solid(&a->levels[level]);
+    for (uint32_t i = 0; i < a->material_count; i++) {
+        asset_material material = a->materials[i];
+        material.two_sided |= !solid;
+        material.texture += material.texture == ASSET_NONE ? 0 : all->texture_count;
+        list[all->material_count++] = material;
+    }
+    for (uint32_t i = 0; i < a->texture_count; i++) {
+        textures[all->texture_count++] = a->textures[i];
+        a->textures[i].texels = NULL;
+    }
+    return true;
+}
+
+static bool take_asset(world *w, uint32_t index, const scene_file *file, asset *a, problem *p) {
+    if (file->height_count && file->height_count + 1 != a->level_count)
+        return FAIL(p, STATUS_BAD_INPUT,
+                    "it has %u levels after the first, so \"screen_heights\" needs as many numbers, not %u",
+                    a->level_count - 1, file->height_count);
+    uint32_t first_material = w->palette.material_count;
+    double *offset = w->meshes[index].offset;
+    loaded_place(a, file->on_base ? NULL : file->origin, file->size, offset);
+    const double recipe[] = {index, file->size, file->on_base, offset[0], offset[1], offset[2]};
+    w->mesh_hash = hash_bytes(hash_bytes(w->mesh_hash, recipe, sizeof recipe), file->screen_heights,
+                              file->height_count * sizeof(float));
+    w->has_chain |= a->level_count > 1;
+    return add_materials(&w->palette, a, p) &&
+           loaded_model(a, first_material, file->height_count ? file->screen_heights : NULL, &w->models[index], p);
+}
+
+static bool load_model(world *w, uint32_t index, const scene_file *file, bool from_flag, problem *p) {
+    asset a;
+    asset_def def = {file->paths[0], (const char *const *)file->paths + 1, file->path_count - 1, file->up, false};
+    bool loaded = asset_load(&def, &a, p);
+    uint64_t hash = loaded ? loaded_hash(&a) : 0;
+    w->mesh_hash = hash_word(w->mesh_hash, hash);
+    bool ok = loaded && take_asset(w, index, file, &a, p);
+    if (loaded && !ok)
+        problem_prefix(p, "%s", def.path);
+    if (ok && from_flag) {
+        w->model_hash = hash;
+        w->model_triangles = a.levels[0].index_count / 3;
+        w->meshes[index].offset[1] = -MODEL_SIZE / 2;
+        w->meshes[index].untinted = a.has_colors;
+    }
+    asset_destroy(&a);
     return ok;
 }
 
 static bool generate_model(world *w, uint32_t index, uint32_t seed, problem *p) {
     const scene_mesh *mesh = &w->scene->meshes[index];
-    shape *s = &w->shapes[index];
+    shape *s = &w->meshes[index].shape;
     *s = mesh->shape;
     s->seed += (seed - 1) * 0x9e3779b9u; /* Seed 1 gives what `generate` does with the mesh's own seed. */
     const double recipe[] = {s->roughness, s->frequency, s->octaves, s->seed, mesh->min_resolution, mesh->resolution};
@@ -36,7 +78,7 @@ static bool generate_model(world *w, uint32_t index, uint32_t seed, problem *p) 
     lod_generator generator = shape_generator(s, mesh->min_resolution, mesh->resolution);
     lod_model_def def = lod_model_def_default();
     def.generator = &generator;
-    def.material = MATERIAL_SOLID;
+
     lod_error error;
     return check_lod(lod_model_create(&def, &w->models[index], &error), &error, p);
 }
@@ -60,22 +102,41 @@ bool world_create(const world_def *def, world *w, problem *p) {
         return FAIL(p, STATUS_BAD_INPUT,
                     "the scene \"%s\" has no place for --model; use --scene crowd, or a scene with \"model_replaces\"",
                     s->name);
-    w->shapes = calloc(s->mesh_count, sizeof *w->shapes);
+    w->meshes = calloc(s->mesh_count, sizeof *w->meshes);
     w->models = calloc(s->mesh_count, sizeof(lod_model *));
-    if (!w->shapes || !w->models)
+    w->palette = (palette){.materials = malloc(sizeof(asset_material)), .material_count = 1};
+    if (!w->meshes || !w->models || !w->palette.materials)
         return FAIL_MEMORY(p);
-    if (def->model_path && !load_model(w, def->model_path, p))
-        return false;
-    for (uint32_t i = 0; i < s->mesh_count; i++)
-        if (!w->models[i] && !generate_model(w, i, def->seed, p))
-            return false;
-    return true;
+    w->palette.materials[0] = (asset_material){.texture = ASSET_NONE}; /* For generated shapes. */
+    scene_file given = {
+        .paths = {(char *)def->model_path}, .path_count = 1, .up = def->up, .size = MODEL_SIZE, .on_base = true};
+    w->model_refused = def->model_path && !load_model(w, s->model_mesh, &given, true, p);
+    bool ok = !w->model_refused;
+    for (uint32_t i = 0; ok && i < s->mesh_count; i++) {
+        const scene_file *file = &s->meshes[i].file;
+        ok = w->models[i] || (file->path_count ? load_model(w, i, file, false, p) : generate_model(w, i, def->seed, p));
+    }
+    return ok;
+}
+
+static void adapt_objects(world *w) {
+    for (uint32_t i = 0; i < w->layout.count; i++) {
+        lod_object *object = &w->layout.objects[i];
+        const world_mesh *mesh = &w->meshes[object->model];
+        for (int axis = 0; axis < 3; axis++) {
+            float *row = object->transform[axis];
+            row[3] = (float)(row[3] + row[0] * mesh->offset[0] + row[1] * mesh->offset[1] + row[2] * mesh->offset[2]);
+        }
+        if (mesh->untinted)
+            w->layout.tints[i] = (tint){{255, 255, 255, 255}};
+    }
 }
 
 bool world_lay_out(world *w, uint32_t copies, problem *p) {
     layout_destroy(&w->layout);
     if (!layout_create(w->scene, copies, w->seed, &w->layout, p))
         return false;
+    adapt_objects(w);
     w->hash = hash_setting(w, w->layout.count);
     const float spacing[] = {w->scene->area[0], w->scene->area[1], w->scene->turn_copies};
     w->source_hash = hash_bytes(hash_setting(w, w->scene->contents.objects), spacing, sizeof spacing);
@@ -89,7 +150,11 @@ void world_destroy(world *w) {
     for (uint32_t i = 0; w->models && i < w->scene->mesh_count; i++)
         lod_model_destroy(w->models[i]);
     free(w->models);
-    free(w->shapes);
+    free(w->meshes);
+    for (uint32_t i = 0; i < w->palette.texture_count; i++)
+        free(w->palette.textures[i].texels);
+    free(w->palette.textures);
+    free(w->palette.materials);
     layout_destroy(&w->layout);
     *w = (world){0};
 }

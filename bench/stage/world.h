@@ -2,24 +2,37 @@
 #ifndef STAGE_WORLD_H
 #define STAGE_WORLD_H
 
+#include "render/materials.h"
 #include "scene/layout.h"
 
 typedef struct world_def {
     const scene *scene;     /* Must outlive the world. */
     const char *model_path; /* Or NULL. */
     uint32_t seed;
+    asset_up up; /* Of that model. */
 } world_def;
+
+/* What an object needs beside its model. */
+typedef struct world_mesh {
+    shape shape;      /* The scene's, with the run's seed mixed in. */
+    double offset[3]; /* Of the model's positions from the mesh's own origin. */
+    bool untinted;    /* A --model with colours of its own does not take those meant for the mesh that it replaces. */
+} world_mesh;
 
 typedef struct world {
     const scene *scene;
     uint32_t seed;
     layout layout;
-    shape *shapes;        /* The scene's, with the run's seed mixed in. */
+    palette palette;
+    world_mesh *meshes;
     lod_model **models;   /* For each of the scene's meshes. */
     uint64_t triangles;   /* Of all objects in full. */
     uint64_t hash;        /* Of everything that can be seen, whatever the method and meshoptimizer's version. */
     uint64_t source_hash; /* The same for any number of copies. */
     uint64_t mesh_hash, model_hash;
+    uint32_t model_triangles; /* Of --model. */
+    bool model_refused;       /* That model is why the world cannot be used. */
+    bool has_chain;           /* Some model has authored levels. */
 } world;
 
 /* Makes the meshes, and no objects yet. Destroy the world even if this fails. */

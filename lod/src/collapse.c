@@ -7,6 +7,8 @@
 #include "simplifier.h"
 #include "vec.h"
 
+#define LONGEST_MORPH 1.5f /* As a factor in the error allowed, and so in distance. */
+
 enum {
     MORPH,
     RATIO,
@@ -70,11 +72,27 @@ static lod_status create(const lod_setup *setup, void **state, lod_report *repor
     return lod_chains_create(setup, build_levels, state, report);
 }
 
+/* A level whose successor is far worse holds still until the switch is near. Morphing sooner would spoil the picture
+ * and save no triangle. Returns the error that the morph is to reach. */
+static float pace_morph(const lod_error_curve *curve, uint32_t knot, float max_error) {
+    uint32_t first = knot, next = knot + 1;
+    while (curve->stages[first] > floorf(curve->stages[knot]))
+        first--;
+    while (curve->stages[next] < curve->stages[first] + 1)
+        next++;
+    float from = curve->errors[first], to = curve->errors[next], start = to / LONGEST_MORPH;
+    return start <= from ? max_error
+                         : fminf(max_error, from + (to - from) * fmaxf(max_error - start, 0) / (to - start));
+}
+
 static uint32_t choose_by_error(const lod_chain *chain, float max_error, lod_instance *instance) {
     const lod_error_curve *curve = &chain->curve;
     uint32_t knot = lod_coarsest_within(curve->errors, curve->count, max_error), level = (uint32_t)curve->stages[knot];
     instance->error = curve->errors[knot];
     if (chain->morphs && knot + 1 < curve->count && max_error > 0) {
+        max_error = pace_morph(curve, knot, max_error);
+        while (curve->errors[knot] > max_error)
+            knot--;
         float share = (max_error - curve->errors[knot]) / (curve->errors[knot + 1] - curve->errors[knot]);
         instance->morph = curve->stages[knot] - (float)level + share * (curve->stages[knot + 1] - curve->stages[knot]);
         instance->error = max_error;

@@ -58,13 +58,38 @@ enum {
     VERTEX_WORDS = 10
 };
 
-/* The vertex's bits, with -0 and what the likeness ignores written as 0. */
-static void vertex_key(const lod_vertex *vertex, lod_likeness likeness, uint32_t key[VERTEX_WORDS]) {
-    memcpy(key, vertex, sizeof *vertex);
+enum {
+    UV_FORWARDS = 1,
+    UV_BACKWARDS = 2
+};
+
+/* 0 for a triangle whose UVs are so nearly in a line that rounding decides. */
+static uint32_t uv_winding(const lod_mesh *mesh, uint32_t first) {
+    vec uv[3];
+    for (uint32_t i = 0; i < 3; i++) {
+        const lod_vertex *vertex = &mesh->vertices[mesh->indices[first + i]];
+        uv[i] = (vec){vertex->uv[0], vertex->uv[1], 0};
+    }
+    double area = triangle_normal(uv).z, least = 1e-3 * (vec_distance2(uv[0], uv[1]) + vec_distance2(uv[0], uv[2]));
+    return (area > least ? UV_FORWARDS : 0u) | (area < -least ? UV_BACKWARDS : 0u);
+}
+
+/* For each vertex, the windings of its triangles. The caller releases them. */
+static uint32_t *find_windings(const lod_allocator *allocator, const lod_mesh *mesh) {
+    uint32_t *windings = lod_allocate(allocator, mesh->vertex_count, sizeof *windings);
+    for (uint32_t first = 0; windings && first < mesh->index_count; first += 3)
+        for (uint32_t i = 0, winding = uv_winding(mesh, first); i < 3; i++)
+            windings[mesh->indices[first + i]] |= winding;
+    return windings;
+}
+
+/* The vertex's bits, with -0 written as 0. With `windings`, its side of a mirror takes the place of its normal. */
+static void vertex_key(const lod_mesh *mesh, uint32_t v, const uint32_t *windings, uint32_t key[VERTEX_WORDS]) {
+    memcpy(key, &mesh->vertices[v], sizeof(lod_vertex));
     for (int i = 0; i < FLOAT_WORDS; i++)
         key[i] = key[i] == 0x80000000u ? 0 : key[i];
-    if (likeness == LOD_ALIKE_BUT_FOR_NORMAL)
-        memset(key + POSITION_WORDS, 0, sizeof vertex->normal);
+    for (int i = 0; windings && i < 3; i++)
+        key[POSITION_WORDS + i] = windings[v] & UV_BACKWARDS;
 }
 
 bool lod_vertices_differ_in_normal_alone(const lod_vertex *a, const lod_vertex *b) {
@@ -80,11 +105,14 @@ lod_status lod_mesh_find_alike(const lod_allocator *allocator, const lod_mesh *m
     while (size < 2 * (size_t)mesh->vertex_count)
         size *= 2;
     uint32_t *table = lod_allocate(allocator, size, sizeof *table); /* Vertex number + 1; 0 is empty. */
-    if (!table)
+    uint32_t *windings = table && likeness == LOD_ALIKE_BUT_FOR_NORMAL ? find_windings(allocator, mesh) : NULL;
+    if (!table || (!windings && likeness == LOD_ALIKE_BUT_FOR_NORMAL)) {
+        lod_release(allocator, table);
         return LOD_NO_MEMORY;
+    }
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
         uint32_t key[VERTEX_WORDS], other[VERTEX_WORDS];
-        vertex_key(&mesh->vertices[v], likeness, key);
+        vertex_key(mesh, v, windings, key);
         uint64_t hash = 0;
         for (size_t i = 0; i < words; i++) {
             hash = (hash ^ key[i]) * 0x9e3779b97f4a7c15u;
@@ -92,7 +120,7 @@ lod_status lod_mesh_find_alike(const lod_allocator *allocator, const lod_mesh *m
         }
         size_t slot = (size_t)hash & (size - 1);
         for (; table[slot]; slot = (slot + 1) & (size - 1)) {
-            vertex_key(&mesh->vertices[table[slot] - 1], likeness, other);
+            vertex_key(mesh, table[slot] - 1, windings, other);
             if (memcmp(key, other, words * sizeof *key) == 0)
                 break;
         }
@@ -100,6 +128,7 @@ lod_status lod_mesh_find_alike(const lod_allocator *allocator, const lod_mesh *m
             table[slot] = v + 1;
         firsts[v] = table[slot] - 1;
     }
+    lod_release(allocator, windings);
     lod_release(allocator, table);
     return LOD_OK;
 }
@@ -186,29 +215,11 @@ lod_status lod_mesh_optimize(const lod_allocator *allocator, lod_mesh *mesh, lod
                                                        : LOD_NO_MEMORY;
 }
 
-enum {
-    UV_FORWARDS = 1,
-    UV_BACKWARDS = 2
-};
-
-/* 0 for a triangle whose UVs are so nearly in a line that rounding decides. */
-static uint32_t uv_winding(const lod_mesh *mesh, uint32_t first) {
-    vec uv[3];
-    for (uint32_t i = 0; i < 3; i++) {
-        const lod_vertex *vertex = &mesh->vertices[mesh->indices[first + i]];
-        uv[i] = (vec){vertex->uv[0], vertex->uv[1], 0};
-    }
-    double area = triangle_normal(uv).z, least = 1e-3 * (vec_distance2(uv[0], uv[1]) + vec_distance2(uv[0], uv[2]));
-    return (area > least ? UV_FORWARDS : 0u) | (area < -least ? UV_BACKWARDS : 0u);
-}
-
 lod_status lod_mesh_split_mirrors(const lod_allocator *allocator, lod_mesh *mesh) {
-    uint32_t *twins = lod_allocate(allocator, mesh->vertex_count, sizeof *twins), count = mesh->vertex_count;
+    uint32_t *twins = find_windings(allocator, mesh), count = mesh->vertex_count;
     if (!twins)
         return LOD_NO_MEMORY;
-    for (uint32_t first = 0; first < mesh->index_count; first += 3)
-        for (uint32_t i = 0, winding = uv_winding(mesh, first); i < 3; i++)
-            twins[mesh->indices[first + i]] |= winding;
+
     for (uint32_t v = 0; v < mesh->vertex_count; v++)
         twins[v] = twins[v] == (UV_FORWARDS | UV_BACKWARDS) ? count++ : v;
     lod_vertex *vertices = count > mesh->vertex_count ? lod_allocate(allocator, count, sizeof *vertices) : NULL;
@@ -249,7 +260,7 @@ static double blend(double from, double to, double share) {
 }
 
 lod_vertex lod_vertex_morph(const lod_vertex *vertex, const lod_vertex *target, float morph) {
-    lod_vertex result = {.material = vertex->material};
+    lod_vertex result = {.material = vertex->material, .chart = vertex->chart};
     for (int i = 0; i < 3; i++) {
         result.position[i] = (float)blend(vertex->position[i], target->position[i], morph);
         result.normal[i] = (float)blend(vertex->normal[i], target->normal[i], morph);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "charts.h"
 #include "groups.h"
 #include "host.h"
 #include "mesh.h"
@@ -32,9 +33,8 @@ static lod_status check_mesh(const lod_mesh *mesh, lod_error *error) {
         if (!all_within(vertex->position, 3, MAX_COORDINATE) || !all_within(vertex->normal, 3, MAX_COORDINATE) ||
             !all_within(vertex->uv, 2, MAX_COORDINATE))
             return lod_refuse(error, "mesh", "a vertex holds a value that is not a number or is beyond 1e15");
-        if (vertex->material >= LOD_MAX_MATERIALS ||
-            vertex->material != mesh->vertices[mesh->indices[i - i % 3]].material)
-            return lod_refuse(error, "mesh", "a triangle has more than one material, or one past the limit");
+        if (vertex->material != mesh->vertices[mesh->indices[i - i % 3]].material)
+            return lod_refuse(error, "mesh", "a triangle has more than one material");
     }
     return LOD_OK;
 }
@@ -58,6 +58,8 @@ static lod_status prepare_mesh(const lod_allocator *allocator, const lod_mesh *m
     lod_status status = lod_mesh_weld(allocator, mesh, &welded);
     if (status == LOD_OK) {
         drop_degenerate_triangles(&welded);
+        for (uint32_t v = 0; v < welded.vertex_count; v++)
+            welded.vertices[v].chart = 0;
         status = lod_mesh_split_mirrors(allocator, &welded);
     }
     if (status == LOD_OK)
@@ -92,7 +94,11 @@ static lod_status take_mesh(lod_model *model, const lod_mesh *mesh, lod_error *e
     model->bounds = lod_mesh_bounds(&model->mesh);
     if (model->bounds.radius < MIN_RADIUS)
         return lod_refuse(error, "mesh", "it is less than 1e-15 across");
-    return lod_describe(error, count_pieces(model));
+    status = count_pieces(model);
+    /* A generator's other resolutions would lack the numbers. */
+    if (status == LOD_OK && model->split_vertices && !model->generator.generate)
+        status = lod_charts_number(&model->allocator, &model->mesh, &model->chart_widths);
+    return lod_describe(error, status);
 }
 
 static lod_status take_levels(lod_model *model, const lod_model_def *def, lod_error *error) {
@@ -170,6 +176,7 @@ void lod_model_destroy(lod_model *model) {
     for (uint32_t i = 0; i < model->authored_count; i++)
         lod_mesh_destroy(&allocator, &model->authored[i]);
     lod_release(&allocator, model->authored);
+    lod_release(&allocator, model->chart_widths);
     lod_release(&allocator, model->triangles);
     lod_release(&allocator, model);
 }

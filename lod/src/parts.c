@@ -16,8 +16,8 @@ typedef struct extent {
 } extent;
 
 static void enclose(extent *e, vec p) {
-    e->min = (vec){lesser(e->min.x, p.x), lesser(e->min.y, p.y), lesser(e->min.z, p.z)};
-    e->max = (vec){greater(e->max.x, p.x), greater(e->max.y, p.y), greater(e->max.z, p.z)};
+    e->min = vec_min(e->min, p);
+    e->max = vec_max(e->max, p);
 }
 
 static int compare_cells(const void *a, const void *b) {

@@ -10,6 +10,7 @@
 #define WORTH_GIVING_UP 2.0 /* Attributes are given up when keeping them costs this many times the error, */
 #define NEAR_ENOUGH 1.1     /* or leaves this many times the triangles asked for. */
 #define FEW_SPLITS 0.1      /* Fewer split vertices than this for each triangle asked for are no hindrance. */
+#define ROUNDING 1e-3       /* Of the radius: meshoptimizer works in floats, and finds this much error on a plane. */
 #define UNDERSTATEMENT 2.0  /* meshoptimizer's estimate is about this much below the true error. */
 
 typedef struct attempt {
@@ -32,8 +33,8 @@ static bool falls_short(const reducer *r, const attempt *a) {
 static void keep_better(reducer *r) {
     bool better = falls_short(r, &r->best)
                       ? r->next.mesh.index_count < r->best.mesh.index_count
-                      : !falls_short(r, &r->next) &&
-                            r->best.error > WORTH_GIVING_UP * r->next.error + 1e-5 * r->wanted->model->bounds.radius;
+                      : !falls_short(r, &r->next) && r->best.error > WORTH_GIVING_UP * r->next.error +
+                                                                         ROUNDING * r->wanted->model->bounds.radius;
     if (better && r->next.mesh.index_count) {
         attempt worse = r->best;
         r->best = r->next;

@@ -4,7 +4,8 @@
 
 #include "model.h"
 
-#define SOFT_COSINE 0.9 /* A hard edge of under 25 degrees goes smooth once a collapse has crossed it. */
+#define FACET_WEIGHT 0.5 /* Hard edges of under 60 degrees that meet at a point are facets, and no lines. */
+#define SOFT_COSINE 0.9  /* A hard edge of under 25 degrees goes smooth once a collapse has crossed it. */
 enum {
     MAX_SOFTENED = 16 /* Wedges at one point that are held against each other. */
 };
@@ -39,16 +40,14 @@ static lod_vertex *vertex_of(const lod_surgery *s, uint32_t wedge) {
     return &s->record->vertices[s->vertices[wedge]];
 }
 
-/* A hard edge matters as much as the shading differs across it. In a flat-shaded mesh every edge is one, and holding
- * them all firmly would have the shortest go first whatever the shape. */
-static double hold_weight(const lod_surgery *s, const lod_edge *e, float normal_weight) {
+/* A hard edge matters as much as the shading differs across it. */
+static double hold_weight(const lod_surgery *s, const lod_edge *e) {
     double weight = e->face_count == 2 && e->regular ? 0 : 1;
     for (int end = 0; weight < 1 && end < 2; end++) {
         const lod_vertex *a = vertex_of(s, e->merge.wedges[0][end]), *b = vertex_of(s, e->merge.wedges[1][end]);
         if (a != b && !lod_vertices_differ_in_normal_alone(a, b))
             return 1;
-        if (normal_weight > 0)
-            weight = greater(weight, vec_distance2(vec_load(a->normal), vec_load(b->normal)) / 2);
+        weight = greater(weight, vec_distance2(vec_load(a->normal), vec_load(b->normal)) / 2);
     }
     return lesser(weight, 1);
 }
@@ -57,23 +56,30 @@ static void classify_point(lod_surgery *s, uint32_t point, float normal_weight) 
     lod_point_state *state = &s->points[point];
     uint32_t features = 0;
     bool regular = true;
+    double firmest = 0;
     s->mark++;
     LOD_EACH_CORNER (corner, &s->topology, point) {
         for (uint32_t turn = 1; turn <= 2; turn++) {
             uint32_t other = lod_topology_neighbour(&s->topology, corner, turn);
-            bool first_sight = lod_surgery_mark(s, other);
-            if (!first_sight && !features)
+            if (!lod_surgery_mark(s, other))
                 continue;
             lod_edge e = lod_surgery_edge(s, point, other);
-            if (e.feature && turn == 1)
-                lod_metric_hold_edge(&s->metric, &s->topology, corner, hold_weight(s, &e, normal_weight));
-            features += first_sight && e.feature;
+            firmest = greater(firmest, e.feature ? hold_weight(s, &e) : 0);
+            features += e.feature;
             regular = regular && e.regular;
             state->on_border |= e.face_count == 1;
         }
     }
-    if (features)
-        state->kind = regular && features == 2 ? LOD_POINT_ON_LINE : LOD_POINT_JUNCTION;
+    state->faceted = features > 2 && firmest < FACET_WEIGHT;
+    if (!features || state->faceted)
+        return;
+    state->kind = regular && features == 2 ? LOD_POINT_ON_LINE : LOD_POINT_JUNCTION;
+    LOD_EACH_CORNER (corner, &s->topology, point) {
+        lod_edge e = lod_surgery_edge(s, point, lod_topology_neighbour(&s->topology, corner, 1));
+        double weight = e.feature ? hold_weight(s, &e) : 0;
+        if (weight == 1 || (weight > 0 && normal_weight > 0))
+            lod_metric_hold_edge(&s->metric, &s->topology, corner, weight);
+    }
 }
 
 lod_status lod_surgery_create(lod_pool *pool, const lod_model *model, float normal_weight, lod_progressive *record,
@@ -191,7 +197,7 @@ lod_status lod_surgery_collapse(lod_surgery *s, const lod_edge *e, const float p
     const uint32_t old_vertices[2] = {s->vertices[e->merge.wedges[0][0]], s->vertices[e->merge.wedges[0][1]]};
     operation op = {s, e->merge.points, position, crossing, used, used};
     close_faces(&op);
-    if (crossing)
+    if (crossing || s->points[kept].faceted || s->points[removed].faceted)
         soften_edges(&op);
     for (int end = 0; end < 2; end++)
         LOD_EACH_CORNER (at, &s->topology, e->merge.points[end])
@@ -204,6 +210,7 @@ lod_status lod_surgery_collapse(lod_surgery *s, const lod_edge *e, const float p
     lod_point_state *a = &s->points[kept], *b = &s->points[removed];
     a->changed = b->changed = record->last_step;
     a->on_border |= b->on_border;
+    a->faceted |= b->faceted;
     a->kind = a->kind > b->kind ? a->kind : b->kind;
     if (crossing) {
         /* With one wedge left and no border, no line reaches it any more. */

@@ -19,6 +19,7 @@ typedef struct lod_point_state {
     uint32_t mark;    /* Equal to the surgery's while the point is in the set being gathered. */
     uint8_t kind;
     bool on_border;
+    bool faceted; /* Gentle hard edges meet here, as all over a flat-shaded mesh, and it counts as free. */
 } lod_point_state;
 
 typedef struct lod_surgery {

@@ -1,5 +1,6 @@
 #include "trace.h"
 
+#include "charts.h"
 #include "topology.h"
 
 enum {
@@ -12,6 +13,7 @@ enum {
 typedef struct sample {
     float position[3];
     uint32_t next;
+    uint16_t chart; /* If not 0, only that chart's triangles count, as in the yardstick. */
 } sample;
 
 typedef struct tracer {
@@ -25,8 +27,10 @@ typedef struct tracer {
     uint32_t *moved, moved_count;
     bool *has_moved;
     uint64_t visits; /* To moved triangles, since the hierarchy was built. */
-    uint32_t full_triangles;
+    const lod_mesh *full;
+    const float *chart_widths;
     vec position; /* Of the sample in hand. */
+    uint16_t chart;
     double worst;
 } tracer;
 
@@ -48,6 +52,10 @@ static void sample_face(tracer *t, uint32_t triangle, uint32_t divisions) {
     for (uint32_t i = 0; i < divisions; i++)
         for (uint32_t j = i == 0; j < divisions && i + j <= divisions; j++)
             add_sample(t, vec_add(p[0], vec_add(vec_scale(u, i), vec_scale(v, j))), triangle);
+    if (t->chart_widths && lod_chart_of(t->full, triangle)) {
+        t->samples[t->sample_count].chart = lod_chart_of(t->full, triangle);
+        add_sample(t, triangle_centroid(p), triangle);
+    }
 }
 
 static void note_move(tracer *t, uint32_t triangle) {
@@ -59,14 +67,14 @@ static void note_move(tracer *t, uint32_t triangle) {
 static lod_status prepare(tracer *t, lod_pool *pool, const lod_mesh *full) {
     uint32_t triangles = lod_mesh_triangles(full);
     uint32_t divisions = (uint32_t)clamp(sqrt((double)SAMPLE_TARGET / triangles), 1, MAX_DIVISIONS);
-    size_t per_face = (divisions + 1) * (divisions + 2) / 2 - 3;
+    size_t per_face = (divisions + 1) * (divisions + 2) / 2 - 3 + (t->chart_widths != NULL);
     t->samples = lod_pool_take(pool, full->vertex_count + per_face * triangles, sizeof *t->samples);
     t->first_samples = lod_pool_take(pool, triangles, sizeof *t->first_samples);
     t->moved = lod_pool_take(pool, triangles, sizeof *t->moved);
     t->has_moved = lod_pool_take(pool, triangles, sizeof *t->has_moved);
     if (lod_topology_create(pool, full, &t->topology) != LOD_OK)
         return LOD_NO_MEMORY;
-    t->full_triangles = triangles;
+
     for (uint32_t triangle = 0; triangle < triangles; triangle++) {
         t->first_samples[triangle] = LOD_NONE;
         note_move(t, triangle);
@@ -84,7 +92,7 @@ static bool is_gone(const tracer *t, uint32_t triangle) {
 
 static double distance2_to(const void *context, uint32_t triangle) {
     const tracer *t = context;
-    if (is_gone(t, triangle))
+    if (is_gone(t, triangle) || (t->chart && lod_chart_of(t->full, triangle) != t->chart))
         return INFINITY;
     vec p[3];
     lod_topology_positions(&t->topology, 3 * triangle, p);
@@ -120,7 +128,7 @@ static void rebuild_surface(tracer *t) {
     lod_pool_destroy(&t->surface_pool);
     if (lod_surface_reserve(&t->surface_pool, t->topology.triangle_count, &t->surface) != LOD_OK)
         return;
-    for (uint32_t triangle = 0, count = 0; triangle < t->full_triangles; triangle++) {
+    for (uint32_t triangle = 0, count = 0; triangle < lod_mesh_triangles(t->full); triangle++) {
         t->has_moved[triangle] = false;
         if (is_gone(t, triangle))
             continue;
@@ -135,7 +143,7 @@ static void rebuild_surface(tracer *t) {
 
 /* Another part of the mesh may pass closer, and after a part has vanished there is nothing else. */
 static void try_everything(tracer *t, lod_nearest *found) {
-    if (t->visits > (uint64_t)REBUILD_COST * t->topology.triangle_count + t->full_triangles / 8)
+    if (t->visits > (uint64_t)REBUILD_COST * t->topology.triangle_count + lod_mesh_triangles(t->full) / 8)
         rebuild_surface(t);
     if (t->surface.nodes)
         lod_surface_search(&t->surface, t->position, distance2_to, t, found);
@@ -172,10 +180,15 @@ static void refile_samples(tracer *t, uint32_t list, uint32_t point) {
     for (uint32_t index = list, next; index != LOD_NONE; index = next) {
         next = t->samples[index].next;
         t->position = vec_load(t->samples[index].position);
-        lod_nearest found = {INFINITY, t->worst * t->worst, last};
+        t->chart = t->samples[index].chart;
+        double share = t->chart ? LOD_CHART_SHARE : 1, most = t->chart ? t->chart_widths[t->chart] : INFINITY,
+               enough = t->worst / share;
+        if (most <= enough) /* Its whole chart is lost in the error now. */
+            continue;
+        lod_nearest found = {most * most, enough * enough, last};
         if (!try_triangle(t, last, &found) && !try_fan(t, point, &found) && !try_neighbours(t, point, &found)) {
             try_everything(t, &found);
-            t->worst = greater(t->worst, sqrt(found.distance2));
+            t->worst = greater(t->worst, share * sqrt(found.distance2));
         }
         last = found.triangle;
         file_sample(t, index, last);
@@ -184,7 +197,10 @@ static void refile_samples(tracer *t, uint32_t list, uint32_t point) {
 
 lod_status lod_trace(const lod_progressive *progressive, const lod_yardstick *yardstick, float *errors) {
     lod_pool pool = lod_pool_create(&progressive->pool.allocator);
-    tracer t = {.worst = yardstick->zero, .surface_pool = lod_pool_create(&pool.allocator)};
+    tracer t = {.full = progressive->full,
+                .chart_widths = yardstick->chart_widths,
+                .worst = yardstick->zero,
+                .surface_pool = lod_pool_create(&pool.allocator)};
     lod_status status = prepare(&t, &pool, progressive->full);
     uint32_t hint = 0;
     errors[0] = 0;

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "groups.h"
 #include "surface.h"
 
 #define UV_SLACK 2.0 /* How much faster than on the source triangle UVs may change on the way to a corner. */
@@ -13,9 +12,8 @@ enum {
 typedef struct transfer {
     const lod_mesh *source;
     uint32_t *firsts, *nexts; /* Lists of the vertices that are alike. */
-    uint32_t *charts;         /* For each vertex, where all at a point are alike. */
-    lod_surface surface;
-    vec centroid, normal; /* Of the triangle in hand. */
+    lod_surface surface;      /* Only where all the vertices at a point are alike. */
+    vec centroid, normal;     /* Of the triangle in hand. */
     double size2;
 } transfer;
 
@@ -42,7 +40,7 @@ static const lod_vertex *choose_vertex(const transfer *t, uint32_t like, const l
     const lod_vertex *vertices = t->source->vertices, *best = NULL;
     for (uint32_t v = t->firsts[like], tried = 0; v != LOD_NONE && tried < MAX_CANDIDATES; v = t->nexts[v], tried++) {
         const lod_vertex *candidate = &vertices[v];
-        if (guide && (t->charts[v] != t->charts[guide - vertices] ||
+        if (guide && (candidate->chart != guide->chart || candidate->material != guide->material ||
                       uv_distance(candidate, guide) > UV_SLACK * rate * distance(candidate, guide)))
             continue;
         if (!best || vec_dot(vec_load(candidate->normal), t->normal) > vec_dot(vec_load(best->normal), t->normal))
@@ -71,15 +69,15 @@ static lod_vertex dress_from(const transfer *t, uint32_t like, uint32_t triangle
 static void dress_triangle(transfer *t, const lod_mesh *simplified, uint32_t triangle, lod_vertex out[3]) {
     vec corner[3];
     lod_mesh_corners(simplified, triangle, corner);
-    t->centroid = vec_scale(vec_add(corner[0], vec_add(corner[1], corner[2])), 1.0 / 3);
+    t->centroid = triangle_centroid(corner);
     t->normal = vec_normalize(triangle_normal(corner), (vec){0});
     t->size2 = vec_length(triangle_normal(corner));
     lod_nearest under = {.distance2 = INFINITY};
-    if (t->charts)
+    if (t->surface.nodes)
         lod_surface_search(&t->surface, t->centroid, judge_triangle, t, &under);
     for (uint32_t i = 0; i < 3; i++) {
         uint32_t like = simplified->indices[3 * triangle + i];
-        out[i] = t->charts ? dress_from(t, like, under.triangle) : *choose_vertex(t, like, NULL, 0);
+        out[i] = t->surface.nodes ? dress_from(t, like, under.triangle) : *choose_vertex(t, like, NULL, 0);
     }
 }
 
@@ -94,13 +92,7 @@ static lod_status prepare(transfer *t, lod_pool *pool, lod_likeness likeness) {
         if (t->firsts[v] != v)
             t->nexts[t->firsts[v]] = v;
     }
-    if (likeness != LOD_ALIKE_IN_POSITION)
-        return LOD_OK;
-    t->charts = lod_pool_take(pool, source->vertex_count, sizeof *t->charts);
-    if (pool->failed || lod_mesh_find_alike(&pool->allocator, source, LOD_ALIKE_BUT_FOR_NORMAL, t->charts) != LOD_OK)
-        return LOD_NO_MEMORY;
-    lod_group_by_triangles(t->charts, source->vertex_count, source->indices, source->index_count);
-    return lod_surface_create(pool, source, &t->surface);
+    return likeness == LOD_ALIKE_IN_POSITION ? lod_surface_create(pool, source, &t->surface) : LOD_OK;
 }
 
 lod_status lod_transfer(const lod_allocator *allocator, const lod_mesh *source, const lod_mesh *simplified,

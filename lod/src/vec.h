@@ -48,6 +48,14 @@ static inline vec vec_middle(vec a, vec b) {
     return vec_scale(vec_add(a, b), 0.5);
 }
 
+static inline vec vec_min(vec a, vec b) {
+    return (vec){lesser(a.x, b.x), lesser(a.y, b.y), lesser(a.z, b.z)};
+}
+
+static inline vec vec_max(vec a, vec b) {
+    return (vec){greater(a.x, b.x), greater(a.y, b.y), greater(a.z, b.z)};
+}
+
 static inline double vec_dot(vec a, vec b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
@@ -89,6 +97,10 @@ static inline uint64_t vec_morton(vec p, int bits) {
 /* Twice the triangle's area in length. */
 static inline vec triangle_normal(const vec corner[3]) {
     return vec_cross(vec_sub(corner[1], corner[0]), vec_sub(corner[2], corner[0]));
+}
+
+static inline vec triangle_centroid(const vec corner[3]) {
+    return vec_scale(vec_add(corner[0], vec_add(corner[1], corner[2])), 1.0 / 3);
 }
 
 /* Squared distance from the point `offset` to the segment from the origin to `edge`. */

@@ -1,6 +1,6 @@
 #include "yardstick.h"
 
-#include "mesh.h"
+#include "charts.h"
 #include "model.h"
 
 #define ZERO_SHARE 1e-5 /* Of the radius. */
@@ -95,6 +95,48 @@ static void search_mesh(search *s, const lod_mesh *mesh, sample *samples) {
         search_triangle(s, &samples[index[0]], &samples[index[1]], &samples[index[2]]);
 }
 
+typedef struct chart_query {
+    const lod_mesh *mesh;
+    vec position;
+    uint16_t chart;
+} chart_query;
+
+static double distance2_within_chart(const void *context, uint32_t triangle) {
+    const chart_query *query = context;
+    if (lod_chart_of(query->mesh, triangle) != query->chart)
+        return INFINITY;
+    vec corner[3];
+    lod_mesh_corners(query->mesh, triangle, corner);
+    return triangle_distance2(query->position, corner);
+}
+
+/* An artist's level has none: its UVs need have nothing to do with the full mesh's. */
+static bool has_charts(const lod_mesh *mesh) {
+    for (uint32_t v = 0; v < mesh->vertex_count; v++)
+        if (mesh->vertices[v].chart)
+            return true;
+    return false;
+}
+
+static double search_charts(const lod_yardstick *yardstick, const lod_mesh *mesh, const lod_surface *surface,
+                            double worst) {
+    uint32_t last = 0;
+    for (uint32_t t = 0; t < lod_mesh_triangles(yardstick->full); t++) {
+        uint16_t chart = lod_chart_of(yardstick->full, t);
+        double width = yardstick->chart_widths[chart], enough = worst / LOD_CHART_SHARE;
+        if (width <= enough)
+            continue;
+        vec corner[3];
+        lod_mesh_corners(yardstick->full, t, corner);
+        chart_query query = {mesh, triangle_centroid(corner), chart};
+        lod_nearest nearest = {lesser(width * width, distance2_within_chart(&query, last)), enough * enough, last};
+        lod_surface_search(surface, query.position, distance2_within_chart, &query, &nearest);
+        last = nearest.triangle;
+        worst = greater(worst, LOD_CHART_SHARE * sqrt(nearest.distance2));
+    }
+    return worst;
+}
+
 static lod_status measure(const lod_yardstick *yardstick, const lod_mesh *mesh, float *error) {
     if (!mesh->index_count) {
         *error = INFINITY;
@@ -110,6 +152,8 @@ static lod_status measure(const lod_yardstick *yardstick, const lod_mesh *mesh, 
         search_mesh(&s, full, samples);
         s.target = &yardstick->surface;
         search_mesh(&s, mesh, samples);
+        if (yardstick->chart_widths && has_charts(mesh))
+            s.worst = search_charts(yardstick, mesh, &surface, s.worst);
         *error = s.worst > yardstick->zero ? (float)s.worst : 0;
     }
     lod_pool_destroy(&pool);
@@ -128,6 +172,7 @@ lod_status lod_yardstick_create(const lod_model *model, const lod_allocator *all
     /* The full mesh has few features narrower than two of its edges; a mesh of few faces needs samples inside them. */
     *yardstick = (lod_yardstick){.pool = lod_pool_create(allocator),
                                  .full = full,
+                                 .chart_widths = model->chart_widths,
                                  .zero = ZERO_SHARE * model->bounds.radius,
                                  .spacing = lesser(2 * edges / full->index_count, model->bounds.radius / 32),
                                  .probe_spacing = lesser(2 * edges / full->index_count, model->bounds.radius / 4)};

@@ -1,5 +1,6 @@
 /* The one error that every method selects by: the greatest distance between a mesh and the full mesh, in either
- * direction (the Hausdorff distance), found by sampling as in Metro (Cignoni, Rocchini and Scopigno 1998). */
+ * direction (the Hausdorff distance), found by sampling as in Metro (Cignoni, Rocchini and Scopigno 1998). Where the
+ * full mesh has charts, a share of the distance from each point to its own chart counts too. */
 #ifndef LOD_YARDSTICK_H
 #define LOD_YARDSTICK_H
 
@@ -11,6 +12,7 @@
 typedef struct lod_yardstick {
     lod_pool pool;
     const lod_mesh *full;
+    const float *chart_widths; /* Or NULL. */
     lod_surface surface;
     double zero; /* Errors up to this are rounding, and are reported as 0. */
     /* Samples lie no further apart than this, or than twice the error found so far. Probes come by the million, and so

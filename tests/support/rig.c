@@ -115,7 +115,7 @@ uint32_t first_triangles(lod_draw_list list) {
 
 lod_mesh rig_mesh(const rig *r, lod_draw_list list) {
     lod_mesh mesh;
-    assert_ok(capture_mesh(&r->capture, &list.draws[0], &list.instances[0], &mesh));
+    assert_ok(capture_mesh(&r->capture, &list, list.instances[0].object, &mesh));
     return mesh;
 }
 

@@ -46,7 +46,7 @@ lod_draw_list rig_select(rig *r, lod_view view);
 /* The triangles of the list's first draw. */
 uint32_t first_triangles(lod_draw_list list);
 
-/* The list's first draw as a mesh, for the caller to destroy. */
+/* All that the list draws of its first object, for the caller to destroy. */
 lod_mesh rig_mesh(const rig *r, lod_draw_list list);
 
 lod_extraction rig_extract(const rig *r, uint32_t max_triangles);

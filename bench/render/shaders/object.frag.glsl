@@ -2,6 +2,14 @@ in vec3 front_color;
 #ifdef TWO_SIDED
 in vec3 back_color;
 #endif
+#ifdef TEXTURED
+in vec2 place;
+layout(binding = 0) uniform sampler2D base_color;
+#endif
+#ifdef MASKED
+in float alpha;
+layout(location = 0) uniform float cutoff;
+#endif
 #ifdef FADE
 flat in float fade;
 #endif
@@ -9,6 +17,15 @@ flat in float fade;
 out vec4 result;
 
 void main() {
+#ifdef TEXTURED
+    vec4 texel = texture(base_color, place); // Before any discard, which would spoil the choice of mipmap.
+#else
+    const vec4 texel = vec4(1.0);
+#endif
+#ifdef MASKED
+    if (alpha * texel.a < cutoff)
+        discard;
+#endif
 #ifdef FADE
     // An 8 x 8 ordered dither. The two levels of a fade keep complementary pixels.
     ivec2 pixel = ivec2(gl_FragCoord.xy);
@@ -18,8 +35,8 @@ void main() {
         discard;
 #endif
 #ifdef TWO_SIDED
-    result = through_haze(gl_FrontFacing ? front_color : back_color, gl_FragCoord.w);
+    result = through_haze(texel.rgb * (gl_FrontFacing ? front_color : back_color), gl_FragCoord.w);
 #else
-    result = through_haze(front_color, gl_FragCoord.w);
+    result = through_haze(texel.rgb * front_color, gl_FragCoord.w);
 #endif
 }

@@ -1,33 +1,46 @@
-// MORPH, FADE and TWO_SIDED are defined only for the draws that ask for them.
+// MORPH, FADE, TWO_SIDED, TEXTURED and MASKED are defined only for the draws that ask for them.
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec4 color;
+layout(location = 3) in vec2 uv;
 #ifdef MORPH
-layout(location = 3) in vec3 target_position;
-layout(location = 4) in vec3 target_normal;
-layout(location = 5) in vec4 target_color;
+layout(location = 4) in vec3 target_position;
+layout(location = 5) in vec3 target_normal;
+layout(location = 6) in vec4 target_color;
+layout(location = 7) in vec2 target_uv;
+#define MORPHED(value, target) (value + (target - value) * morph_and_fade.x)
+#else
+#define MORPHED(value, target) value
 #endif
-layout(location = 6) in vec4 row_x; // The instance's transform, to positions relative to the eye.
-layout(location = 7) in vec4 row_y;
-layout(location = 8) in vec4 row_z;
-layout(location = 9) in vec4 tint;
-layout(location = 10) in vec2 morph_and_fade;
+layout(location = 8) in vec4 row_x; // The instance's transform, to positions relative to the eye.
+layout(location = 9) in vec4 row_y;
+layout(location = 10) in vec4 row_z;
+layout(location = 11) in vec4 tint;
+layout(location = 12) in vec2 morph_and_fade;
 
 out vec3 front_color;
 #ifdef TWO_SIDED
 out vec3 back_color;
+#endif
+#ifdef TEXTURED
+out vec2 place;
+#endif
+#ifdef MASKED
+out float alpha;
 #endif
 #ifdef FADE
 flat out float fade;
 #endif
 
 void main() {
-    vec3 p = position, n = normal, c = color.rgb;
-#ifdef MORPH
-    p += (target_position - p) * morph_and_fade.x;
-    n += (target_normal - n) * morph_and_fade.x;
-    c += (target_color.rgb - c) * morph_and_fade.x;
+    vec3 p = MORPHED(position, target_position), n = MORPHED(normal, target_normal);
+    vec4 c = MORPHED(color, target_color);
+#ifdef TEXTURED
+    place = MORPHED(uv, target_uv);
+#endif
+#ifdef MASKED
+    alpha = c.a;
 #endif
 #ifdef FADE
     fade = morph_and_fade.y;
@@ -36,8 +49,8 @@ void main() {
     // The cofactor matrix keeps normals perpendicular under any scale.
     n = n * mat3(cross(row_y.xyz, row_z.xyz), cross(row_z.xyz, row_x.xyz), cross(row_x.xyz, row_y.xyz));
     n *= inversesqrt(max(dot(n, n), 1e-36));
-    front_color = c * tint.rgb * light(n);
+    front_color = c.rgb * tint.rgb * light(n);
 #ifdef TWO_SIDED
-    back_color = c * tint.rgb * light(-n);
+    back_color = c.rgb * tint.rgb * light(-n);
 #endif
 }

@@ -56,7 +56,8 @@ typedef struct lod_vertex {
     float normal[3]; /* Unit length. */
     float uv[2];
     uint8_t color[4];  /* sRGB and alpha. */
-    uint32_t material; /* Below LOD_MAX_MATERIALS, and the same at a triangle's three corners. */
+    uint16_t material; /* The same at a triangle's three corners. */
+    uint16_t chart;    /* Leave it 0. A model numbers the pieces between its seams here. */
 } lod_vertex;
 
 /* Counter-clockwise triangles. Vertices that share a position but differ otherwise form a seam or a hard edge. */
@@ -145,7 +146,8 @@ typedef struct lod_description {
 
 lod_status lod_model_describe(const lod_model *model, lod_description *description);
 
-/* The error that the methods select by: a mesh's greatest distance from the model's, in either direction. */
+/* The error that the methods select by: a mesh's greatest distance from the model's, in either direction. If its
+ * vertices have the model's charts, half the distance that their outlines have moved counts too. */
 lod_status lod_model_measure(const lod_model *model, const lod_mesh *mesh, float *error);
 
 /* ---- Geometry and draw lists ---- */

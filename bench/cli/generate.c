@@ -1,0 +1,25 @@
+#include "cli/commands.h"
+#include "cli/mesh_facts.h"
+#include "import/obj_writer.h"
+#include "scene/scene.h"
+
+bool command_generate(invocation *call, problem *p) {
+    const arguments *a = &call->arguments;
+    const shape_kind *kind = shape_kind_choose(a->operands[0], "shape", p);
+    if (!kind)
+        return false;
+    shape s = {kind, (float)a->roughness, (float)a->frequency, a->octaves, a->seed};
+    lod_mesh mesh = {0};
+    bool ok =
+        range_check((range){kind->min_resolution, shape_max_resolution(&s), true}, a->resolution, "--resolution", p) &&
+        arguments_check_output(a, ".obj", p) && check_lod(shape_generate(&s, a->resolution, NULL, &mesh), NULL, p);
+    interrupt_defer(&call->interrupt);
+    const double origin[3] = {0};
+    json_t *facts = ok && obj_write(a->output, &mesh, origin, p) ? mesh_facts(a->output, &mesh, origin, p) : NULL;
+    lod_mesh_destroy(NULL, &mesh);
+    if (!facts || a->json)
+        return facts && print_json(facts, p);
+    mesh_facts_print(facts);
+    json_decref(facts);
+    return true;
+}

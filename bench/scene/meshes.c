@@ -1,0 +1,125 @@
+#include "scene/meshes.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/files.h"
+#include "scene/fields.h"
+
+static bool read_generator(const reader *r, shape *out) {
+    const char *name = "";
+    if (!read_string(r, "generator", &name))
+        return false;
+    *out = shape_default(shape_kind_choose(name, "generator", r->problem));
+    if (!out->kind)
+        reader_blame(r, "generator");
+    return out->kind != NULL;
+}
+
+static bool read_generated(const reader *r, scene_mesh *mesh) {
+    shape *s = &mesh->shape;
+    if (!reader_check_keys(r, KEYS("generator", "resolution"),
+                           KEYS("min_resolution", "roughness", "frequency", "octaves", "seed", "file")) ||
+        !read_generator(r, s))
+        return false;
+    mesh->min_resolution = s->kind->min_resolution;
+    return read_float(r, "roughness", (range){0, SHAPE_MAX_ROUGHNESS, false}, &s->roughness) &&
+           read_float(r, "frequency", (range){SHAPE_MIN_FREQUENCY, SHAPE_MAX_FREQUENCY, false}, &s->frequency) &&
+           read_count(r, "octaves", 1, SHAPE_MAX_OCTAVES, &s->octaves) &&
+           read_count(r, "seed", 0, UINT32_MAX, &s->seed) &&
+           read_count(r, "resolution", s->kind->min_resolution, shape_max_resolution(s), &mesh->resolution) &&
+           read_count(r, "min_resolution", s->kind->min_resolution, mesh->resolution, &mesh->min_resolution);
+}
+
+/* Paths start from the scene file's folder. One written on Windows has backslashes. */
+static bool add_path(const reader *r, const char *key, const json_t *name, scene_file *file) {
+    const char *text = json_string_value(name), *own = r->doc->name;
+    if (!text || !*text)
+        return READER_FAIL(r, key, "\"%s\" must give a model's file as a string", key);
+    char path[PATH_SIZE];
+    int folder = text[0] == '/' ? 0 : (int)(path_name(own) - own);
+    if (snprintf(path, sizeof path, "%.*s%s", folder, own, text) >= PATH_SIZE)
+        return READER_FAIL(r, key, "the path is too long");
+    for (char *c = path_exists(path) ? NULL : strchr(path + folder, '\\'); c; c = strchr(c, '\\'))
+        *c = '/';
+    if (!path_exists(path))
+        return READER_FAIL(r, key, "there is no file %.800s; paths start from the scene file's folder", path);
+    file->paths[file->path_count] = strdup(path);
+    return file->paths[file->path_count++] || FAIL_MEMORY(r->problem);
+}
+
+static bool read_levels(const reader *r, scene_file *file) {
+    reader lods, heights;
+    if (!read_child(r, "lods", JSON_ARRAY, &lods) || !read_child(r, "screen_heights", JSON_ARRAY, &heights))
+        return false;
+    if (json_array_size(lods.json) >= ASSET_MAX_LEVELS || json_array_size(heights.json) >= ASSET_MAX_LEVELS)
+        return READER_FAIL(r, NULL, "a model may have at most %u levels", ASSET_MAX_LEVELS);
+    for (size_t i = 0; i < json_array_size(lods.json); i++)
+        if (!add_path(r, "lods", json_array_get(lods.json, i), file))
+            return false;
+    file->height_count = (uint32_t)json_array_size(heights.json);
+    if (!read_floats(r, "screen_heights", (range){1e-4, 1e4, false}, file->height_count, file->screen_heights))
+        return false;
+    for (uint32_t i = 0; i < file->height_count; i++) {
+        file->screen_heights[i] /= 100;
+        if (i > 0 && file->screen_heights[i] >= file->screen_heights[i - 1])
+            return READER_FAIL(r, "screen_heights", "\"screen_heights\" must fall from each level to the next");
+    }
+    return true;
+}
+
+/* In doubles: it is what brings survey coordinates within a float's reach. */
+static bool read_origin(const reader *r, scene_file *file) {
+    const json_t *origin = json_object_get(r->json, "origin");
+    file->on_base = origin ? strcmp(json_text_at(r->json, "origin"), "base") == 0 : file->size > 0;
+    for (size_t axis = 0; origin && !file->on_base && axis < 3; axis++) {
+        const json_t *value = json_array_get(origin, axis);
+        file->origin[axis] = json_number_value(value);
+        if (json_array_size(origin) != 3 || !json_is_number(value) || fabs(file->origin[axis]) > 1e15)
+            return READER_FAIL(r, "origin", "\"origin\" must be \"base\" or a list of 3 numbers");
+    }
+    return true;
+}
+
+static bool read_file(const reader *r, scene_file *file) {
+    const char *up = "y";
+    if (json_object_get(r->json, "generator"))
+        return READER_FAIL(r, "generator", "a mesh has either \"file\" or \"generator\", not both");
+    if (!reader_check_keys(r, KEYS("file"), KEYS("up", "size", "origin", "lods", "screen_heights")) ||
+        !read_string(r, "up", &up))
+        return false;
+    if (strcmp(up, "y") != 0 && strcmp(up, "z") != 0)
+        return READER_FAIL(r, "up", "\"up\" must be \"y\" or \"z\"");
+    file->up = *up == 'z' ? ASSET_UP_Z : ASSET_UP_Y;
+    return read_float(r, "size", POSITIVE_LENGTH, &file->size) && read_origin(r, file) &&
+           add_path(r, "file", json_object_get(r->json, "file"), file) && read_levels(r, file);
+}
+
+bool meshes_read(const reader *root, scene *s) {
+    reader table, entry;
+    if (!read_child(root, "meshes", JSON_OBJECT, &table))
+        return false;
+    if (json_object_size(table.json) > SCENE_MAX_MESHES)
+        return READER_FAIL(root, "meshes", "a scene may have at most %s meshes", text_count(SCENE_MAX_MESHES).text);
+    s->meshes = calloc(json_object_size(table.json) + 1, sizeof *s->meshes);
+    if (!s->meshes)
+        return FAIL_MEMORY(root->problem);
+    const char *name;
+    json_t *value;
+    json_object_foreach (table.json, name, value) {
+        scene_mesh *mesh = &s->meshes[s->mesh_count++];
+        mesh->name = name;
+        if (!read_child(&table, name, JSON_OBJECT, &entry) ||
+            !(json_object_get(value, "file") ? read_file(&entry, &mesh->file) : read_generated(&entry, mesh)))
+            return false;
+    }
+    return read_reference(root, "model_replaces", table.json, "mesh", &s->model_mesh);
+}
+
+void meshes_destroy(scene *s) {
+    for (uint32_t i = 0; i < s->mesh_count; i++)
+        for (uint32_t level = 0; level < s->meshes[i].file.path_count; level++)
+            free(s->meshes[i].file.paths[level]);
+    free(s->meshes);
+}
