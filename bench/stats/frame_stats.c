@@ -1,14 +1,68 @@
 #include "stats/frame_stats.h"
 
+#include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
-static int compare(const void *a, const void *b) {
-    double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
+enum {
+    RADIX = 256,
+    FEW_VALUES = 48 /* Insertion is faster up to here. */
+};
+
+/* An integer in the same order as the doubles. */
+static uint64_t sort_key(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits >> 63 ? ~bits : bits | (uint64_t)1 << 63;
 }
 
+static void insertion_sort(double *values, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        double value = values[i];
+        size_t place = i;
+        for (; place > 0 && values[place - 1] > value; place--)
+            values[place] = values[place - 1];
+        values[place] = value;
+    }
+}
+
+/* American flag sort (McIlroy, Bostic and McIlroy 1993): linear in time and in place, where qsort is neither. Each
+ * level settles at least 8 of the keys' 64 bits. */
 void stats_sort(double *values, size_t count) {
-    qsort(values, count, sizeof *values, compare);
+    if (count <= FEW_VALUES) {
+        insertion_sort(values, count);
+        return;
+    }
+    uint64_t low = UINT64_MAX, high = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t key = sort_key(values[i]);
+        low = key < low ? key : low;
+        high = key > high ? key : high;
+    }
+    if (low == high)
+        return;
+    unsigned shift = 0;
+    while ((high - low) >> shift >= RADIX)
+        shift++;
+    size_t next[RADIX], ends[RADIX] = {0};
+    for (size_t i = 0; i < count; i++)
+        ends[(sort_key(values[i]) - low) >> shift]++;
+    for (size_t bucket = 0, start = 0; bucket < RADIX; bucket++) {
+        next[bucket] = start;
+        start = ends[bucket] += start;
+    }
+    for (size_t bucket = 0, start = 0; bucket < RADIX; start = ends[bucket++]) {
+        /* Each swap settles one value. Sweeping, rather than following a cycle, lets the cache misses overlap. */
+        while (next[bucket] < ends[bucket]) {
+            for (size_t i = next[bucket]; i < ends[bucket]; i++) {
+                double value = values[i];
+                size_t place = next[(sort_key(value) - low) >> shift]++;
+                values[i] = values[place];
+                values[place] = value;
+            }
+        }
+        stats_sort(values + start, ends[bucket] - start);
+    }
 }
 
 double stats_percentile(const double *sorted, size_t count, size_t numerator, size_t denominator) {
