@@ -99,7 +99,7 @@ TEST(plot_draws_copies_and_keeps_names_as_text) {
     assert_int_equal(o.status, 2);
     assert_contains(o.err, "lacks some of the 3 frames");
     assert_contains(shell("sed -i '2s/^dlod,0,0,/&1,/' runs/3/frames.csv; lodbench plot runs/3 -o charts").err,
-                    "frames.csv:2: the row has 8 commas");
+                    "frames.csv:2: the row has 9 cells");
 }
 
 TEST(generate_inspect_and_simplify_agree) {

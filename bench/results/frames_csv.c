@@ -1,14 +1,13 @@
 #include "results/frames_csv.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "base/files.h"
+#include "base/csv_numbers.h"
+#include "results/series.h"
 
-#define MAX_BYTES 4000000000u
-
-/* The columns that are read; more follow them. */
+/* The columns that are read. */
 enum {
     METHOD,
     LAP,
@@ -17,7 +16,7 @@ enum {
     COLUMNS
 };
 
-static const char *const column_names[COLUMNS] = {"method", "lap", "frame", "frame_ms"};
+static const char *const column_names[COLUMNS] = {"method", "lap", "frame", "framems"};
 
 void frames_csv_write(const result *r, FILE *file) {
     fputs(FRAMES_HEADER, file);
@@ -32,108 +31,103 @@ void frames_csv_write(const result *r, FILE *file) {
     }
 }
 
-/* Cuts the first cells out of a line, without the spaces or quotes around them. Missing ones are empty. */
-static void split_cells(char *line, char *cells[COLUMNS]) {
-    for (int i = 0; i < COLUMNS; i++) {
-        char *end = line + strcspn(line, ","), *next = end + (*end != '\0');
-        while (end > line && strchr(" \t\"", end[-1]))
-            end--;
-        *end = '\0';
-        cells[i] = line + strspn(line, " \t\"");
-        line = next;
-    }
-}
-
-static size_t count_cells(const char *line) {
-    size_t count = 1;
-    for (; *line; line++)
-        count += *line == ',';
-    return count;
-}
-
-static bool check_header(char *const cells[COLUMNS], problem *p) {
-    for (int i = 0; i < COLUMNS; i++)
-        if (strcmp(cells[i], column_names[i]) != 0)
-            return FAIL(p, STATUS_BAD_INPUT,
-                        "the header must start \"method,lap,frame,frame_ms\", separated by commas");
+static bool is_header(const csv *t) {
+    for (size_t i = 0; i < COLUMNS; i++)
+        if (csv_find(t, column_names[i]) == CSV_NO_COLUMN)
+            return false;
     return true;
 }
 
-static bool read_row(char *const cells[COLUMNS], const json_t *result_json, frame_times *times, problem *p) {
+static bool read_row(csv *t, csv_column columns[COLUMNS], const json_t *result_json, frame_times *times, problem *p) {
     const json_t *methods = json_at(result_json, "methods");
-    name_search search = {.given = cells[METHOD]};
-    size_t method = 0;
-    while (!name_offer(&search, json_text_at(json_array_get(methods, method), "label")))
-        if (++method == json_array_size(methods))
-            return name_refuse(&search, "method", p);
+    name_search search = {.given = csv_cell(t, columns[METHOD].index)};
+    size_t method = methods_find(methods, search.given);
+    if (method == json_array_size(methods)) {
+        for (size_t i = 0; i < method; i++)
+            name_offer(&search, json_text_at(json_array_get(methods, i), "label"));
+        name_refuse(&search, "method", p);
+        return csv_blame(t, t->line_number, p);
+    }
     double lap, frame, ms, lap_frames = json_number_at(result_json, "settings.frames");
-    if (!range_parse((range){0, 1e9, true}, cells[LAP], "lap", &lap, p) ||
-        !range_parse((range){0, lap_frames - 1, true}, cells[FRAME], "frame", &frame, p) ||
-        !range_parse((range){1e-6, 1e9, false}, cells[FRAME_MS], "frame_ms", &ms, p))
+    if (!csv_number(t, &columns[LAP], (range){0, 1e9, true}, &lap, p) ||
+        !csv_number(t, &columns[FRAME], (range){0, lap_frames - 1, true}, &frame, p) ||
+        !csv_number(t, &columns[FRAME_MS], (range){1e-6, 1e9, false}, &ms, p))
         return false;
     /* A run killed between saving its two files has one more lap here than in result.json. */
     if (lap * lap_frames + frame >= (double)times->counts[method])
         return true;
     double *slot = &times->ms[method][(size_t)(lap * lap_frames + frame)];
     if (*slot > 0)
-        return FAIL(p, STATUS_BAD_INPUT, "lap %.0f, frame %.0f of %s is there twice", lap, frame, cells[METHOD]);
+        return CSV_FAIL(t, p, "lap %.0f, frame %.0f of %s is there twice", lap, frame, search.given);
     *slot = ms;
     return true;
 }
 
-static bool read_rows(char *text, const char *path, const json_t *result_json, frame_times *times, problem *p) {
-    size_t header_cells = 0;
-    for (size_t number = 1; *text; number++) {
-        char *line = text, *end = line + strcspn(line, "\r\n"), *cells[COLUMNS];
-        text = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
-        *end = '\0';
-        if (line[strspn(line, " \t,")] == '\0')
-            continue;
-        size_t count = count_cells(line);
-        split_cells(line, cells);
-        bool ok = !header_cells || count == header_cells ||
-                  FAIL(p, STATUS_BAD_INPUT, "the row has %zu commas and the header %zu; numbers must have none",
-                       count - 1, header_cells - 1);
-        if (!ok || (header_cells ? !read_row(cells, result_json, times, p) : !check_header(cells, p))) {
-            problem_prefix(p, "%s:%zu", path, number);
+static bool read_rows(csv *t, const json_t *result_json, frame_times *times, problem *p) {
+    do {
+        if (!csv_next_title(t, p))
+            return !t->failed &&
+                   FAIL(p, STATUS_BAD_INPUT, "%s has no header with method, lap, frame and frame_ms", t->in->name);
+    } while (!csv_try_header(t, is_header));
+    csv_column columns[COLUMNS];
+    for (size_t i = 0; i < COLUMNS; i++)
+        columns[i] = (csv_column){.index = csv_find(t, column_names[i])};
+    while (csv_next_row(t, p))
+        if (!read_row(t, columns, result_json, times, p))
             return false;
-        }
-        header_cells = count;
-    }
-    return true;
+    return !t->failed && csv_column_finish(t, &columns[FRAME_MS], p);
 }
 
-static bool refuse_missing(const char *path, const json_t *method, problem *p) {
-    return FAIL(p, STATUS_BAD_INPUT, "%s lacks some of the %.0f frames that result.json gives for %s", path,
+static bool refuse_missing(const csv *t, const json_t *method, problem *p) {
+    return FAIL(p, STATUS_BAD_INPUT, "%s lacks some of the %.0f frames that result.json gives for %s", t->in->name,
                 json_number_at(method, "frames"), json_text_at(method, "label"));
 }
 
-static bool read_text(file_data *data, const char *path, const json_t *result_json, frame_times *times, problem *p) {
+static bool read_table(csv *t, const json_t *result_json, frame_times *times, problem *p) {
     size_t index;
     const json_t *method;
+    double total = 0;
     json_array_foreach (json_at(result_json, "methods"), index, method) {
         double count = json_number_at(method, "frames");
-        if (count < 0 || count > (double)data->size)
-            return refuse_missing(path, method, p);
+        total += count;
+        if (count < 0)
+            return refuse_missing(t, method, p);
+        if (total > CSV_MAX_ROWS)
+            return FAIL(p, STATUS_BAD_INPUT, "%s should have more than %s rows, which is the limit", t->in->name,
+                        text_count(CSV_MAX_ROWS).text);
         times->counts[index] = (size_t)count;
         times->ms[index] = calloc(times->counts[index] + 1, sizeof(double));
         if (!times->ms[index])
             return FAIL_MEMORY(p);
     }
-    if (!read_rows(data->bytes, path, result_json, times, p))
+    if (!read_rows(t, result_json, times, p))
         return false;
-    json_array_foreach (json_at(result_json, "methods"), index, method)
-        for (size_t i = 0; i < times->counts[index]; i++)
+    json_array_foreach (json_at(result_json, "methods"), index, method) {
+        /* The last frame of all goes with a line that was cut short, for which there is a warning. */
+        size_t *count = &times->counts[index];
+        if (t->cut_short && *count && times->ms[index][*count - 1] == 0) {
+            t->cut_short = false;
+            --*count;
+        }
+        for (size_t i = 0; i < *count; i++)
             if (times->ms[index][i] == 0)
-                return refuse_missing(path, method, p);
+                return refuse_missing(t, method, p);
+    }
     return true;
 }
 
 bool frames_csv_read(const char *path, const json_t *result_json, frame_times *times, problem *p) {
     *times = (frame_times){0};
-    file_data data;
-    bool ok = file_read_text(path, MAX_BYTES, &data, p) && read_text(&data, path, result_json, times, p);
-    free(data.bytes);
+    text_stream in = {.file = fopen(path, "rb"), .name = path};
+    if (!in.file)
+        return FAIL_ERRNO(p, errno, "cannot read", path);
+    json_t *warnings = json_array();
+    csv *t = csv_create(&in, warnings);
+    bool ok = t ? read_table(t, result_json, times, p) : FAIL_MEMORY(p);
+    warnings_print(warnings);
+    json_decref(warnings);
+    free(t);
+    fclose(in.file);
     return ok;
 }
 

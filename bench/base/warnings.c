@@ -1,0 +1,19 @@
+#include "base/warnings.h"
+
+#include <stdarg.h>
+
+#include "base/json.h"
+
+void warnings_add(json_t *warnings, const char *format, ...) {
+    char line[1024];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(line, sizeof line, format, values);
+    va_end(values);
+    json_array_append_new(warnings, json_printable(line));
+}
+
+void warnings_print(const json_t *warnings) {
+    for (size_t i = 0; i < json_array_size(warnings); i++)
+        inform("warning: %s", json_string_value(json_array_get(warnings, i)));
+}
