@@ -3,6 +3,7 @@
 #define CLI_COMMANDS_H
 
 #include "cli/arguments.h"
+#include "logs/frame_log.h"
 #include "platform/interrupt.h"
 
 typedef struct invocation {
@@ -27,10 +28,14 @@ bool command_sweep(invocation *call, problem *p);
 bool command_diff(invocation *call, problem *p);
 bool command_shot(invocation *call, problem *p);
 bool command_plot(invocation *call, problem *p);
+bool command_stats(invocation *call, problem *p);
 bool command_generate(invocation *call, problem *p);
 bool command_inspect(invocation *call, problem *p);
 bool command_simplify(invocation *call, problem *p);
 bool command_list(invocation *call, problem *p);
+
+/* Reads a log, or a result's frames.csv, applies --process and prints the warnings. Destroy it even if this fails. */
+bool load_log(const char *path, const arguments *a, frame_log *log, problem *p);
 
 /* Prints a command's help, with all `count` commands after it if it is the first of them. */
 bool print_help(const command *commands, size_t count, const command *chosen, bool as_json, problem *p);

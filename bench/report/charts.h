@@ -1,7 +1,8 @@
-/* Charts of saved results. Both functions add the files that they write into `folder` to a list. */
+/* Charts of saved results and of logs. Each function adds the files that it writes into `folder` to a list. */
 #ifndef REPORT_CHARTS_H
 #define REPORT_CHARTS_H
 
+#include "logs/frame_log.h"
 #include "results/saved.h"
 
 /* Each result's own charts. */
@@ -9,5 +10,16 @@ bool charts_draw_runs(const saved_results *set, const char *folder, json_t *writ
 
 /* Charts across the results that differ in their copies alone, or in their pixel error. */
 bool charts_draw_series(const saved_results *set, const char *folder, json_t *written, problem *p);
+
+typedef struct log_charts {
+    frame_log *logs;
+    size_t count;
+    bool chosen;         /* --process chose the streams. Otherwise only a game log's most likely one is drawn. */
+    bool beside_results; /* The files' names must then differ from a result's. */
+    const char *folder;
+} log_charts;
+
+/* The logs side by side. It sorts the streams' times. */
+bool charts_draw_logs(const log_charts *request, json_t *written, problem *p);
 
 #endif

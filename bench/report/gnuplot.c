@@ -13,9 +13,9 @@
 static const struct {
     const char *method;
     unsigned rgb;
-} palette[] = {{"dlod", 0x0072b2}, {"collapse", 0xd55e00}, {"remesh", 0x009e73}, {"fixed", 0xcc79a7},
-               {"full", 0x555555}, {"", 0x56b4e9},         {"", 0xe69f00},       {"", 0x332288},
-               {"", 0x999933},     {"", 0x882255}};
+} palette[CHART_COLORS] = {{"dlod", 0x0072b2}, {"collapse", 0xd55e00}, {"remesh", 0x009e73}, {"fixed", 0xcc79a7},
+                           {"full", 0x555555}, {"", 0x56b4e9},         {"", 0xe69f00},       {"", 0x332288},
+                           {"", 0x999933},     {"", 0x882255}};
 
 enum {
     FIRST_SPARE = 5
@@ -26,6 +26,10 @@ bool chart_begin(chart *c, const char *heading, const json_t *result_json, const
     result_headline(result_json, varied, subheading, sizeof subheading);
     text_append(subheading, sizeof subheading, ", on %s%s", json_text_at(result_json, "machine.renderer"),
                 json_is_true(json_at(result_json, "complete")) ? "" : " (stopped early)");
+    return chart_open(c, heading, subheading, p);
+}
+
+bool chart_open(chart *c, const char *heading, const char *subheading, problem *p) {
     *c = (chart){0};
     c->file = open_memstream(&c->text, &c->size);
     if (!c->file)
@@ -51,8 +55,24 @@ void chart_quote(chart *c, const char *text) {
     fputc('"', c->file);
 }
 
+static void set_count(chart *c, size_t count) {
+    fprintf(c->file, "count = %zu\narray labels[count]\narray colors[count]\n", count);
+}
+
+static void set_line(chart *c, size_t index, size_t color, const char *label) {
+    fprintf(c->file, "colors[%zu] = %u\nlabels[%zu] = ", index + 1, palette[color].rgb, index + 1);
+    chart_quote(c, label);
+    fputc('\n', c->file);
+}
+
+void chart_set_labels(chart *c, const json_t *labels) {
+    set_count(c, json_array_size(labels));
+    for (size_t i = 0; i < json_array_size(labels); i++)
+        set_line(c, i, i % CHART_COLORS, json_string_value(json_array_get(labels, i)));
+}
+
 void chart_set_methods(chart *c, const json_t *methods) {
-    fprintf(c->file, "count = %zu\narray labels[count]\narray colors[count]\n", json_array_size(methods));
+    set_count(c, json_array_size(methods));
     size_t index, spares = 0;
     const json_t *method;
     bool taken[FIRST_SPARE] = {0};
@@ -68,9 +88,7 @@ void chart_set_methods(chart *c, const json_t *methods) {
             taken[color] = true;
         else
             color += spares++ % (COUNT_OF(palette) - FIRST_SPARE);
-        fprintf(c->file, "colors[%zu] = %u\nlabels[%zu] = ", index + 1, palette[color].rgb, index + 1);
-        chart_quote(c, json_text_at(method, "label"));
-        fputc('\n', c->file);
+        set_line(c, index, color, json_text_at(method, "label"));
     }
 }
 

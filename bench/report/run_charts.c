@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "report/chart_data.h"
 #include "report/gnuplot.h"
 #include "results/series.h"
 #include "stats/frame_stats.h"
@@ -37,9 +38,8 @@ static bool write_route(FILE *file, const saved_result *r) {
         size_t frames = (size_t)fmax(1, fmin(json_number_at(r->json, "settings.frames"), (double)count));
         double *medians = calloc(frames, sizeof *medians);
         bool ok = medians && stats_frame_medians(r->times.ms[m], frames, count / frames, medians);
-        for (size_t frame = 0; ok && frame < frames; frame++)
-            fprintf(file, "%zu %g\n", frame, medians[frame]);
-        fputs("\n\n", file);
+        if (ok)
+            chart_data_series(file, medians, frames, 0);
         free(medians);
         if (!ok)
             return false;
@@ -47,7 +47,6 @@ static bool write_route(FILE *file, const saved_result *r) {
     return true;
 }
 
-/* x is "one frame in x is this slow", which spreads out the slow end where the lows are. */
 static bool write_percentiles(FILE *file, const saved_result *r) {
     for (size_t m = 0; m < json_array_size(methods_of(r)); m++) {
         size_t count = r->times.counts[m];
@@ -55,9 +54,7 @@ static bool write_percentiles(FILE *file, const saved_result *r) {
         if (!sorted)
             return false;
         stats_sort(memcpy(sorted, r->times.ms[m], count * sizeof *sorted), count);
-        for (size_t slower = 1; slower < count; slower += 1 + slower / 100)
-            fprintf(file, "%g %g\n", (double)count / (double)slower, sorted[count - slower]);
-        fprintf(file, "1 %g\n\n\n", sorted[0]);
+        chart_data_percentiles(file, sorted, count);
         free(sorted);
     }
     return true;

@@ -4,9 +4,13 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
 
 #include "results/folder.h"
 #include "results/summary.h"
+
+#define MAX_PROBED_BYTES 4000000 /* Larger JSON under another name is a capture, and too dear to load on a guess. */
 
 static bool name_is_taken(const saved_results *set, const saved_result *last) {
     for (const saved_result *other = set->items; other < last; other++)
@@ -58,6 +62,20 @@ static bool add_children(saved_results *set, const char *folder, problem *p) {
     }
     free(entries);
     return ok;
+}
+
+bool saved_is_result(const char *path) {
+    if (path_is_folder(path) || strcasecmp(path_name(path), RESULT_FILE) == 0)
+        return true;
+    struct stat info;
+    if (!text_ends_with(path, ".json") || stat(path, &info) != 0 || !S_ISREG(info.st_mode) ||
+        info.st_size > MAX_PROBED_BYTES)
+        return false;
+    document doc;
+    problem ignored;
+    bool found = document_load(path, &doc, &ignored) && json_at(doc.root, "format") && json_at(doc.root, "methods");
+    document_destroy(&doc);
+    return found;
 }
 
 bool saved_results_add(saved_results *set, const char *path, problem *p) {

@@ -17,6 +17,9 @@ typedef struct saved_results {
     size_t count;
 } saved_results;
 
+/* Whether the path is one for saved_results_add, rather than a log. */
+bool saved_is_result(const char *path);
+
 /* Adds a result folder, a result.json, or every result folder in a folder, in order of name. */
 bool saved_results_add(saved_results *set, const char *path, problem *p);
 void saved_results_destroy(saved_results *set);

@@ -5,13 +5,12 @@
 #include "base/hash.h"
 #include "base/version.h"
 #include "results/findings.h"
-#include "stats/frame_stats.h"
 
 enum {
     FEW_FRAMES = 10 /* A low that rests on fewer is pointed out. */
 };
 
-static json_t *rates_to_json(const frame_stats *s) {
+json_t *rates_to_json(const frame_stats *s) {
     return json_pack("{sf sf sf sf sf sI sI sf sf sf sf}", "avg", s->avg_fps, "min", s->min_fps, "max", s->max_fps,
                      "low_1", s->low_1.mean, "low_01", s->low_01.mean, "low_1_frames", (json_int_t)s->low_1.frames,
                      "low_01_frames", (json_int_t)s->low_01.frames, "percentile_low_1", s->low_1.percentile,

@@ -3,10 +3,12 @@
 #define RESULTS_SUMMARY_H
 
 #include "results/result.h"
+#include "stats/frame_stats.h"
 
-/* Both give NULL without memory. */
+/* All give NULL without memory. */
 json_t *result_to_json(const result *r);
 json_t *result_build_to_json(void);
+json_t *rates_to_json(const frame_stats *s); /* A method's "fps". */
 
 /* Loads a result.json and checks the keys that reports rely on. Destroy the document even if this fails. */
 bool result_load(const char *path, document *doc, problem *p);

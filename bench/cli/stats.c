@@ -1,0 +1,45 @@
+#include "cli/commands.h"
+#include "report/log_table.h"
+#include "results/folder.h"
+#include "results/saved.h"
+
+bool load_log(const char *path, const arguments *a, frame_log *log, problem *p) {
+    *log = (frame_log){0};
+    char frames[PATH_SIZE];
+    bool is_result = saved_is_result(path);
+    if (is_result && !path_is_folder(path))
+        snprintf(frames, sizeof frames, "%.*s%s", (int)(path_name(path) - path), path, FRAMES_FILE);
+    else if (is_result && !path_join(frames, path, FRAMES_FILE, p))
+        return false;
+    if (path_is_folder(path) && !path_exists(frames))
+        return FAIL(p, STATUS_BAD_INPUT, "%s is a folder with no %s; name the logs or result folders in it", path,
+                    FRAMES_FILE);
+    bool ok =
+        frame_log_load(is_result ? frames : path, log, p) && (!a->process || frame_log_select(log, a->process, p));
+    if (ok)
+        warnings_print(log->warnings);
+    return ok;
+}
+
+/* One log is in memory at a time. */
+bool command_stats(invocation *call, problem *p) {
+    const arguments *a = &call->arguments;
+    json_t *all = json_array();
+    bool ok = true;
+    for (size_t i = 0; ok && i < a->operand_count; i++) {
+        frame_log log;
+        ok = load_log(a->operands[i], a, &log, p);
+        json_t *streams = ok ? log_summarize(&log) : NULL;
+        ok = ok && (json_array_extend(all, streams) == 0 || FAIL_MEMORY(p));
+        if (ok && !a->json) {
+            fputs(i ? "\n" : "", stdout);
+            log_table_print(&log, streams, stdout);
+        }
+        json_decref(streams);
+        frame_log_destroy(&log);
+    }
+    if (ok && a->json)
+        return print_json(all, p);
+    json_decref(all);
+    return ok;
+}

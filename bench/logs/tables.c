@@ -1,0 +1,186 @@
+/* Finds a log's header, and reads the logs that give each frame's milliseconds in its row. */
+#include "logs/tables.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numeral.h"
+
+enum {
+    MAX_HEADINGS = 10, /* Above a plain column. After more, a lone number is part of some other file. */
+    FEWEST_RISING = 5  /* Fewer times may all rise by chance. */
+};
+
+/* The columns that hold a frame's time, or two that add up to it, in order of preference. */
+static const char *const time_names[][2] = {
+    {"msbetweenpresents"},      {"frametime"}, {"msbetweenappstart"}, {"cpuframetime"}, {"cpubusy", "cpuwait"},
+    {"mscpubusy", "mscpuwait"}, {"framems"},   {"frametimems"},       {"frametimes"},   {"frametimesms"}};
+
+static bool has(const csv *t, const char *name) {
+    return csv_find(t, name) != CSV_NO_COLUMN;
+}
+
+/* NULL if there are none. */
+static const char *const *find_time_names(const csv *t) {
+    for (size_t i = 0; i < COUNT_OF(time_names); i++)
+        if (has(t, time_names[i][0]) && (!time_names[i][1] || has(t, time_names[i][1])))
+            return time_names[i];
+    return NULL;
+}
+
+static bool is_header(const csv *t) {
+    /* "Frame times" alone is as likely a title; a plain column is found without it. */
+    return t->header.filled > 1 && (is_fraps_header(t) || find_time_names(t));
+}
+
+bool log_row_time(csv *t, csv_column *column, double *time, problem *p) {
+    *time = 0;
+    if (!csv_is_missing(t, column->index) && !csv_number(t, column, (range){0, LOG_MAX_TIME, false}, time, p))
+        return false;
+    *time = *time < LOG_MIN_TIME ? 0 : *time;
+    return true;
+}
+
+typedef struct frame_columns {
+    size_t keys[LOG_KEYS];
+    csv_column time, more_time, lod;
+} frame_columns;
+
+static bool read_frame(csv *t, frame_columns *columns, collector *c, problem *p) {
+    double time, more, lod;
+    if (!log_row_time(t, &columns->time, &time, p) || !log_row_time(t, &columns->more_time, &more, p) ||
+        !log_row_time(t, &columns->lod, &lod, p))
+        return false;
+    bool half = columns->more_time.index != CSV_NO_COLUMN &&
+                (csv_is_missing(t, columns->time.index) || csv_is_missing(t, columns->more_time.index));
+    if (time + more == 0 || half) {
+        collector_skip(c, t->line_number);
+        return true;
+    }
+    const char *keys[LOG_KEYS];
+    for (size_t k = 0; k < LOG_KEYS; k++)
+        keys[k] = csv_cell(t, columns->keys[k]);
+    log_stream *stream = collector_stream(c, keys, p);
+    if (!stream || !stream_add(stream, time + more, p))
+        return csv_blame(t, t->line_number, p);
+    stream->lod_ms += lod;
+    stream->lod_count += !csv_is_missing(t, columns->lod.index);
+    return true;
+}
+
+static bool read_frames(csv *t, frame_columns *columns, collector *c, problem *p) {
+    while (csv_next_row(t, p))
+        if (!read_frame(t, columns, c, p))
+            return false;
+    return !t->failed && csv_column_finish(t, &columns->time, p) && csv_column_finish(t, &columns->more_time, p) &&
+           csv_column_finish(t, &columns->lod, p);
+}
+
+static bool read_named_columns(csv *t, collector *c, problem *p) {
+    const char *const *names = find_time_names(t);
+    frame_columns columns = {
+        .keys = {[LOG_PROCESS] = csv_find(t, has(t, "application") ? "application" : "processname"),
+                 [LOG_PROCESS_ID] = csv_find(t, "processid"),
+                 [LOG_SWAP_CHAIN] = csv_find(t, "swapchainaddress"),
+                 [LOG_METHOD] = csv_find(t, "method")},
+        .time.index = csv_find(t, names[0]),
+        .more_time.index = names[1] ? csv_find(t, names[1]) : CSV_NO_COLUMN,
+        .lod.index = csv_find(t, "lodms")};
+    bool ours = has(t, "framems") && has(t, "lap");
+    bool presents = has(t, "msbetweenpresents") || has(t, "application") || has(t, "processid") || has(t, "cpubusy");
+    c->log->format = ours ? "lodbench" : presents ? "presentmon" : "milliseconds";
+    if (ours && !has(t, "method"))
+        return CSV_FAIL(t, p, "the header has no \"method\", so the methods' frames cannot be told apart");
+    if (has(t, "swapchainaddress") && columns.keys[LOG_PROCESS] == CSV_NO_COLUMN && !has(t, "processid"))
+        warnings_add(t->warnings, "%s has no Application column, so the compositor cannot be told from a game",
+                     t->in->name);
+    /* OCAT describes the computer in its last columns, in the first row alone and not always in quotes. */
+    size_t system = csv_find(t, "motherboard");
+    if (system != CSV_NO_COLUMN && system > columns.time.index) {
+        t->least_cells = system;
+        t->ragged = true;
+    }
+    return read_frames(t, &columns, c, p);
+}
+
+/* Whether one of the text's words is in a list such as " a b ". */
+static bool mentions(const char *text, const char *words) {
+    while (*text) {
+        char word[LOG_NAME_SIZE + 2] = " ";
+        size_t length = 1;
+        for (; length < LOG_NAME_SIZE && (isalpha((unsigned char)*text) || (unsigned char)*text >= 0x80); text++)
+            word[length++] = (char)tolower((unsigned char)*text);
+        word[length] = ' ';
+        if (strstr(words, word))
+            return true;
+        text += length == 1;
+    }
+    return false;
+}
+
+static void doubt_rising(const collector *c) {
+    const log_stream *stream = c->log->streams;
+    size_t rising = 1;
+    while (c->log->count && rising < stream->count && stream->ms[rising] > stream->ms[rising - 1])
+        rising++;
+    if (rising >= FEWEST_RISING && rising == stream->count)
+        warnings_add(c->log->warnings,
+                     "%s: the numbers only rise, as timestamps do; each is taken for the time of one frame",
+                     c->log->path);
+}
+
+/* `heading` is the line above, or "". */
+static bool read_plain_column(csv *t, const char *heading, size_t heading_line, collector *c, problem *p) {
+    bool in_ms = mentions(heading, " ms milliseconds msbetweenpresents ");
+    if (!in_ms && mentions(heading, " fps hz s sec seconds us \xc2\xb5s \xce\xbcs microseconds ns nanoseconds ")) {
+        problem_set(p, STATUS_BAD_INPUT, "the column is headed \"%.60s\", but it must hold each frame's milliseconds",
+                    heading);
+        return csv_blame(t, heading_line, p);
+    }
+    if (*heading && (strpbrk(heading, "0123456789") || !(in_ms || mentions(heading, " frametime frametimes frame "))))
+        warnings_add(t->warnings, "%s:%zu: \"%.60s\" is taken for a heading, and the numbers under it for milliseconds",
+                     t->in->name, heading_line, heading);
+    c->log->format = "milliseconds";
+    csv_start_column(t, *heading && !strpbrk(heading, "0123456789") ? heading : "a frame time");
+    frame_columns columns = {.keys = {CSV_NO_COLUMN, CSV_NO_COLUMN, CSV_NO_COLUMN, CSV_NO_COLUMN},
+                             .more_time.index = CSV_NO_COLUMN,
+                             .lod.index = CSV_NO_COLUMN};
+    if (!read_frames(t, &columns, c, p))
+        return false;
+    doubt_rising(c);
+    return true;
+}
+
+static bool read_table(csv *t, collector *c, problem *p) {
+    char heading[LOG_NAME_SIZE] = "", first[64] = "";
+    for (size_t headings = 0, heading_line = 0; csv_next_title(t, p); headings++) {
+        if (csv_try_header(t, is_header))
+            return is_fraps_header(t)      ? log_read_fraps(t, c, p)
+                   : is_mangohud_header(t) ? log_read_mangohud(t, c, p)
+                                           : read_named_columns(t, c, p);
+        const char *cell = csv_cell(t, 0);
+        numeral n;
+        /* Under "a,b", "1,16" is two cells. */
+        if (headings <= MAX_HEADINGS && numeral_parse(cell, &n) && !(strchr(cell, ',') && strchr(heading, ',')))
+            return read_plain_column(t, heading, heading_line, c, p);
+        snprintf(heading, sizeof heading, "%.263s", cell);
+        heading_line = t->line_number;
+        if (!headings)
+            snprintf(first, sizeof first, "%.63s", t->line);
+    }
+    return !t->failed &&
+           FAIL(
+               p, STATUS_BAD_INPUT,
+               "%s is not a log of frame times: it starts \"%s\", and has neither a plain column of milliseconds nor a "
+               "header with MsBetweenPresents, FrameTime, frame_ms, or Frame and Time (ms)%s",
+               t->in->name, first,
+               mentions(first, " avg average ") ? "; for a summary, give the log that was saved beside it" : "");
+}
+
+bool log_read_table(text_stream *in, collector *c, problem *p) {
+    csv *t = csv_create(in, c->log->warnings);
+    bool ok = t ? read_table(t, c, p) : FAIL_MEMORY(p);
+    free(t);
+    return ok;
+}
