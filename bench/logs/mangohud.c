@@ -67,7 +67,7 @@ static void check_span(frame_log *log, log_stream *stream, const tally *seen) {
     log->sampled = true;
     stream->seconds = span_ms / 1000;
     warnings_add(log->warnings,
-                 "%s has one row every %.3g ms, not one per frame, so the figures rest on samples and can miss "
+                 "%s has one row every %.4g ms, not one per frame, so the figures rest on samples and can miss "
                  "hitches; log with log_interval=0",
                  log->path, span_ms / (double)(stream->count - 1));
 }

@@ -13,9 +13,17 @@ enum {
 };
 
 /* The columns that hold a frame's time, or two that add up to it, in order of preference. */
-static const char *const time_names[][2] = {
-    {"msbetweenpresents"},      {"frametime"}, {"msbetweenappstart"}, {"cpuframetime"}, {"cpubusy", "cpuwait"},
-    {"mscpubusy", "mscpuwait"}, {"framems"},   {"frametimems"},       {"frametimes"},   {"frametimesms"}};
+static const char *const time_names[][2] = {{"msbetweenpresents"},
+                                            {"frametime"},
+                                            {"msbetweenappstart"},
+                                            {"cpuframetime"},
+                                            {"cpubusy", "cpuwait"},
+                                            {"mscpubusy", "mscpuwait"},
+                                            {"framems"},
+                                            {"frametimems"},
+                                            {"frametimes"},
+                                            {"frametimesms"},
+                                            {"ms"}};
 
 static bool has(const csv *t, const char *name) {
     return csv_find(t, name) != CSV_NO_COLUMN;
@@ -77,6 +85,29 @@ static bool read_frames(csv *t, frame_columns *columns, collector *c, problem *p
            csv_column_finish(t, &columns->lod, p);
 }
 
+static void doubt_rising(const collector *c) {
+    const log_stream *stream = c->log->streams;
+    size_t rising = 1;
+    while (c->log->count && rising < stream->count && stream->ms[rising] > stream->ms[rising - 1])
+        rising++;
+    if (rising >= FEWEST_RISING && rising == stream->count)
+        warnings_add(c->log->warnings,
+                     "%s: the numbers only rise, as timestamps do; each is taken for the time of one frame",
+                     c->log->path);
+}
+
+/* A run saves as many frames of every method. */
+static void doubt_counts(frame_log *log) {
+    for (const log_stream *first = log->streams, *other = first; log->count && other < first + log->count; other++) {
+        if (other->count != first->count) {
+            warnings_add(log->warnings,
+                         "%s: \"%.60s\" has %zu frames but \"%.60s\" has %zu; rows are missing or renamed", log->path,
+                         first->keys[LOG_METHOD], first->count, other->keys[LOG_METHOD], other->count);
+            return;
+        }
+    }
+}
+
 static bool read_named_columns(csv *t, collector *c, problem *p) {
     const char *const *names = find_time_names(t);
     frame_columns columns = {
@@ -101,7 +132,13 @@ static bool read_named_columns(csv *t, collector *c, problem *p) {
         t->least_cells = system;
         t->ragged = true;
     }
-    return read_frames(t, &columns, c, p);
+    if (!read_frames(t, &columns, c, p))
+        return false;
+    if (ours)
+        doubt_counts(c->log);
+    else if (!presents)
+        doubt_rising(c);
+    return true;
 }
 
 /* Whether one of the text's words is in a list such as " a b ". */
@@ -109,7 +146,9 @@ static bool mentions(const char *text, const char *words) {
     while (*text) {
         char word[LOG_NAME_SIZE + 2] = " ";
         size_t length = 1;
-        for (; length < LOG_NAME_SIZE && (isalpha((unsigned char)*text) || (unsigned char)*text >= 0x80); text++)
+        for (;
+             length < LOG_NAME_SIZE && (isalpha((unsigned char)*text) || *text == '\'' || (unsigned char)*text >= 0x80);
+             text++)
             word[length++] = (char)tolower((unsigned char)*text);
         word[length] = ' ';
         if (strstr(words, word))
@@ -117,17 +156,6 @@ static bool mentions(const char *text, const char *words) {
         text += length == 1;
     }
     return false;
-}
-
-static void doubt_rising(const collector *c) {
-    const log_stream *stream = c->log->streams;
-    size_t rising = 1;
-    while (c->log->count && rising < stream->count && stream->ms[rising] > stream->ms[rising - 1])
-        rising++;
-    if (rising >= FEWEST_RISING && rising == stream->count)
-        warnings_add(c->log->warnings,
-                     "%s: the numbers only rise, as timestamps do; each is taken for the time of one frame",
-                     c->log->path);
 }
 
 /* `heading` is the line above, or "". */
@@ -160,6 +188,8 @@ static bool read_table(csv *t, collector *c, problem *p) {
                    : is_mangohud_header(t) ? log_read_mangohud(t, c, p)
                                            : read_named_columns(t, c, p);
         const char *cell = csv_cell(t, 0);
+        if (*cell == '{')
+            return CSV_FAIL(t, p, "JSON starts here; delete the lines above it");
         numeral n;
         /* Under "a,b", "1,16" is two cells. */
         if (headings <= MAX_HEADINGS && numeral_parse(cell, &n) && !(strchr(cell, ',') && strchr(heading, ',')))
