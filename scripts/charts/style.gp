@@ -12,7 +12,10 @@ set rmargin at screen 0.97
 set border 3 linecolor rgb '#777777'
 set tics nomirror out scale 0.5 textcolor rgb '#333333'
 set grid ytics linetype 1 linecolor rgb '#e4e4e4'
-set bmargin 4.5 + ceil(count / 3.0)
+# Long labels leave room for fewer columns in the key.
+longest = 0
+do for [m = 1:count] { longest = strlen(labels[m]) > longest ? strlen(labels[m]) : longest }
+set bmargin 4.5 + ceil(count / (longest > 50 ? 1.0 : longest > 28 ? 2.0 : 3.0))
 set key at screen 0.5,0.02 center bottom horizontal maxcols 3 Left reverse samplen 2 width 2
 
 # Figures that differ twentyfold or more need a logarithmic axis. Set low and high, then: @fit_y
