@@ -51,7 +51,7 @@ TEST(every_format_gives_the_same_frames) {
         "Frame time (ms)\n16.5\n1234.25\n8.125\n",
         "frame,ms\n1,16.5\n2,1234.25\n3,8.125\n",
         "Frame, Time (ms)\r\n    1,     0.000\r\n    2,    16.500\r\n    3,  1250.750\r\n    4,  1258.875\r\n",
-        PRESENTMON "g.exe,1,0x1,16.5,0\ng.exe,1,0x1,1234.25,1\ng.exe,1,0x1,8.125,0\n",
+        (PRESENTMON "g.exe,1,0x1,16.5,0\ng.exe,1,0x1,1234.25,1\ng.exe,1,0x1,8.125,0\n"),
         "//GameName=g, the game\n//Comment=\"\nApplication,msBetweenPresents\ng,16.5\ng,1234.25\ng,8.125\n",
         "Application,FrameTime,CPUBusy,CPUWait,X\ng,16.5,1,1,NA\ng,1234.25,1,1,NA\ng,8.125,1,1,NA\n",
         "Application,CPUBusy,CPUWait\ng,16.5,0\ng,1000,234.25\ng,4,4.125\n",

@@ -16,8 +16,10 @@ bool command_plot(invocation *call, problem *p) {
         inform("warning: --process applies to logs, and none was given");
     logs.beside_results = set.count > 0;
     interrupt_defer(&call->interrupt); /* Not sooner: a long log takes a while to read. */
-    ok = ok && folder_make(a->output, p) && charts_draw_runs(&set, a->output, written, p) &&
-         charts_draw_series(&set, a->output, written, p) && charts_draw_logs(&logs, written, p);
+    ok = ok && folder_make(a->output, p);
+    if (ok && set.count)
+        ok = charts_draw_runs(&set, a->output, written, p) && charts_draw_series(&set, a->output, written, p);
+    ok = ok && charts_draw_logs(&logs, written, p);
     saved_results_destroy(&set);
     for (size_t i = 0; i < logs.count; i++)
         frame_log_destroy(&logs.logs[i]);

@@ -52,7 +52,8 @@ static json_t *name_line(const lineup *l, size_t index) {
     bool alone = l->request->count == 1, shared = false;
     for (size_t i = 0; i < l->count; i++)
         shared = shared || (i != index && l->logs[i] == log);
-    bool by_stream = *stream && (alone || shared || l->streams[index]->keys[LOG_METHOD][0]), by_file = !alone || !by_stream;
+    bool by_stream = *stream && (alone || shared || l->streams[index]->keys[LOG_METHOD][0]),
+         by_file = !alone || !by_stream;
     size_t most = by_stream && by_file ? LABEL_BYTES * 2 / 3 : LABEL_BYTES;
     if (by_file)
         append_short(label, sizeof label, short_path(l->request, log), most);
