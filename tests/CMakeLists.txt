@@ -1,7 +1,8 @@
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC .)
-target_compile_definitions(test_support PUBLIC LODBENCH_PROGRAM="$<TARGET_FILE:lodbench>")
+target_compile_definitions(test_support PUBLIC LODBENCH_PROGRAM="$<TARGET_FILE:lodbench>"
+                                               LODBENCH_SOURCE="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC bench PkgConfig::CMOCKA)
 
 file(GLOB tests CONFIGURE_DEPENDS test_*.c)

@@ -106,16 +106,25 @@ static bool open_document(const char *name, document *doc, problem *p) {
     return name_refuse(&search, "scene", p);
 }
 
+static scene default_scene(const char *name) {
+    return (scene){.name = path_name(name),
+                   .description = "",
+                   .frames = 1000,
+                   .copies = 1,
+                   .area = {20, 20},
+                   .near_distance = 2,
+                   .far_distance = 100,
+                   .model_mesh = SCENE_NONE};
+}
+
 bool scene_load(const char *name_or_path, scene *s, problem *p) {
-    *s = (scene){.name = path_name(name_or_path),
-                 .description = "",
-                 .frames = 1000,
-                 .copies = 1,
-                 .area = {20, 20},
-                 .near_distance = 2,
-                 .far_distance = 100,
-                 .model_mesh = SCENE_NONE};
+    *s = default_scene(name_or_path);
     return open_document(name_or_path, &s->doc, p) && read_scene(s, p);
+}
+
+bool scene_parse(const char *name, const char *text, scene *s, problem *p) {
+    *s = default_scene(name);
+    return document_parse(name, text, &s->doc, p) && read_scene(s, p);
 }
 
 void scene_destroy(scene *s) {

@@ -103,6 +103,7 @@ const char *scene_builtin_name(uint32_t index, short_text *storage);
 
 /* Loads a built-in scene or a file. Destroy the scene even if this fails; the name must outlive it. */
 bool scene_load(const char *name_or_path, scene *s, problem *p);
+bool scene_parse(const char *name, const char *text, scene *s, problem *p);
 void scene_destroy(scene *s);
 
 #endif

@@ -161,7 +161,7 @@ static double one_sided(const lod_mesh *from, const lod_mesh *to, double worst) 
     require(faces, "no memory");
     for (uint32_t t = 0; t < count; t++)
         faces[t] = load_face(to, t);
-    int steps = (int)fmax(6, sqrt(60000.0 / fmax(from->index_count, 3)));
+    uint8_t steps = (uint8_t)fmax(6, sqrt(60000.0 / fmax(from->index_count, 3)));
     for (uint32_t t = 0; t < from->index_count / 3; t++) {
         face f = load_face(from, t);
         for (int i = 0; i <= steps; i++) {
