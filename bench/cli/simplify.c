@@ -30,7 +30,8 @@ static bool draw_for_eye(const spec *method, const double eye[3], lod_extraction
               check_lod(lod_selector_select(selector, &view, &list), NULL, p) &&
               check_lod(capture_mesh(&geometry, &list, 0, &out->mesh), NULL, p);
     if (ok) {
-        out->error = list.instances[0].error;
+        for (uint32_t i = 0; i < list.instance_count; i++)
+            out->error = fmaxf(out->error, list.instances[i].error);
         out->report = lod_selector_report(selector);
     }
     lod_selector_destroy(selector);

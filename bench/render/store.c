@@ -148,6 +148,16 @@ lod_status store_reserve(store *s, uint32_t max_draws, uint32_t max_instances) {
     return s->instances && s->commands ? LOD_OK : LOD_NO_MEMORY;
 }
 
+lod_status store_fit(store *s, const lod_draw_list *list) {
+    if (list->draw_count <= s->max_draws && list->instance_count <= s->max_instances)
+        return LOD_OK;
+    if (list->instance_count > INT32_MAX / 3)
+        return LOD_NO_MEMORY;
+    return store_reserve(s, list->draw_count > s->max_draws ? list->draw_count + list->draw_count / 2 : s->max_draws,
+                         list->instance_count > s->max_instances ? list->instance_count + list->instance_count / 2
+                                                                 : s->max_instances);
+}
+
 void store_bind(const store *s, uint32_t handle) {
     glBindVertexArray(s->geometries[handle].vertex_array);
     glBindVertexBuffer(INSTANCE_BINDING, s->instance_buffer, 0, sizeof(gpu_instance));

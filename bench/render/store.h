@@ -38,6 +38,9 @@ lod_sink store_sink(store *s);
 /* Makes the buffers, or makes them again, for lists up to this long. */
 lod_status store_reserve(store *s, uint32_t max_draws, uint32_t max_instances);
 
+/* Makes them larger if the list needs it. Frames in flight keep the old ones until they are done. */
+lod_status store_fit(store *s, const lod_draw_list *list);
+
 /* While it holds, retired geometry stays drawable. Letting go frees it. */
 void store_hold(store *s, bool hold);
 

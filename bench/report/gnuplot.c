@@ -14,11 +14,11 @@ static const struct {
     const char *method;
     unsigned rgb;
 } palette[CHART_COLORS] = {{"dlod", 0x0072b2}, {"collapse", 0xd55e00}, {"remesh", 0x009e73}, {"fixed", 0xcc79a7},
-                           {"full", 0x555555}, {"", 0x56b4e9},         {"", 0xe69f00},       {"", 0x332288},
-                           {"", 0x999933},     {"", 0x882255}};
+                           {"full", 0x555555}, {"cluster", 0x7b3294},  {"", 0x56b4e9},       {"", 0xe69f00},
+                           {"", 0x117733},     {"", 0x999933}};
 
 enum {
-    FIRST_SPARE = 5
+    FIRST_SPARE = 6
 };
 
 bool chart_begin(chart *c, const char *heading, const json_t *result_json, const char *varied, problem *p) {

@@ -25,14 +25,27 @@ typedef struct mixer {
     uint32_t *first_pieces; /* For each object, as `next`; or DONE. */
     lod_draw *draws;
     lod_instance *instances;
+    size_t piece_count;
     lod_draw_list mixed;
     image before, after;
 } mixer;
 
 #define DONE UINT32_MAX
 
-static void remember_list(mixer *m) {
+static size_t count_pieces(const lod_draw_list *list) {
+    size_t count = 0;
+    for (uint32_t i = 0; i < list->draw_count; i++)
+        count += list->draws[i].instance_count;
+    return count;
+}
+
+static bool remember_list(mixer *m) {
     const lod_draw_list *list = &m->stage->list;
+    m->piece_count = count_pieces(list);
+    free(m->pieces);
+    m->pieces = calloc(m->piece_count + 1, sizeof *m->pieces);
+    if (!m->pieces)
+        return false;
     memset(m->first_pieces, 0, m->stage->def.world->layout.count * sizeof *m->first_pieces);
     uint32_t count = 0;
     for (const lod_draw *draw = list->draws; draw < list->draws + list->draw_count; draw++) {
@@ -42,6 +55,7 @@ static void remember_list(mixer *m) {
             m->first_pieces[instance->object] = ++count;
         }
     }
+    return true;
 }
 
 static bool same_range(const lod_draw *a, const lod_draw *b) {
@@ -62,8 +76,15 @@ static void add_piece(mixer *m, const lod_draw *draw, lod_instance instance) {
 
 /* The objects now in view, each with its detail of the frame before if it had any. They keep their order, which decides
  * ties in depth. */
-static void mix_lists(mixer *m) {
+static bool mix_lists(mixer *m) {
     const lod_draw_list *list = &m->stage->list;
+    size_t most = m->piece_count + count_pieces(list) + 1;
+    free(m->draws);
+    free(m->instances);
+    m->draws = calloc(most, sizeof *m->draws);
+    m->instances = calloc(most, sizeof *m->instances);
+    if (!m->draws || !m->instances)
+        return false;
     m->mixed = (lod_draw_list){.draws = m->draws, .instances = m->instances};
     for (const lod_draw *draw = list->draws; draw < list->draws + list->draw_count; draw++) {
         for (uint32_t i = 0; i < draw->instance_count; i++) {
@@ -76,6 +97,7 @@ static void mix_lists(mixer *m) {
             *first = *first ? DONE : 0;
         }
     }
+    return store_fit(&m->stage->store, &m->mixed) == LOD_OK;
 }
 
 static bool lists_are_equal(const lod_draw_list *a, const lod_draw_list *b) {
@@ -102,11 +124,10 @@ static bool compare_lists(mixer *m, double *pop, problem *p) {
 /* The stage has selected the frame before. */
 static bool measure_frame(mixer *m, uint32_t frame, double *pop, problem *p) {
     stage *s = m->stage;
-    remember_list(m);
+    if (!remember_list(m))
+        return FAIL_MEMORY(p);
     store_hold(&s->store, true);
-    bool ok = stage_select(s, frame, p);
-    if (ok)
-        mix_lists(m);
+    bool ok = stage_select(s, frame, p) && (mix_lists(m) || FAIL_MEMORY(p));
     ok = ok && (lists_are_equal(&m->mixed, &s->list) || compare_lists(m, pop, p));
     store_hold(&s->store, false);
     return ok;
@@ -129,20 +150,15 @@ static bool measure_stretches(mixer *m, uint32_t stretches, const interrupt *sto
 }
 
 bool popping_measure(stage *s, uint32_t stretches, const interrupt *stop, method_quality *quality, problem *p) {
-    uint32_t most = s->report.max_instances, lap_frames = s->frames;
-    mixer m = {.stage = s,
-               .pieces = calloc(most, sizeof(piece)),
-               .first_pieces = calloc(s->def.world->layout.count, sizeof(uint32_t)),
-               .draws = calloc(most, sizeof(lod_draw)),
-               .instances = calloc(most, sizeof(lod_instance))};
+    uint32_t lap_frames = s->frames;
+    mixer m = {.stage = s, .first_pieces = calloc(s->def.world->layout.count, sizeof(uint32_t))};
     double *pops = calloc(stretches, STRETCH_FRAMES * sizeof *pops);
     size_t count = 0;
     s->frames = s->def.world->scene->frames;
-    bool ok =
-        m.pieces && m.first_pieces && m.draws && m.instances && pops && store_reserve(&s->store, most, most) == LOD_OK
-            ? measure_stretches(&m, stretches, stop, pops, &count, p)
-            : FAIL_MEMORY(p);
+    s->whole_objects = true; /* Clusters that were culled for the frame before would be holes in this one. */
+    bool ok = m.first_pieces && pops ? measure_stretches(&m, stretches, stop, pops, &count, p) : FAIL_MEMORY(p);
     s->frames = lap_frames;
+    s->whole_objects = false;
     if (ok && count > 0) {
         stats_sort(pops, count);
         size_t worst = (count + WORST_ONE_IN - 1) / WORST_ONE_IN;

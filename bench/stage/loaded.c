@@ -29,6 +29,9 @@ bool loaded_model(const asset *a, uint32_t first_material, const float *screen_h
     def.mesh = &a->levels[0];
     def.material = first_material;
     def.levels = levels;
+    def.one_sided = true;
+    for (uint32_t i = 0; i < a->material_count; i++)
+        def.one_sided = def.one_sided && !a->materials[i].two_sided;
     def.level_count = a->level_count - 1;
     lod_error error;
     return check_lod(lod_model_create(&def, model, &error), &error, p);

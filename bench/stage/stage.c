@@ -55,10 +55,11 @@ bool stage_select(stage *s, uint32_t frame, problem *p) {
     s->camera = route_camera(&s->def.world->scene->route, frame, s->frames);
     s->next_frame = frame + 1;
     lod_view view = camera_view(&s->camera, target->width, target->height, s->pixel_error);
+    view.whole_objects = s->whole_objects;
     meter_charge_meshoptimizer(&s->meter);
     lod_status status = lod_selector_select(s->selector, &view, &s->list);
     meter_charge_meshoptimizer(NULL);
-    return check_lod(status, NULL, p);
+    return check_lod(status == LOD_OK ? store_fit(&s->store, &s->list) : status, NULL, p);
 }
 
 bool stage_seek(stage *s, uint32_t frame, problem *p) {

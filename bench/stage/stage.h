@@ -22,8 +22,9 @@ typedef struct stage {
     lod_selector *selector;
     lod_report report;
     int64_t build_peak_bytes;
-    uint32_t frames;   /* In a lap. */
-    float pixel_error; /* The spec's, unless a search is trying another. */
+    uint32_t frames;    /* In a lap. */
+    float pixel_error;  /* The spec's, unless a search is trying another. */
+    bool whole_objects; /* As in lod_view. */
     uint32_t next_frame;
     camera camera; /* Of the frame last selected, as is the list. */
     lod_draw_list list;

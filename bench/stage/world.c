@@ -21,8 +21,8 @@ static bool add_materials(palette *all, asset *a, problem *p) {
     for (uint32_t level = 0; solid && level < a->level_count; level++)
         solid = mesh_is_solid(&a->levels[level]);
     for (uint32_t i = 0; i < a->material_count; i++) {
+        a->materials[i].two_sided |= !solid;
         asset_material material = a->materials[i];
-        material.two_sided |= !solid;
         material.texture += material.texture == ASSET_NONE ? 0 : all->texture_count;
         list[all->material_count++] = material;
     }
@@ -78,6 +78,7 @@ static bool generate_model(world *w, uint32_t index, uint32_t seed, problem *p) 
     lod_generator generator = shape_generator(s, mesh->min_resolution, mesh->resolution);
     lod_model_def def = lod_model_def_default();
     def.generator = &generator;
+    def.one_sided = true;
 
     lod_error error;
     return check_lod(lod_model_create(&def, &w->models[index], &error), &error, p);

@@ -5,11 +5,19 @@
 
 #include "host.h"
 
+struct lod_sphere_block;
+typedef uint64_t lod_block_test(const struct lod_sphere_block *block, const lod_view *view);
+
 typedef struct lod_culling {
     const lod_selector_def *def;
-    struct lod_sphere *spheres;
+    lod_block_test *test;
+    struct lod_sphere_block *blocks;
+    struct lod_object_facts *facts;
     lod_visible *visible;
 } lod_culling;
+
+/* The largest axis scale, and under shear a bound on the greatest stretch (Gershgorin's, on the Gram matrix). */
+double lod_largest_scale(const float m[3][4]);
 
 /* It lives in the pool, and the def must stay in place. */
 lod_status lod_culling_create(lod_pool *pool, const lod_selector_def *def, lod_culling *culling);

@@ -69,17 +69,19 @@ static lod_status find_floors(const lod_model *model, lod_description *d) {
     /* In halves, as a chain is made: asked for almost nothing at once, meshoptimizer may give nothing. */
     for (uint32_t before = LOD_NONE; plain.index_count && lod_mesh_triangles(&plain) < before;) {
         d->plain_floor = before = lod_mesh_triangles(&plain);
-        lod_meshopt_simplify(&plain, (uint32_t)greater(0.5 * before, LOD_MIN_TRIANGLES), 0);
+        status = lod_meshopt_simplify(
+            allocator, &(lod_simplification){.triangles = (uint32_t)greater(0.5 * before, LOD_MIN_TRIANGLES)}, &plain,
+            &(double){0});
     }
     d->floor = d->plain_floor;
-    if (d->floor > LOD_COARSE_ENOUGH && plain.index_count)
+    if (status == LOD_OK && d->floor > LOD_COARSE_ENOUGH && plain.index_count)
         status = lod_mesh_compact(allocator, &plain, &level, NULL);
     while (status == LOD_OK && level.index_count) {
         lod_mesh coarser;
         d->floor = lod_mesh_triangles(&level);
-        status = lod_reduce(allocator,
-                            &(lod_reduction){model, &level, (uint32_t)greater(0.5 * d->floor, LOD_MIN_TRIANGLES), 0},
-                            &coarser);
+        status = lod_reduce(
+            allocator, &(lod_reduction){model, &level, (uint32_t)greater(0.5 * d->floor, LOD_MIN_TRIANGLES), 0, NULL},
+            &coarser);
         lod_mesh_destroy(allocator, &level);
         level = coarser;
         if (lod_mesh_triangles(&level) >= d->floor)

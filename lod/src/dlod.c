@@ -101,7 +101,8 @@ static lod_status cut_levels(const lod_setup *setup, const lod_model *model, con
         else
             status = lod_reduce(
                 &setup->allocator,
-                &(lod_reduction){model, level - 1, (uint32_t)target, (float)setup->options[NORMAL_WEIGHT]}, level);
+                &(lod_reduction){model, level - 1, (uint32_t)target, (float)setup->options[NORMAL_WEIGHT], NULL},
+                level);
         bool stuck = lod_mesh_triangles(level) > 2 * target;
         if (level->index_count > 0 && level->index_count < level[-1].index_count)
             levels->count++;

@@ -11,7 +11,7 @@ static lod_status make_halfway(const lod_model *model, const lod_allocator *allo
         return lod_model_remesh(model, allocator, (model->min_resolution + model->max_resolution) / 2, 0, mesh);
     uint32_t half = (uint32_t)greater(0.5 * lod_mesh_triangles(&model->mesh), LOD_MIN_TRIANGLES);
     lod_status status =
-        lod_reduce(allocator, &(lod_reduction){model, &model->mesh, half, (float)LOD_NORMAL_WEIGHT}, mesh);
+        lod_reduce(allocator, &(lod_reduction){model, &model->mesh, half, (float)LOD_NORMAL_WEIGHT, NULL}, mesh);
     if (status != LOD_OK || mesh->index_count)
         return status;
     lod_mesh_destroy(allocator, mesh);

@@ -54,6 +54,18 @@ void lod_pool_destroy(lod_pool *pool) {
     }
 }
 
+void *lod_grow(const lod_allocator *allocator, void *items, size_t *capacity, size_t needed, size_t size) {
+    size_t larger = needed + needed / 2;
+    void *grown = lod_allocate(allocator, larger, size);
+    if (!grown)
+        return items;
+    if (items)
+        memcpy(grown, items, *capacity * size);
+    lod_release(allocator, items);
+    *capacity = larger;
+    return grown;
+}
+
 void lod_parallel_for(const lod_parallel *parallel, uint32_t count, lod_task *task, void *context) {
     if (parallel->run) {
         parallel->run(parallel->user, count, task, context);

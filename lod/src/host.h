@@ -20,6 +20,22 @@ void *lod_pool_take(lod_pool *pool, size_t count, size_t size);
 /* The pool may itself live in one of its blocks. */
 void lod_pool_destroy(lod_pool *pool);
 
+/* An array that grows. Start with all zeros, and release its items. Room that is new is zeroed. */
+#define LOD_LIST(type)                                                                                                 \
+    struct {                                                                                                           \
+        type *items;                                                                                                   \
+        size_t count, capacity;                                                                                        \
+    } // NOLINT(bugprone-macro-parentheses)
+
+/* Whether there is now room for so many items in all. */
+#define LOD_LIST_RESERVE(allocator, list, needed)                                                                      \
+    ((needed) <= (list)->capacity ||                                                                                   \
+     ((list)->items = lod_grow(allocator, (list)->items, &(list)->capacity, needed, sizeof *(list)->items),            \
+      (needed) <= (list)->capacity))
+
+/* Without memory, it returns the items as they were and leaves the capacity. */
+void *lod_grow(const lod_allocator *allocator, void *items, size_t *capacity, size_t needed, size_t size);
+
 void lod_parallel_for(const lod_parallel *parallel, uint32_t count, lod_task *task, void *context);
 
 /* Returns `status`, having described it in `error` unless it is LOD_OK. */

@@ -92,8 +92,16 @@ static void vertex_key(const lod_mesh *mesh, uint32_t v, const uint32_t *winding
         key[POSITION_WORDS + i] = windings[v] & UV_BACKWARDS;
 }
 
+bool lod_vertices_are_equal(const lod_vertex *a, const lod_vertex *b) {
+    bool equal = a->material == b->material && a->chart == b->chart && memcmp(a->color, b->color, sizeof a->color) == 0;
+    for (int i = 0; i < 3; i++)
+        equal =
+            equal && a->position[i] == b->position[i] && a->normal[i] == b->normal[i] && a->uv[i % 2] == b->uv[i % 2];
+    return equal;
+}
+
 bool lod_vertices_differ_in_normal_alone(const lod_vertex *a, const lod_vertex *b) {
-    return a->uv[0] == b->uv[0] && a->uv[1] == b->uv[1] && a->material == b->material &&
+    return a->uv[0] == b->uv[0] && a->uv[1] == b->uv[1] && a->material == b->material && a->chart == b->chart &&
            memcmp(a->color, b->color, sizeof a->color) == 0 &&
            vec_distance2(vec_load(a->normal), vec_load(b->normal)) > 0;
 }
@@ -187,7 +195,7 @@ uint32_t lod_mesh_material_run(const lod_mesh *mesh, uint32_t first) {
 }
 
 /* Materials share no vertex, so a stable sort costs the cache nothing. */
-static lod_status sort_by_material(const lod_allocator *allocator, lod_mesh *mesh) {
+lod_status lod_mesh_sort_by_material(const lod_allocator *allocator, lod_mesh *mesh) {
     if (lod_mesh_material_run(mesh, 0) == mesh->index_count)
         return LOD_OK;
     uint32_t last = 0;
@@ -211,8 +219,8 @@ static lod_status sort_by_material(const lod_allocator *allocator, lod_mesh *mes
 lod_status lod_mesh_optimize(const lod_allocator *allocator, lod_mesh *mesh, lod_mesh *optimized, uint32_t *sources) {
     *optimized = (lod_mesh){0};
     lod_meshopt_order_for_cache(mesh);
-    return sort_by_material(allocator, mesh) == LOD_OK ? lod_mesh_compact(allocator, mesh, optimized, sources)
-                                                       : LOD_NO_MEMORY;
+    return lod_mesh_sort_by_material(allocator, mesh) == LOD_OK ? lod_mesh_compact(allocator, mesh, optimized, sources)
+                                                                : LOD_NO_MEMORY;
 }
 
 lod_status lod_mesh_split_mirrors(const lod_allocator *allocator, lod_mesh *mesh) {

@@ -30,6 +30,8 @@ typedef enum lod_likeness {
 lod_status lod_mesh_find_alike(const lod_allocator *allocator, const lod_mesh *mesh, lod_likeness likeness,
                                uint32_t *firsts);
 
+bool lod_vertices_are_equal(const lod_vertex *a, const lod_vertex *b);
+
 /* For two vertices at one position: whether a hard edge is all that parts them. */
 bool lod_vertices_differ_in_normal_alone(const lod_vertex *a, const lod_vertex *b);
 
@@ -42,6 +44,9 @@ lod_status lod_mesh_copy(const lod_allocator *allocator, const lod_mesh *mesh, l
 /* Copies a mesh with the vertices that it uses, in order of first use. Where `sources` is given, it receives each new
  * vertex's old number. */
 lod_status lod_mesh_compact(const lod_allocator *allocator, const lod_mesh *mesh, lod_mesh *compact, uint32_t *sources);
+
+/* Keeps the order within each material. */
+lod_status lod_mesh_sort_by_material(const lod_allocator *allocator, lod_mesh *mesh);
 
 /* The form in which every method's meshes are drawn: reorders `mesh`'s triangles by material and for the vertex
  * cache, in place, and then compacts it. */

@@ -6,11 +6,21 @@
 
 void lod_meshopt_order_for_cache(lod_mesh *mesh);
 
-/* These rewrite the mesh's indices, to at most `triangles` where they can get there and perhaps to none, and return
- * meshoptimizer's estimate of the error in model units. normal_weight counts only with a version that simplifies
- * by attributes. */
-double lod_meshopt_simplify(lod_mesh *mesh, uint32_t triangles, float normal_weight);
-/* By a grid, without regard to connections or attributes. */
+typedef struct lod_simplification {
+    uint32_t triangles;
+    float normal_weight;   /* It counts only with a version that simplifies by attributes. */
+    const uint8_t *locked; /* 1 for each vertex that must stay; or NULL. */
+} lod_simplification;
+
+/* Both rewrite the mesh's indices, to at most so many triangles where they can get there and perhaps to none, and give
+ * meshoptimizer's estimate of the error in model units. The second clusters on a grid, whatever is connected. */
+lod_status lod_meshopt_simplify(const lod_allocator *allocator, const lod_simplification *wanted, lod_mesh *mesh,
+                                double *error);
 double lod_meshopt_cluster_vertices(lod_mesh *mesh, uint32_t triangles);
+
+#define LOD_MESHLET_TRIANGLES 128u
+
+/* Reorders the mesh's triangles into meshlets, each in cache order, and appends their index counts to `sizes`. */
+lod_status lod_meshopt_make_meshlets(const lod_allocator *allocator, lod_mesh *mesh, uint32_t *sizes, uint32_t *count);
 
 #endif

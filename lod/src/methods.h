@@ -4,7 +4,8 @@
 
 #include <lod/lod.h>
 
-extern const lod_method lod_method_full, lod_method_fixed, lod_method_dlod, lod_method_remesh, lod_method_collapse;
+extern const lod_method lod_method_full, lod_method_fixed, lod_method_dlod, lod_method_remesh, lod_method_collapse,
+    lod_method_cluster;
 
 /* "off" and "on". */
 extern const char *const lod_switch_names[];

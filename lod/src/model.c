@@ -155,6 +155,7 @@ lod_status lod_model_create(const lod_model_def *def, lod_model **model, lod_err
         return lod_describe(error, LOD_NO_MEMORY);
     made->allocator = def->allocator;
     made->material = def->material;
+    made->one_sided = def->one_sided;
     lod_status status =
         def->generator ? take_generator(made, def->generator, error) : take_mesh(made, def->mesh, error);
     if (status == LOD_OK && def->level_count)
@@ -200,10 +201,10 @@ lod_status lod_model_remesh(const lod_model *model, const lod_allocator *allocat
                             float normal_weight, lod_mesh *mesh) {
     const lod_generator *generator = &model->generator;
     if (!generator->generate)
-        return lod_reduce(
-            allocator,
-            &(lod_reduction){model, &model->mesh, model->triangles[resolution - model->min_resolution], normal_weight},
-            mesh);
+        return lod_reduce(allocator,
+                          &(lod_reduction){model, &model->mesh, model->triangles[resolution - model->min_resolution],
+                                           normal_weight, NULL},
+                          mesh);
     *mesh = (lod_mesh){0};
     lod_mesh raw = {0};
     lod_status status = generator->generate(generator->user, resolution, allocator, &raw);

@@ -120,8 +120,9 @@ static double restore(const lod_mesh *mesh, const lod_parts *parts, double error
     return greatest;
 }
 
-lod_status lod_parts_settle(const lod_allocator *allocator, const lod_mesh *mesh, double error, uint32_t max_triangles,
+lod_status lod_parts_settle(const lod_allocator *allocator, const lod_reduction *wanted, double error,
                             lod_mesh *simplified) {
+    const lod_mesh *mesh = wanted->mesh;
     lod_pool pool = lod_pool_create(allocator);
     lod_parts parts;
     lod_status status = lod_parts_find(&pool, mesh, &parts);
@@ -133,13 +134,17 @@ lod_status lod_parts_settle(const lod_allocator *allocator, const lod_mesh *mesh
     }
     for (uint32_t part = 0; part < parts.count; part++)
         tallies[part] = (tally){.loss = parts.losses[part], .part = part};
+    /* What has a lock goes on beyond this piece: it is no part, and is neither dropped nor brought back. */
+    for (uint32_t v = 0; wanted->locked && v < mesh->vertex_count; v++)
+        if (wanted->locked[v])
+            tallies[parts.of_vertex[v]] = (tally){.loss = INFINITY, .part = parts.of_vertex[v], .triangles = 1};
     for (uint32_t i = 0; i < simplified->index_count; i += 3)
         tallies[parts.of_vertex[simplified->indices[i]]].triangles++;
     double limit = greater(error, restore(mesh, &parts, error, tallies, simplified));
     qsort(tallies, parts.count, sizeof *tallies, compare_losses);
     uint32_t left = lod_mesh_triangles(simplified), kept = 0;
     for (const tally *t = tallies;
-         t < tallies + parts.count && left > max_triangles && t->loss <= limit && t->triangles < left; t++) {
+         t < tallies + parts.count && left > wanted->triangles && t->loss <= limit && t->triangles < left; t++) {
         dropped[t->part] = true;
         left -= t->triangles;
     }

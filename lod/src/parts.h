@@ -4,6 +4,7 @@
 #define LOD_PARTS_H
 
 #include "host.h"
+#include "reduce.h"
 
 typedef struct lod_parts {
     uint32_t count;
@@ -14,9 +15,9 @@ typedef struct lod_parts {
 /* Every vertex must be in a triangle. The parts live in the pool. */
 lod_status lod_parts_find(lod_pool *pool, const lod_mesh *mesh, lod_parts *parts);
 
-/* Corrects a simplification of `mesh`, given as indices with room for all of the mesh's. A part that vanished although
- * its loss is over `error` comes back as its largest triangle, and parts that matter less make room for it. */
-lod_status lod_parts_settle(const lod_allocator *allocator, const lod_mesh *mesh, double error, uint32_t max_triangles,
+/* Corrects a simplification of the wanted mesh, given as indices with room for all of the mesh's. A part that vanished
+ * although its loss is over `error` comes back as its largest triangle, and parts that matter less make room for it. */
+lod_status lod_parts_settle(const lod_allocator *allocator, const lod_reduction *wanted, double error,
                             lod_mesh *simplified);
 
 #endif

@@ -23,6 +23,7 @@ typedef struct reducer {
     const lod_reduction *wanted;
     attempt best, next;
     uint32_t *firsts;
+    uint8_t *locked;   /* For the joined vertices. */
     uint32_t distinct; /* Vertices, in the last attempt. */
 } reducer;
 
@@ -55,17 +56,21 @@ static lod_status try_joined(reducer *r, lod_pool *pool, lod_likeness likeness) 
     if (lod_mesh_compact(&pool->allocator, next, &joined, sources) != LOD_OK)
         return LOD_NO_MEMORY;
     uint32_t freed = r->distinct - joined.vertex_count;
+    lod_status status = LOD_OK;
     if (freed > (falls_short(r, &r->best) ? 0 : FEW_SPLITS * r->wanted->triangles)) {
         r->distinct = joined.vertex_count;
         r->next.likeness = likeness;
-        r->next.error = lod_meshopt_simplify(&joined, r->wanted->triangles, 0);
+        for (uint32_t v = 0; r->locked && v < joined.vertex_count; v++)
+            r->locked[v] = r->wanted->locked[sources[v]];
+        status = lod_meshopt_simplify(&pool->allocator, &(lod_simplification){r->wanted->triangles, 0, r->locked},
+                                      &joined, &r->next.error);
         next->index_count = joined.index_count;
         for (uint32_t i = 0; i < joined.index_count; i++)
             next->indices[i] = sources[joined.indices[i]];
         keep_better(r);
     }
     lod_mesh_destroy(&pool->allocator, &joined);
-    return LOD_OK;
+    return status;
 }
 
 static void start_attempt(const lod_mesh *source, lod_likeness likeness, attempt *a) {
@@ -82,17 +87,21 @@ static lod_status find_best(reducer *r, lod_pool *pool) {
     if (pool->failed)
         return LOD_NO_MEMORY;
     start_attempt(source, LOD_ALIKE_IN_ALL, &r->best);
-    r->best.error = lod_meshopt_simplify(&r->best.mesh, wanted->triangles, wanted->normal_weight);
+    if (lod_meshopt_simplify(&pool->allocator,
+                             &(lod_simplification){wanted->triangles, wanted->normal_weight, wanted->locked},
+                             &r->best.mesh, &r->best.error) != LOD_OK)
+        return LOD_NO_MEMORY;
     if (!falls_short(r, &r->best) && wanted->model->split_vertices <= FEW_SPLITS * wanted->triangles)
         return LOD_OK;
     r->next.mesh.indices = lod_pool_take(pool, source->index_count, sizeof(uint32_t));
     r->firsts = lod_pool_take(pool, source->vertex_count, sizeof *r->firsts);
+    r->locked = wanted->locked ? lod_pool_take(pool, source->vertex_count, 1) : NULL;
     r->distinct = source->vertex_count;
     if (pool->failed || try_joined(r, pool, LOD_ALIKE_BUT_FOR_NORMAL) != LOD_OK ||
         try_joined(r, pool, LOD_ALIKE_IN_POSITION) != LOD_OK)
         return LOD_NO_MEMORY;
     /* Clustering is far worse than collapsing, so it is kept for meshes that are really stuck. */
-    if (lod_mesh_triangles(&r->best.mesh) > 1.5 * wanted->triangles + LOD_MIN_TRIANGLES) {
+    if (!wanted->locked && lod_mesh_triangles(&r->best.mesh) > 1.5 * wanted->triangles + LOD_MIN_TRIANGLES) {
         start_attempt(&r->best.mesh, LOD_ALIKE_IN_POSITION, &r->next);
         r->next.error = greater(r->best.error, lod_meshopt_cluster_vertices(&r->next.mesh, wanted->triangles));
         keep_better(r);
@@ -100,24 +109,46 @@ static lod_status find_best(reducer *r, lod_pool *pool) {
     return LOD_OK;
 }
 
+/* *reduced may use the pool and the wanted mesh's vertices; or else it is *dressed, which the caller destroys. */
+static lod_status reduce(lod_pool *pool, const lod_reduction *wanted, attempt *reduced, lod_mesh *dressed) {
+    const lod_allocator *allocator = &pool->allocator;
+    reducer r = {.wanted = wanted};
+    lod_status status = find_best(&r, pool);
+    if (status == LOD_OK && wanted->model->part_count > 1)
+        status = lod_parts_settle(allocator, wanted, UNDERSTATEMENT * r.best.error, &r.best.mesh);
+    *reduced = r.best;
+    if (status != LOD_OK || r.best.likeness == LOD_ALIKE_IN_ALL)
+        return status;
+    status = lod_transfer(allocator, wanted->mesh, &r.best.mesh, r.best.likeness, dressed);
+    reduced->mesh = *dressed;
+    return status;
+}
+
 lod_status lod_reduce(const lod_allocator *allocator, const lod_reduction *wanted, lod_mesh *reduced) {
     if (wanted->triangles >= lod_mesh_triangles(wanted->mesh))
         return lod_mesh_copy(allocator, wanted->mesh, reduced);
     *reduced = (lod_mesh){0};
     lod_pool pool = lod_pool_create(allocator);
-    reducer r = {.wanted = wanted};
     lod_mesh dressed = {0};
-    lod_status status = find_best(&r, &pool);
-    if (status == LOD_OK && wanted->model->part_count > 1)
-        status =
-            lod_parts_settle(allocator, wanted->mesh, UNDERSTATEMENT * r.best.error, wanted->triangles, &r.best.mesh);
-    bool joined = r.best.likeness != LOD_ALIKE_IN_ALL;
-    if (status == LOD_OK && joined)
-        status = lod_transfer(allocator, wanted->mesh, &r.best.mesh, r.best.likeness, &dressed);
-    if (status == LOD_OK && joined)
-        status = lod_mesh_split_mirrors(allocator, &dressed);
+    attempt result;
+    lod_status status = reduce(&pool, wanted, &result, &dressed);
     if (status == LOD_OK)
-        status = lod_mesh_optimize(allocator, joined ? &dressed : &r.best.mesh, reduced, NULL);
+        status = lod_mesh_optimize(allocator, &result.mesh, reduced, NULL);
+    lod_mesh_destroy(allocator, &dressed);
+    lod_pool_destroy(&pool);
+    return status;
+}
+
+lod_status lod_reduce_unordered(const lod_allocator *allocator, const lod_reduction *wanted, lod_mesh *reduced,
+                                double *error) {
+    *reduced = (lod_mesh){0};
+    lod_pool pool = lod_pool_create(allocator);
+    lod_mesh dressed = {0};
+    attempt result;
+    lod_status status = reduce(&pool, wanted, &result, &dressed);
+    *error = result.error;
+    if (status == LOD_OK)
+        status = lod_mesh_compact(allocator, &result.mesh, reduced, NULL);
     lod_mesh_destroy(allocator, &dressed);
     lod_pool_destroy(&pool);
     return status;

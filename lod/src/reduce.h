@@ -10,10 +10,15 @@ typedef struct lod_reduction {
     const lod_model *model;
     const lod_mesh *mesh; /* The model's, or an earlier reduction of it. */
     uint32_t triangles;
-    float normal_weight; /* It counts only with a meshoptimizer that simplifies by attributes. */
+    float normal_weight;   /* It counts only with a meshoptimizer that simplifies by attributes. */
+    const uint8_t *locked; /* For a piece of a mesh: 1 for each vertex that must stay. Otherwise NULL. */
 } lod_reduction;
 
 /* A mesh ready to draw, with at most so many triangles where that can be done. It may come back empty. */
 lod_status lod_reduce(const lod_allocator *allocator, const lod_reduction *wanted, lod_mesh *reduced);
+
+/* The same in no order, and with an estimate of its error in model units. */
+lod_status lod_reduce_unordered(const lod_allocator *allocator, const lod_reduction *wanted, lod_mesh *reduced,
+                                double *error);
 
 #endif

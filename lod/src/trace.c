@@ -1,25 +1,15 @@
 #include "trace.h"
 
-#include "charts.h"
+#include "samples.h"
 #include "topology.h"
 
 enum {
-    SAMPLE_TARGET = 30000, /* A mesh with fewer triangles than this is sampled inside its faces too. */
-    MAX_DIVISIONS = 8,
     REBUILD_COST = 30 /* Building a hierarchy takes about as long as looking at each triangle this often. */
 };
 
-/* A point of the full mesh, filed under a triangle that is no further from it than the worst error so far. */
-typedef struct sample {
-    float position[3];
-    uint32_t next;
-    uint16_t chart; /* If not 0, only that chart's triangles count, as in the yardstick. */
-} sample;
-
 typedef struct tracer {
     lod_topology topology;
-    sample *samples;
-    uint32_t sample_count;
+    lod_sample *samples; /* Each is filed under a triangle that is no further from it than the worst error so far. */
     uint32_t *first_samples; /* For each triangle. */
     /* For searches of the whole mesh: a hierarchy of it as it once was, and the triangles that have moved since. */
     lod_pool surface_pool;
@@ -28,7 +18,7 @@ typedef struct tracer {
     bool *has_moved;
     uint64_t visits; /* To moved triangles, since the hierarchy was built. */
     const lod_mesh *full;
-    const float *chart_widths;
+    const lod_yardstick *yardstick;
     vec position; /* Of the sample in hand. */
     uint16_t chart;
     double worst;
@@ -39,25 +29,6 @@ static void file_sample(tracer *t, uint32_t index, uint32_t triangle) {
     t->first_samples[triangle] = index;
 }
 
-static void add_sample(tracer *t, vec position, uint32_t triangle) {
-    vec_store(position, t->samples[t->sample_count].position);
-    file_sample(t, t->sample_count++, triangle);
-}
-
-/* The triangle's grid of `divisions` to a side, less its corners. */
-static void sample_face(tracer *t, uint32_t triangle, uint32_t divisions) {
-    vec p[3];
-    lod_topology_positions(&t->topology, 3 * triangle, p);
-    vec u = vec_scale(vec_sub(p[1], p[0]), 1.0 / divisions), v = vec_scale(vec_sub(p[2], p[0]), 1.0 / divisions);
-    for (uint32_t i = 0; i < divisions; i++)
-        for (uint32_t j = i == 0; j < divisions && i + j <= divisions; j++)
-            add_sample(t, vec_add(p[0], vec_add(vec_scale(u, i), vec_scale(v, j))), triangle);
-    if (t->chart_widths && lod_chart_of(t->full, triangle)) {
-        t->samples[t->sample_count].chart = lod_chart_of(t->full, triangle);
-        add_sample(t, triangle_centroid(p), triangle);
-    }
-}
-
 static void note_move(tracer *t, uint32_t triangle) {
     if (!t->has_moved[triangle])
         t->moved[t->moved_count++] = triangle;
@@ -66,23 +37,13 @@ static void note_move(tracer *t, uint32_t triangle) {
 
 static lod_status prepare(tracer *t, lod_pool *pool, const lod_mesh *full) {
     uint32_t triangles = lod_mesh_triangles(full);
-    uint32_t divisions = (uint32_t)clamp(sqrt((double)SAMPLE_TARGET / triangles), 1, MAX_DIVISIONS);
-    size_t per_face = (divisions + 1) * (divisions + 2) / 2 - 3 + (t->chart_widths != NULL);
-    t->samples = lod_pool_take(pool, full->vertex_count + per_face * triangles, sizeof *t->samples);
-    t->first_samples = lod_pool_take(pool, triangles, sizeof *t->first_samples);
     t->moved = lod_pool_take(pool, triangles, sizeof *t->moved);
     t->has_moved = lod_pool_take(pool, triangles, sizeof *t->has_moved);
-    if (lod_topology_create(pool, full, &t->topology) != LOD_OK)
+    if (lod_topology_create(pool, full, &t->topology) != LOD_OK ||
+        lod_samples_create(pool, full, &t->samples, &t->first_samples) != LOD_OK)
         return LOD_NO_MEMORY;
-
-    for (uint32_t triangle = 0; triangle < triangles; triangle++) {
-        t->first_samples[triangle] = LOD_NONE;
+    for (uint32_t triangle = 0; triangle < triangles; triangle++)
         note_move(t, triangle);
-        sample_face(t, triangle, divisions);
-    }
-    for (const lod_point *point = t->topology.points; point < t->topology.points + full->vertex_count; point++)
-        if (point->corner_count)
-            add_sample(t, vec_load(point->position), point->first_corner / 3);
     return LOD_OK;
 }
 
@@ -181,14 +142,13 @@ static void refile_samples(tracer *t, uint32_t list, uint32_t point) {
         next = t->samples[index].next;
         t->position = vec_load(t->samples[index].position);
         t->chart = t->samples[index].chart;
-        double share = t->chart ? LOD_CHART_SHARE : 1, most = t->chart ? t->chart_widths[t->chart] : INFINITY,
-               enough = t->worst / share;
-        if (most <= enough) /* Its whole chart is lost in the error now. */
+        lod_sample_terms terms = lod_sample_terms_for(t->yardstick, &t->samples[index], t->worst, last);
+        if (!terms.matters)
             continue;
-        lod_nearest found = {most * most, enough * enough, last};
+        lod_nearest found = terms.search;
         if (!try_triangle(t, last, &found) && !try_fan(t, point, &found) && !try_neighbours(t, point, &found)) {
             try_everything(t, &found);
-            t->worst = greater(t->worst, share * sqrt(found.distance2));
+            t->worst = greater(t->worst, terms.share * sqrt(found.distance2));
         }
         last = found.triangle;
         file_sample(t, index, last);
@@ -198,7 +158,7 @@ static void refile_samples(tracer *t, uint32_t list, uint32_t point) {
 lod_status lod_trace(const lod_progressive *progressive, const lod_yardstick *yardstick, float *errors) {
     lod_pool pool = lod_pool_create(&progressive->pool.allocator);
     tracer t = {.full = progressive->full,
-                .chart_widths = yardstick->chart_widths,
+                .yardstick = yardstick,
                 .worst = yardstick->zero,
                 .surface_pool = lod_pool_create(&pool.allocator)};
     lod_status status = prepare(&t, &pool, progressive->full);

@@ -22,6 +22,18 @@ static inline double clamp(double value, double low, double high) {
     return lesser(greater(value, low), high);
 }
 
+/* The place of the lowest bit that is set; there must be one. */
+static inline uint32_t lod_lowest_bit(uint64_t bits) {
+#ifdef __GNUC__
+    return (uint32_t)__builtin_ctzll(bits);
+#else
+    uint32_t place = 0;
+    while (!(bits >> place & 1))
+        place++;
+    return place;
+#endif
+}
+
 static inline vec vec_load(const float v[3]) {
     return (vec){v[0], v[1], v[2]};
 }

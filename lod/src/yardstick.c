@@ -95,19 +95,25 @@ static void search_mesh(search *s, const lod_mesh *mesh, sample *samples) {
         search_triangle(s, &samples[index[0]], &samples[index[1]], &samples[index[2]]);
 }
 
-typedef struct chart_query {
-    const lod_mesh *mesh;
-    vec position;
-    uint16_t chart;
-} chart_query;
+lod_status lod_yardstick_search(const lod_yardstick *yardstick, const lod_mesh *from, const lod_surface *to,
+                                double *worst) {
+    sample *samples = lod_allocate(&yardstick->pool.allocator, from->vertex_count, sizeof *samples);
+    if (!samples)
+        return LOD_NO_MEMORY;
+    search s = {to, yardstick->spacing, *worst};
+    search_mesh(&s, from, samples);
+    *worst = s.worst;
+    lod_release(&yardstick->pool.allocator, samples);
+    return LOD_OK;
+}
 
-static double distance2_within_chart(const void *context, uint32_t triangle) {
-    const chart_query *query = context;
-    if (lod_chart_of(query->mesh, triangle) != query->chart)
+double lod_judge_within_chart(const void *query, uint32_t triangle) {
+    const lod_chart_query *q = query;
+    if (q->chart && lod_chart_of(q->mesh, triangle) != q->chart)
         return INFINITY;
     vec corner[3];
-    lod_mesh_corners(query->mesh, triangle, corner);
-    return triangle_distance2(query->position, corner);
+    lod_mesh_corners(q->mesh, triangle, corner);
+    return triangle_distance2(q->position, corner);
 }
 
 /* An artist's level has none: its UVs need have nothing to do with the full mesh's. */
@@ -128,9 +134,9 @@ static double search_charts(const lod_yardstick *yardstick, const lod_mesh *mesh
             continue;
         vec corner[3];
         lod_mesh_corners(yardstick->full, t, corner);
-        chart_query query = {mesh, triangle_centroid(corner), chart};
-        lod_nearest nearest = {lesser(width * width, distance2_within_chart(&query, last)), enough * enough, last};
-        lod_surface_search(surface, query.position, distance2_within_chart, &query, &nearest);
+        lod_chart_query query = {mesh, triangle_centroid(corner), chart};
+        lod_nearest nearest = {lesser(width * width, lod_judge_within_chart(&query, last)), enough * enough, last};
+        lod_surface_search(surface, query.position, lod_judge_within_chart, &query, &nearest);
         last = nearest.triangle;
         worst = greater(worst, LOD_CHART_SHARE * sqrt(nearest.distance2));
     }
@@ -142,20 +148,17 @@ static lod_status measure(const lod_yardstick *yardstick, const lod_mesh *mesh, 
         *error = INFINITY;
         return LOD_OK;
     }
-    const lod_mesh *full = yardstick->full;
     lod_pool pool = lod_pool_create(&yardstick->pool.allocator);
-    sample *samples = lod_pool_take(&pool, (size_t)greater(full->vertex_count, mesh->vertex_count), sizeof *samples);
     lod_surface surface;
+    double worst = greater(*error, yardstick->zero);
     lod_status status = lod_surface_create(&pool, mesh, &surface);
-    if (status == LOD_OK) {
-        search s = {&surface, yardstick->spacing, greater(*error, yardstick->zero)};
-        search_mesh(&s, full, samples);
-        s.target = &yardstick->surface;
-        search_mesh(&s, mesh, samples);
-        if (yardstick->chart_widths && has_charts(mesh))
-            s.worst = search_charts(yardstick, mesh, &surface, s.worst);
-        *error = s.worst > yardstick->zero ? (float)s.worst : 0;
-    }
+    if (status == LOD_OK)
+        status = lod_yardstick_search(yardstick, yardstick->full, &surface, &worst);
+    if (status == LOD_OK)
+        status = lod_yardstick_search(yardstick, mesh, &yardstick->surface, &worst);
+    if (status == LOD_OK && yardstick->chart_widths && has_charts(mesh))
+        worst = search_charts(yardstick, mesh, &surface, worst);
+    *error = worst > yardstick->zero ? (float)worst : 0;
     lod_pool_destroy(&pool);
     return status;
 }

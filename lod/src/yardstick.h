@@ -27,6 +27,19 @@ void lod_yardstick_destroy(lod_yardstick *yardstick);
 /* The greater of `worst` and the triangle's greatest distance from the full mesh. *hint is lod_surface_distance's. */
 double lod_yardstick_probe(const lod_yardstick *yardstick, const vec corner[3], double worst, uint32_t *hint);
 
+/* Raises *worst to the greatest distance from any point of a mesh to a surface. */
+lod_status lod_yardstick_search(const lod_yardstick *yardstick, const lod_mesh *from, const lod_surface *to,
+                                double *worst);
+
+/* What lod_surface_search needs to look only at one chart of a mesh, or with chart 0 at all of it. */
+typedef struct lod_chart_query {
+    const lod_mesh *mesh;
+    vec position;
+    uint16_t chart;
+} lod_chart_query;
+
+double lod_judge_within_chart(const void *query, uint32_t triangle);
+
 typedef struct lod_checkpoint {
     const lod_mesh *mesh; /* NULL has `make` build it for the occasion. */
     uint32_t key;         /* For `make`. */

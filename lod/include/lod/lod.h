@@ -119,6 +119,7 @@ typedef struct lod_model_def {
     lod_allocator allocator;
     const lod_authored_level *levels; /* Those after the full mesh, if any. */
     uint32_t level_count;
+    bool one_sided; /* Its back faces are never drawn, so clusters of them may be culled. */
 } lod_model_def;
 
 /* A full mesh, checked and made ready to draw. It never changes, so selectors on any threads may share it. */
@@ -210,6 +211,7 @@ typedef struct lod_view {
     float height_px;
     float near_distance; /* Above 0: nothing counts as closer than this. */
     float max_error_px;  /* Projected error allowed; 0 keeps the full mesh. */
+    bool whole_objects;  /* Culls no part of an object that is in view. */
 } lod_view;
 
 typedef enum lod_policy {
@@ -257,7 +259,7 @@ typedef struct lod_frame {
 
 typedef struct lod_report {
     double build_ms, measure_ms;       /* CPU time of the whole process: making meshes, and measuring their errors. */
-    uint32_t max_draws, max_instances; /* No draw list is longer. */
+    uint32_t max_draws, max_instances; /* No list is longer, except `cluster`'s, which grow with the view. */
     uint32_t stalled_model; /* A model that the simplifier could not take below 2%, when the next is above 0. */
     uint32_t stalled_triangles;
 } lod_report;
@@ -294,6 +296,7 @@ typedef struct lod_selector_def {
     const lod_method *method;
     lod_setup setup;                   /* The models and objects must outlive the selector, unchanged. */
     float near_distance, far_distance; /* Distance policy: where the resolution is highest, and lowest. */
+    bool plain_instructions;           /* Does without AVX2, which changes nothing but the speed. */
 } lod_selector_def;
 
 /* One method's meshes and memory for one set of objects. Use it from one thread at a time. */
@@ -310,7 +313,8 @@ lod_report lod_selector_report(const lod_selector *selector);
 lod_status lod_selector_set_objects(lod_selector *selector, const lod_object *objects, uint32_t count,
                                     lod_error *error);
 
-/* Culls and selects for the next frame. Of the built-in methods only `remesh` allocates here. */
+/* Culls and selects for the next frame. Of the built-in methods only `remesh` allocates here, and
+ * `cluster` when a list is its longest yet. */
 lod_status lod_selector_select(lod_selector *selector, const lod_view *view, lod_draw_list *list);
 
 /* Forgets earlier frames, so that the same views give the same lists again. */
