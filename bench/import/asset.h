@@ -4,7 +4,7 @@
 
 #include "base/problem.h"
 
-#define ASSET_MAX_TRIANGLES 50000000u /* In each level. */
+#define ASSET_MAX_TRIANGLES 50000000u /* In each file. */
 #define ASSET_MAX_LEVELS 32u
 #define ASSET_MAX_MATERIALS LOD_MAX_MATERIALS
 #define ASSET_NONE UINT32_MAX

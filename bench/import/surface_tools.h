@@ -4,10 +4,6 @@
 
 #include <lod/lod.h>
 
-/* Gives a normal to each vertex whose normal is zero: smooth across edges that bend less than the crease angle, seams
- * included, and hard across the rest. It may leave equal vertices, so weld afterwards. */
-lod_status mesh_fill_normals(lod_mesh *mesh, float crease_degrees);
-
 /* Whether the mesh has no border and faces outwards, so that its back faces can never be seen. */
 bool mesh_is_solid(const lod_mesh *mesh);
 

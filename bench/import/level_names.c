@@ -1,0 +1,78 @@
+#include "import/level_names.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+static bool match_at(const char *name, size_t length, size_t at, level_name *found) {
+    if (at + 4 > length || (at > 0 && name[at - 1] != '_') || strncasecmp(name + at, "lod", 3) != 0)
+        return false;
+    *found = (level_name){.stem_length = at ? at - 1 : 0, .end = at + 3};
+    for (; found->end < length && is_digit(name[found->end]) && found->number < LEVEL_NUMBERS; found->end++)
+        found->number = 10 * found->number + (uint32_t)(name[found->end] - '0');
+    int next = found->end < length ? name[found->end] | 0x20 : 0;
+    return found->end > at + 3 && found->number < LEVEL_NUMBERS && (next < 'a' || next > 'z');
+}
+
+bool level_name_find(const char *name, size_t length, level_name *found) {
+    for (size_t at = 0; at < length; at++)
+        if (match_at(name, length, at, found))
+            return true;
+    return false;
+}
+
+static bool match_file(const char *name, level_name *found) {
+    const char *dot = strrchr(name, '.');
+    size_t length = dot ? (size_t)(dot - name) : 0;
+    for (size_t at = 0; at < length; at++)
+        if (match_at(name, length, at, found) && found->end == length)
+            return true;
+    return false;
+}
+
+bool level_file_number(const char *path, uint32_t *number) {
+    level_name found;
+    if (!match_file(path_name(path), &found))
+        return false;
+    *number = found.number;
+    return true;
+}
+
+/* Of names that differ only in case, one with the model's own spelling wins, and then the first in byte order. */
+static bool is_better(const char *name, const char *rival, const char *own, size_t stem_length) {
+    bool exact = strncmp(name, own, stem_length) == 0, rival_exact = strncmp(rival, own, stem_length) == 0;
+    return exact != rival_exact ? exact : strcmp(name, rival) < 0;
+}
+
+bool level_files_find(const char *path, char *paths[LEVEL_NUMBERS]) {
+    memset(paths, 0, LEVEL_NUMBERS * sizeof *paths);
+    const char *name = path_name(path);
+    int folder_length = (int)(name - path);
+    char other[PATH_SIZE];
+    snprintf(other, sizeof other, "%.*s.", folder_length, path);
+    level_name own, found;
+    DIR *folder = match_file(name, &own) ? opendir(other) : NULL;
+    if (!folder)
+        return true;
+    bool ok = true;
+    for (const struct dirent *entry; ok && (entry = readdir(folder));) {
+        if (!match_file(entry->d_name, &found) || found.stem_length != own.stem_length ||
+            strncasecmp(entry->d_name, name, own.stem_length) != 0 ||
+            strcasecmp(entry->d_name + found.end, name + own.end) != 0)
+            continue;
+        char **slot = &paths[found.number];
+        if ((*slot && !is_better(entry->d_name, path_name(*slot), name, own.stem_length)) ||
+            snprintf(other, sizeof other, "%.*s%s", folder_length, path, entry->d_name) >= PATH_SIZE)
+            continue;
+        free(*slot);
+        *slot = strdup(other);
+        ok = *slot != NULL;
+    }
+    closedir(folder);
+    return ok;
+}

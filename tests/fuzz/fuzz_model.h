@@ -1,0 +1,62 @@
+/* Loads a fuzzer's bytes as a model, and stops the program if the result breaks the rules in asset.h. */
+#ifndef TESTS_FUZZ_MODEL_H
+#define TESTS_FUZZ_MODEL_H
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "import/asset.h"
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static inline bool is_sound(const asset *a, const lod_mesh *mesh) {
+    bool sound = mesh->index_count > 0 && mesh->index_count % 3 == 0;
+    for (uint32_t i = 0; sound && i < mesh->index_count; i++) {
+        if (mesh->indices[i] >= mesh->vertex_count)
+            return false;
+        const lod_vertex *v = &mesh->vertices[mesh->indices[i]];
+        float length = v->normal[0] * v->normal[0] + v->normal[1] * v->normal[1] + v->normal[2] * v->normal[2];
+        sound = isfinite(v->position[0]) && isfinite(v->position[1]) && isfinite(v->position[2]) &&
+                isfinite(v->uv[0]) && isfinite(v->uv[1]) && fabsf(length - 1) < 1e-3f &&
+                v->material < a->material_count && v->material == mesh->vertices[mesh->indices[i - i % 3]].material;
+    }
+    return sound;
+}
+
+static inline void write_bytes(const char *path, const uint8_t *data, size_t size) {
+    FILE *file = fopen(path, "wb");
+    if (!file || fwrite(data, 1, size, file) != size || fclose(file) != 0)
+        abort();
+}
+
+/* The same bytes are also the file `companion` beside it, unless that is NULL. */
+static inline int fuzz_model(const char *name, const char *companion, const uint8_t *data, size_t size) {
+    char folder[256], path[PATH_SIZE], other[PATH_SIZE];
+    snprintf(folder, sizeof folder, "%s/lodbench-fuzz-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
+    if (!mkdtemp(folder))
+        abort();
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    snprintf(other, sizeof other, "%s/%s", folder, companion ? companion : name);
+    write_bytes(path, data, size);
+    if (companion)
+        write_bytes(other, data, size);
+    asset a;
+    problem p = {0};
+    bool loaded = asset_load(&(asset_def){.path = path, .skip_textures = true}, &a, &p);
+    remove(path);
+    remove(other);
+    rmdir(folder);
+    if (loaded ? !a.level_count : p.status != STATUS_BAD_INPUT)
+        abort();
+    for (uint32_t i = 0; loaded && i < a.level_count; i++)
+        if (!is_sound(&a, &a.levels[i]))
+            abort();
+    asset_destroy(&a);
+    return 0;
+}
+
+#endif

@@ -1,0 +1,7 @@
+/* The STL reader. */
+#include "fuzz_model.h"
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    return fuzz_model("model.stl", NULL, data, size);
+}
