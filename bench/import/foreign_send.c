@@ -130,10 +130,21 @@ static affine upright(const struct aiScene *scene) {
     return AFFINE_IDENTITY;
 }
 
+/* For a bad index, assimp drops an FBX mesh or bends a 3DS face, and only its log says so. */
+static void watch_log(const char *line, char *bad_index) {
+    if (strstr(line, "Vertex index overflow") || (strstr(line, "FBX-DOM") && strstr(line, "index out of range")))
+        *bad_index = true;
+}
+
 bool foreign_send(const void *context, FILE *answer, problem *p) {
     const foreign_def *def = context;
+    char bad_index = false;
+    aiAttachLogStream(&(struct aiLogStream){watch_log, &bad_index});
     const struct aiScene *scene =
         aiImportFileFromMemory(def->data->bytes, (unsigned)def->data->size, aiProcess_Triangulate, def->ending);
+    aiDetachAllLogStreams();
+    if (bad_index)
+        return FAIL(p, STATUS_BAD_INPUT, "a mesh has an index out of range");
     if (!scene || !scene->mRootNode)
         return FAIL(p, STATUS_BAD_INPUT, "assimp cannot load it: %s", aiGetErrorString());
     sender s = {.scene = scene, .answer = answer};
