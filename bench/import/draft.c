@@ -143,8 +143,10 @@ bool draft_add_image(draft *d, const char *name, const char *named_in, const fil
         added->embedded = (file_data){malloc(embedded->size + 1), embedded->size};
     if (!added->name || !added->named_in || (embedded && !added->embedded.bytes))
         return FAIL_MEMORY(d->problem);
-    if (embedded)
+    if (embedded) {
         memcpy(added->embedded.bytes, embedded->bytes, embedded->size);
+        added->hash = hash_bytes(1, embedded->bytes, embedded->size);
+    }
     return true;
 }
 

@@ -48,6 +48,7 @@ typedef struct draft_image {
     char *name;         /* As the file gives it. */
     char *named_in;     /* The path of that file. */
     file_data embedded; /* With no bytes, the image is a file. */
+    uint64_t hash;      /* Of those bytes. */
 } draft_image;
 
 typedef struct draft_material {

@@ -28,9 +28,10 @@ typedef struct gltf_item {
     const json_t *json;
     uint32_t index;
     bool ready;
-    file_data data;      /* A buffer's or view's bytes, a skin's matrices, or an accessor's sparse indices. */
-    void *owned;         /* To free. */
+    file_data data;      /* A buffer's or view's bytes. */
+    void *owned;         /* Those bytes if they are its own, a skin's matrices, or sparse indices. */
     uint32_t first, end; /* A mesh's primitives. `first` is also a material's or image's place in the draft. */
+    uint32_t joints;     /* A skin's. */
     double triangles;    /* A mesh's. */
 } gltf_item;
 

@@ -120,7 +120,7 @@ static bool read_skin(gltf *g, const node *nodes, gltf_item *skin) {
         affine bind = affine_from_columns(columns);
         matrices[i] = affine_product(&nodes[joint->index].world, &bind);
     }
-    skin->end = count;
+    skin->joints = count;
     skin->ready = true;
     return true;
 }
@@ -134,7 +134,7 @@ static bool blend_joints(gltf *g, const gltf_item *skin, const gltf_influence *i
     for (int i = 0; i < GLTF_INFLUENCES; i++) {
         if (!(influence->weights[i] > 0))
             continue;
-        if (influence->joints[i] >= skin->end)
+        if (influence->joints[i] >= skin->joints)
             return DRAFT_FAIL(g->draft, "a joint index is out of range for skins[%u]", skin->index);
         for (int row = 0; row < 3; row++)
             for (int column = 0; column < 4; column++)

@@ -72,10 +72,10 @@ static void confine(const isolated_job *job, pid_t parent) {
     alarm((unsigned)(WAIT_FACTOR * seconds));
     limit(RLIMIT_CORE, 0, 0);
     limit(RLIMIT_CPU, seconds, seconds + 1);
-    /* Twice the limit, since not all that is mapped is used. A sanitizer's allocator works within terabytes that it
-     * has mapped already, so there it is the parent's watch on resident memory that counts. */
+    /* Twice the limit, since not all that is mapped is used. Under a sanitizer, which maps terabytes, there is only the
+     * parent's watch on resident memory. */
     double mapped = measure(getpid()).mapped;
-    if (mapped > 0)
+    if (mapped > 0 && mapped < 1e12)
         limit(RLIMIT_AS, mapped + 2 * job->memory_bytes, mapped + 2 * job->memory_bytes);
 }
 

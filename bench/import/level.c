@@ -95,7 +95,8 @@ static uint8_t color_byte(float value, bool linear) {
 }
 
 static lod_vertex convert(const builder *b, const draft_vertex *from, const palette_entry *entry) {
-    lod_vertex vertex = {.uv = {draft_float(from->uv[0]), draft_float(from->uv[1])}, .material = entry->material};
+    lod_vertex vertex = {.uv = {draft_float(from->uv[0]), draft_float(from->uv[1])},
+                         .material = (uint16_t)entry->material};
     double at[3], n[3];
     stand_up(b->def->up, from->position, at);
     stand_up(b->def->up, (const double[]){from->normal[0], from->normal[1], from->normal[2]}, n);

@@ -33,7 +33,7 @@ static bool find_source(palette *pal, draft *d, uint32_t index, source *s) {
         hash_bytes(hash_bytes(0, image->named_in, strlen(image->named_in)), image->name, strlen(image->name));
     struct stat info;
     if (image->embedded.bytes) {
-        s->hash = hash_bytes(1, image->embedded.bytes, image->embedded.size);
+        s->hash = image->hash;
     } else if (recall(pal, missing)) {
         return true;
     } else if (reference_find(image->named_in, image->name, s->path) && stat(s->path, &info) == 0) {
