@@ -38,7 +38,7 @@ static void write_loose_triangles(const char *path, const lod_mesh *mesh, double
 TEST(a_written_obj_loads_as_it_was) {
     lod_mesh cone = make_shape("cone", 24);
     problem p;
-    assert_true(obj_write("cone.OBJ", &cone, &p));
+    assert_true(obj_write("cone.OBJ", &cone, BOX(0, 0, 0), &p));
     asset a = load_asset("cone.OBJ", NULL);
     assert_int_equal(a.levels->vertex_count, cone.vertex_count);
     assert_true(is_manifold(a.levels) && mesh_is_solid(a.levels));

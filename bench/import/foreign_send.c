@@ -35,9 +35,8 @@ static foreign_image find_image(const sender *s, const struct aiMaterial *materi
     snprintf(image.name, sizeof image.name, "%s", path.data);
     for (uint32_t i = 0; i < s->scene->mNumTextures; i++) {
         const char *name = s->scene->mTextures[i]->mFilename.data;
-        if (path.data[0] == '*' ? strtoul(path.data + 1, NULL, 10) == i : strcmp(name, path.data) == 0)
-            image.blob = i;
-        else if (image.blob == ASSET_NONE && name[0] && strcmp(base_name(name), base_name(path.data)) == 0)
+        bool exact = path.data[0] == '*' ? strtoul(path.data + 1, NULL, 10) == i : strcmp(name, path.data) == 0;
+        if (exact || (image.blob == ASSET_NONE && name[0] && strcmp(base_name(name), base_name(path.data)) == 0))
             image.blob = i;
     }
     return image;
