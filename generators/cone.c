@@ -75,5 +75,9 @@ static lod_status build_cone(const shape *s, uint32_t n, const lod_allocator *al
     return status;
 }
 
-const shape_kind shape_cone = {"cone", "N rim vertices and one apex: 2N triangles, and more rings when rough", 3,
-                               count_triangles, build_cone};
+const shape_kind shape_cone = {.name = "cone",
+                               .help = "N rim vertices and one apex: 2N triangles, and more rings when rough",
+                               .min_resolution = 3,
+                               .count_triangles = count_triangles,
+                               .build = build_cone,
+                               .octaves = 4};

@@ -60,5 +60,15 @@ static lod_status build_sphere(const shape *s, uint32_t n, const lod_allocator *
     return status;
 }
 
-const shape_kind shape_cube = {"cube", "six N x N grids: 12(N-1)^2 triangles", 2, count_triangles, build_cube};
-const shape_kind shape_sphere = {"sphere", "the cube, normalised", 2, count_triangles, build_sphere};
+const shape_kind shape_cube = {.name = "cube",
+                               .help = "six N x N grids: 12(N-1)^2 triangles",
+                               .min_resolution = 2,
+                               .count_triangles = count_triangles,
+                               .build = build_cube,
+                               .octaves = 4};
+const shape_kind shape_sphere = {.name = "sphere",
+                                 .help = "the cube, normalised",
+                                 .min_resolution = 2,
+                                 .count_triangles = count_triangles,
+                                 .build = build_sphere,
+                                 .octaves = 4};

@@ -7,12 +7,13 @@
 #include "kinds.h"
 
 const shape_kind *shape_kind_at(uint32_t index) {
-    static const shape_kind *const kinds[] = {&shape_cube, &shape_sphere, &shape_cone};
+    static const shape_kind *const kinds[] = {&shape_cube,       &shape_sphere, &shape_cone,
+                                              &shape_octasphere, &shape_planet, &shape_asteroid};
     return index < sizeof kinds / sizeof(const shape_kind *) ? kinds[index] : NULL;
 }
 
 shape shape_default(const shape_kind *kind) {
-    return (shape){.kind = kind, .frequency = 1.5f, .octaves = 4, .seed = 1};
+    return kind ? (shape){kind, kind->roughness, 1.5f, kind->octaves, 1, kind->craters} : (shape){0};
 }
 
 uint32_t shape_max_resolution(const shape *s) {
@@ -49,7 +50,8 @@ static void plan_octaves(const shape *s, octave *octaves) {
 
 /* Moves each vertex along the ray from the origin, by an amount that depends on its position alone. Vertices that
  * coincide stay together, and since every shape surrounds the origin, no face can turn inwards or cross another. */
-static void roughen(const shape *s, lod_mesh *mesh) {
+static lod_status add_perlin_noise(const shape *s, const lod_allocator *allocator, lod_mesh *mesh) {
+    (void)allocator;
     octave octaves[SHAPE_MAX_OCTAVES];
     plan_octaves(s, octaves);
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
@@ -62,17 +64,23 @@ static void roughen(const shape *s, lod_mesh *mesh) {
         for (int axis = 0; axis < 3; axis++)
             p[axis] *= stretch;
     }
-    lod_mesh_compute_normals(mesh);
+    return LOD_OK;
 }
 
 lod_status shape_generate(const shape *s, uint32_t resolution, const lod_allocator *allocator, lod_mesh *mesh) {
     *mesh = (lod_mesh){0};
     if (resolution < s->kind->min_resolution || resolution > SHAPE_MAX_RESOLUTION || s->octaves < 1 ||
-        s->octaves > SHAPE_MAX_OCTAVES || s->kind->count_triangles(s, resolution) > SHAPE_MAX_TRIANGLES)
+        s->octaves > SHAPE_MAX_OCTAVES || s->craters > (s->kind->craters ? SHAPE_MAX_CRATERS : 0) ||
+        s->kind->count_triangles(s, resolution) > SHAPE_MAX_TRIANGLES)
         return LOD_INVALID;
     lod_status status = s->kind->build(s, resolution, allocator, mesh);
-    if (status == LOD_OK && s->roughness > 0)
-        roughen(s, mesh);
+    if (status != LOD_OK || (s->roughness == 0 && !s->craters))
+        return status;
+    status = (s->kind->roughen ? s->kind->roughen : add_perlin_noise)(s, allocator, mesh);
+    if (status == LOD_OK)
+        lod_mesh_compute_normals(mesh);
+    else
+        lod_mesh_destroy(allocator, mesh);
     return status;
 }
 

@@ -10,6 +10,7 @@
 #define SHAPE_MIN_FREQUENCY 0.01
 #define SHAPE_MAX_FREQUENCY 100
 #define SHAPE_MAX_OCTAVES 8
+#define SHAPE_MAX_CRATERS 1000000u
 
 typedef struct shape shape;
 
@@ -19,6 +20,10 @@ typedef struct shape_kind {
     uint64_t (*count_triangles)(const shape *s, uint32_t resolution);
     lod_status (*build)(const shape *s, uint32_t resolution, const lod_allocator *allocator,
                         lod_mesh *mesh); /* Smooth. */
+    /* Moves the vertices along their rays. With NULL, Perlin noise does. */
+    lod_status (*roughen)(const shape *s, const lod_allocator *allocator, lod_mesh *mesh);
+    float roughness;           /* This and the rest are its defaults. */
+    uint32_t octaves, craters; /* A kind with no craters takes none. */
 } shape_kind;
 
 struct shape {
@@ -27,6 +32,7 @@ struct shape {
     float frequency;  /* The largest bumps in each unit of length. */
     uint32_t octaves; /* Each has bumps half the size of the one before. */
     uint32_t seed;
+    uint32_t craters;
 };
 
 /* NULL past the last one. */

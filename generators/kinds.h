@@ -4,7 +4,15 @@
 
 #include "generators.h"
 
-extern const shape_kind shape_cube, shape_sphere, shape_cone;
+extern const shape_kind shape_cube, shape_sphere, shape_cone, shape_octasphere, shape_planet, shape_asteroid;
+
+uint64_t octasphere_triangles(const shape *s, uint32_t n);
+lod_status octasphere_build(const shape *s, uint32_t n, const lod_allocator *allocator, lod_mesh *mesh);
+
+static inline void stretch_vertex(lod_vertex *vertex, double factor) {
+    for (int axis = 0; axis < 3; axis++)
+        vertex->position[axis] = (float)(vertex->position[axis] * factor);
+}
 
 static inline lod_vertex white_vertex(const float position[3], const float normal[3]) {
     return (lod_vertex){.position = {position[0], position[1], position[2]},

@@ -162,7 +162,7 @@ TEST(the_surface_does_not_jump_between_levels) {
 
 /* Triangles between random vertices: non-manifold, doubled, degenerate, wound both ways and full of seams. */
 TEST(any_triangle_soup_is_survived) {
-    static const char *const methods[] = {"collapse", "dlod", "remesh", "fixed"};
+    static const char *const methods[] = {"collapse", "dlod", "remesh", "fixed", "cluster"};
     for (uint64_t seed = 0; seed < 24; seed++) {
         uint64_t random = seed;
         lod_mesh soup = make_sheet(3 + (uint32_t)seed % 4, 0.3f, (uint32_t)seed);

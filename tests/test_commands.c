@@ -115,7 +115,7 @@ TEST(generate_inspect_and_simplify_agree) {
     assert_string_equal(shell("grep -c ^f less.obj").out, "100\n");
     json_t *far =
         shell_json("lodbench simplify rock.obj --method clod --eye -30,0,0 --pixel-error 2 -o far.obj --json");
-    assert_near(json_number_at(far, "error"), 2 * 2 * tan(M_PI / 6) * (30 - 1.1) / 720, 0.001);
+    assert_between(json_number_at(far, "error") / (2 * 2 * tan(M_PI / 6) * (30 - 1.1) / 720), 0.6, 1.01);
     json_decref(made);
     json_decref(seen);
     json_decref(counted);

@@ -1,6 +1,7 @@
 /* What happens to a model of any format: normals, welding, its origin, and chains. */
 #include "import/obj_writer.h"
 #include "import/surface_tools.h"
+#include "stage/loaded.h"
 #include "support/assets.h"
 #include "support/geometry.h"
 #include "support/rig.h"
@@ -95,11 +96,11 @@ TEST(smoothing_groups_decide_which_edges_are_hard) {
     asset_destroy(&a);
 }
 
-TEST(a_mesh_is_fitted_to_the_box) {
-    asset a = load_text("quad.obj", "v 0 0 0\nv 4 0 0\nv 4 2 0\nv 0 2 0\nf 1 2 3 4\n", NULL);
+TEST(a_mesh_is_fitted_by_its_base) {
+    asset a = load_text("quad.obj", "v 0 5 0\nv 4 5 0\nv 4 7 0\nv 0 7 0\nf 1 2 3 4\n", NULL);
     assert_false(mesh_is_solid(a.levels));
-    mesh_fit_to_box(a.levels);
-    assert_bounds(&a, 0, BOX(-1, -1, 0, 1, 0, 0), 0);
+    loaded_place(&a, NULL, 2, (double[3]){0});
+    assert_bounds(&a, 0, BOX(-1, 0, 0, 1, 1, 0), 0);
     asset_destroy(&a);
 }
 
@@ -208,7 +209,7 @@ int main(void) {
         cmocka_unit_test(near_vertices_stay_apart_unless_joining_closes_a_border),
         cmocka_unit_test(round_models_are_smooth_and_boxes_are_creased),
         cmocka_unit_test(smoothing_groups_decide_which_edges_are_hard),
-        cmocka_unit_test(a_mesh_is_fitted_to_the_box),
+        cmocka_unit_test(a_mesh_is_fitted_by_its_base),
         cmocka_unit_test(survey_data_keeps_its_millimetres_and_stands_up),
         cmocka_unit_test(tiny_and_huge_models_keep_their_shape),
         cmocka_unit_test(names_in_one_file_make_a_chain),

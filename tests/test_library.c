@@ -3,7 +3,8 @@
 #include "support/rig.h"
 #include "support/testing.h"
 
-static const char *const methods[] = {"full", "fixed", "dlod:fade=on", "dlod:source=collapse", "collapse", "remesh"};
+static const char *const methods[] = {"full",     "fixed",  "dlod:fade=on",   "dlod:source=collapse",
+                                      "collapse", "remesh", "cluster:group=4"};
 
 typedef struct ledger {
     size_t calls, live, fail_at; /* Call number fail_at, counted from 1, is refused. */
@@ -71,10 +72,12 @@ TEST(only_remesh_allocates_or_uploads_in_a_frame) {
         r.def.setup.allocator = (lod_allocator){allocate, release, &l};
         r.def.setup.parallel = (lod_parallel){0};
         rig_start(&r);
+        bool remesh = strcmp(methods[m], "remesh") == 0;
+        for (int frame = 0; strstr(methods[m], "cluster") && frame < 100; frame++) /* Its lists grow to the longest. */
+            rig_select(&r, view_from((float)frame));
         size_t calls = l.calls, uploads = r.capture.count;
         for (int frame = 0; frame < 100; frame++)
             rig_select(&r, view_from((float)frame));
-        bool remesh = strcmp(methods[m], "remesh") == 0;
         assert_int_equal(l.calls > calls, remesh);
         assert_int_equal(r.capture.count > uploads, remesh);
         rig_stop(&r);

@@ -24,12 +24,21 @@ static double first_switch(const rig *r) {
     return e.error;
 }
 
-/* Mid-morph, collapse has exactly the error that it is allowed. */
+/* Reports the error that it is allowed as its one instance's. */
+static lod_status select_allowed(void *state, const lod_frame *frame, lod_draw_list *list) {
+    lod_status status = lod_method_find("full")->select(state, frame, list);
+    ((lod_instance *)list->instances)->error = frame->visible[0].max_error;
+    return status;
+}
+
 TEST(error_projects_by_scale_height_and_distance) {
     rig r;
     rig_from_shape(&r, test_shape("sphere", 0, 1), 9, false);
     r.objects[0] = (lod_object){.transform = {{0, 1, 0, 5}, {-3, 0, 0, 0}, {0, 0, 2, 0}}}; /* Largest scale 3. */
-    rig_define(&r, "collapse");
+    rig_define(&r, "full");
+    lod_method spy = *r.def.method;
+    spy.select = select_allowed;
+    r.def.method = &spy;
     rig_start(&r);
     lod_view view = {.eye = {5, 0, 43}, .fov_y = 1, .height_px = 720, .near_distance = 2, .max_error_px = 4};
     assert_near(rig_select(&r, view).instances[0].error * 3 * 720 / (2 * tan(0.5) * (43 - 3)), 4, 1e-4);
@@ -38,10 +47,22 @@ TEST(error_projects_by_scale_height_and_distance) {
     rig_destroy(&r);
 }
 
+/* A cube of 12 triangles is exact and the next level is far worse, so an early morph would be all loss. */
+TEST(a_morph_waits_until_its_switch_is_near) {
+    rig r;
+    rig_from_shape(&r, test_shape("cube", 0, 1), 4, false);
+    rig_define(&r, "collapse");
+    rig_start(&r);
+    lod_draw_list list = rig_select(&r, rig_view(&r, 0.1));
+    assert_int_equal(first_triangles(list), 12);
+    assert_true(list.instances[0].morph == 0);
+    rig_destroy(&r);
+}
+
 TEST(no_error_keeps_the_full_mesh) {
     rig r;
     rig_from_shape(&r, test_shape("cube", 0, 1), 5, false);
-    static const char *const methods[] = {"full", "dlod", "remesh", "collapse"};
+    static const char *const methods[] = {"full", "dlod", "remesh", "collapse", "cluster"};
     for (size_t m = 0; m < COUNT_OF(methods); m++) {
         rig_define(&r, methods[m]);
         rig_start(&r);
@@ -199,6 +220,7 @@ TEST(a_loaded_models_resolution_is_the_root_of_its_triangles) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(error_projects_by_scale_height_and_distance),
+        cmocka_unit_test(a_morph_waits_until_its_switch_is_near),
         cmocka_unit_test(no_error_keeps_the_full_mesh),
         cmocka_unit_test(fixed_is_halfway_at_any_distance),
         cmocka_unit_test(spheres_outside_a_plane_are_culled_and_the_rest_instanced),

@@ -50,7 +50,7 @@ static void write_texture(const char *path) {
 #define CARD "v -1 0 0\nv 1 0 0\nv 1 2 0\nv -1 2 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n"
 
 TEST(textures_masks_and_both_sides_are_drawn_by_every_method) {
-    static const char *const methods[] = {"full", "fixed", "dlod:fade=on", "remesh", "collapse"};
+    static const char *const methods[] = {"full", "fixed", "dlod:fade=on", "remesh", "collapse", "cluster"};
     assert_int_equal(shell("mkdir -p 'my scenes/modèles'").status, 0);
     write_texture("my scenes/modèles/card.tga");
     write_text("my scenes/modèles/card.mtl", "newmtl leaf\nKd 1 1 1\nmap_Kd card.tga\nmap_d card.tga\n");
@@ -266,8 +266,8 @@ TEST(names_stay_plain_text_in_charts_and_ci_files) {
     const char *name = "`touch hit` <b>&\"|$(touch hit)_x.obj";
     assert_int_equal(shell("lodbench generate cone --resolution 9 -o '%s'", name).status, 0);
     outcome o =
-        shell("lodbench compare --model '%s' " TINY
-              " --frames 40 --out named --markdown n.md --junit n.xml >/dev/null && cat n.md n.xml && grep -h touch named/fps.svg",
+        shell("lodbench compare --model '%s' " TINY " --frames 40 --out named --markdown n.md --junit n.xml >/dev/null "
+              "&& cat n.md n.xml && grep -h touch named/fps.svg",
               name);
     assert_int_equal(o.status, 0);
     assert_null(strstr(o.out, "<b>"));

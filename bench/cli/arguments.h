@@ -40,7 +40,7 @@ typedef struct arguments {
     ci_files ci_files;
     uint32_t quality, instancing; /* 0 for off. */
     uint32_t quality_frames;
-    uint32_t copies, frames, warmup, laps, in_flight, seed, frame, resolution, octaves, triangles;
+    uint32_t copies, frames, warmup, laps, in_flight, seed, frame, resolution, octaves, craters, triangles;
     uint32_t size[2];
     uint32_t policy; /* A lod_policy. */
     uint32_t up;     /* An asset_up. */

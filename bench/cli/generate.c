@@ -8,7 +8,14 @@ bool command_generate(invocation *call, problem *p) {
     const shape_kind *kind = shape_kind_choose(a->operands[0], "shape", p);
     if (!kind)
         return false;
-    shape s = {kind, (float)a->roughness, (float)a->frequency, a->octaves, a->seed};
+    if (a->craters && !kind->craters)
+        return FAIL(p, STATUS_BAD_INPUT, "--craters is for an asteroid, not a %s", kind->name);
+    shape s = {kind,
+               arguments_given(a, "--roughness") ? (float)a->roughness : kind->roughness,
+               (float)a->frequency,
+               a->octaves ? a->octaves : kind->octaves,
+               a->seed,
+               arguments_given(a, "--craters") ? a->craters : kind->craters};
     lod_mesh mesh = {0};
     bool ok =
         range_check((range){kind->min_resolution, shape_max_resolution(&s), true}, a->resolution, "--resolution", p) &&

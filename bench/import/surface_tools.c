@@ -30,16 +30,3 @@ bool mesh_is_solid(const lod_mesh *mesh) {
     }
     return unmatched == 0 && volume > 0;
 }
-
-void mesh_fit_to_box(lod_mesh *mesh) {
-    lod_bounds bounds = lod_mesh_bounds(mesh);
-    double longest = 0;
-    for (int axis = 0; axis < 3; axis++)
-        longest = fmax(longest, (double)bounds.max[axis] - bounds.min[axis]);
-    const double foot[3] = {bounds.center[0], bounds.min[1], bounds.center[2]};
-    for (uint32_t v = 0; longest > 0 && v < mesh->vertex_count; v++) {
-        float *position = mesh->vertices[v].position;
-        for (int axis = 0; axis < 3; axis++)
-            position[axis] = (float)((position[axis] - foot[axis]) * 2 / longest - (axis == 1));
-    }
-}

@@ -10,24 +10,34 @@
 enum {
     TWO_SIDED = 1,
     TEXTURED = 2,
-    MASKED = 4
+    MASKED = 4,
+    TERRAIN = 8
 };
+/* As in the fragment shaders. */
 enum {
-    CUTOFF_LOCATION = 0 /* As in object.frag.glsl. */
+    CUTOFF_LOCATION = 0,
+    BANDS_LOCATION = 1,
+    CLIFF_LOCATION = 9,
+    DETAIL_LOCATION = 10
 };
 
-static uint32_t style_of(const asset_material *material) {
+static uint32_t style_of(const scene_material *whole) {
+    const asset_material *material = &whole->base;
+    if (whole->terrain)
+        return TERRAIN;
     return (material->two_sided ? TWO_SIDED : 0u) | (material->texture != ASSET_NONE ? TEXTURED : 0u) |
            (material->alpha_cutoff > 0 ? MASKED : 0u);
 }
 
 static bool create_programs(materials *m, uint32_t style, problem *p) {
     for (uint32_t flags = 0; flags < DRAW_VARIANTS; flags++) {
-        char defines[128];
-        snprintf(defines, sizeof defines, "%s%s%s%s%s", flags & LOD_DRAW_MORPH ? "#define MORPH\n" : "",
+        char defines[160];
+        snprintf(defines, sizeof defines, "%s%s%s%s%s%s%s", m->in_space ? "#define SPACE\n" : "",
+                 style & TERRAIN ? "#define TERRAIN\n" : "", flags & LOD_DRAW_MORPH ? "#define MORPH\n" : "",
                  flags & LOD_DRAW_FADE ? "#define FADE\n" : "", style & TWO_SIDED ? "#define TWO_SIDED\n" : "",
                  style & TEXTURED ? "#define TEXTURED\n" : "", style & MASKED ? "#define MASKED\n" : "");
-        if (!program_create("object.vert.glsl", "object.frag.glsl", defines, &m->programs[style][flags], p))
+        if (!program_create("object.vert.glsl", style & TERRAIN ? "terrain.frag.glsl" : "object.frag.glsl", defines,
+                            &m->programs[style][flags], p))
             return false;
     }
     return true;
@@ -57,8 +67,9 @@ static void create_samplers(materials *m) {
     }
 }
 
-bool materials_create(const palette *source, materials *m, problem *p) {
-    *m = (materials){.palette = source, .textures = calloc(source->texture_count + 1, sizeof(uint32_t))};
+bool materials_create(const scene_palette *source, bool in_space, materials *m, problem *p) {
+    *m = (materials){
+        .palette = source, .in_space = in_space, .textures = calloc(source->texture_count + 1, sizeof(uint32_t))};
     if (!m->textures)
         return FAIL_MEMORY(p);
     create_samplers(m);
@@ -86,13 +97,19 @@ void materials_destroy(materials *m) {
 }
 
 void materials_bind(const materials *m, const lod_draw *draw) {
-    const asset_material *material = &m->palette->materials[draw->material];
-    uint32_t style = style_of(material);
+    const scene_material *whole = &m->palette->materials[draw->material];
+    const asset_material *material = &whole->base;
+    uint32_t style = style_of(whole);
     glUseProgram(m->programs[style][draw->flags]);
     (style & TWO_SIDED ? glDisable : glEnable)(GL_CULL_FACE);
     if (style & MASKED)
         glUniform1f(CUTOFF_LOCATION, material->alpha_cutoff);
-    if (style & TEXTURED) {
+    if (whole->terrain) {
+        glUniform4fv(BANDS_LOCATION, TERRAIN_MAX_BANDS, whole->terrain->bands[0]);
+        glUniform3fv(CLIFF_LOCATION, 1, whole->terrain->cliff_color);
+        glUniform2f(DETAIL_LOCATION, whole->terrain->detail, whole->terrain->bump);
+    }
+    if (material->texture != ASSET_NONE) {
         glBindTextureUnit(0, m->textures[material->texture]);
         glBindSampler(0, m->samplers[material->wrap[0]][material->wrap[1]]);
     }

@@ -14,12 +14,16 @@ typedef struct frame_block {
     float eye[4], screen_right[4], screen_up[4], forward[4];
     float sun_direction[4], sun_color[4], ambient_color[4], sky_color[4], haze_color[4], ground_color[4];
     float haze[4];
+    float ocean[4], shallow_color[4], deep_color[4];
 } frame_block;
 
 static frame_block describe_frame(const renderer_def *def, const camera *c) {
     const environment *e = def->environment;
     float tan_y = tanf(c->fov_y / 2), tan_x = tan_y * (float)def->width / (float)def->height;
     frame_block block = {.haze = {1 / glm_pow2(e->haze_distance)}};
+    block.ocean[3] = e->ocean.radius;
+    block.shallow_color[3] = 1 / e->ocean.clarity;
+    block.deep_color[3] = e->ocean.air_height;
     /* Depth is near / distance: with a float buffer, as fine far away as close by. */
     block.view_projection[3][2] = c->near_distance;
     for (int i = 0; i < 3; i++) {
@@ -35,6 +39,9 @@ static frame_block describe_frame(const renderer_def *def, const camera *c) {
         block.sky_color[i] = e->sky_color[i];
         block.haze_color[i] = e->haze_color[i];
         block.ground_color[i] = e->ground_color[i];
+        block.ocean[i] = e->ocean.center[i] - c->eye[i];
+        block.shallow_color[i] = e->ocean.shallow_color[i];
+        block.deep_color[i] = e->ocean.deep_color[i];
     }
     return block;
 }
@@ -94,8 +101,10 @@ static void draw_objects(const renderer *r, const store *s, const lod_draw_list 
 static void draw_backdrop(const renderer *r) {
     glBindVertexArray(r->empty_vertex_array);
     glEnable(GL_CULL_FACE); /* From below, the ground hides nothing. */
-    glUseProgram(r->ground_program);
-    glDrawArrays(GL_TRIANGLE_FAN, 0, 6);
+    if (r->ground_program) {
+        glUseProgram(r->ground_program);
+        glDrawArrays(GL_TRIANGLE_FAN, 0, 6);
+    }
     glUseProgram(r->sky_program);
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
@@ -145,8 +154,12 @@ static bool create_framebuffer(renderer *r, problem *p) {
 }
 
 static bool create_programs(renderer *r, problem *p) {
-    return materials_create(r->def.palette, &r->materials, p) &&
-           program_create("ground.vert.glsl", "ground.frag.glsl", "", &r->ground_program, p) &&
+    bool in_space = r->def.environment->space > 0;
+    if (!materials_create(r->def.palette, in_space, &r->materials, p))
+        return false;
+    if (in_space)
+        return program_create("sky.vert.glsl", "stars.frag.glsl", "#define SPACE\n", &r->sky_program, p);
+    return program_create("ground.vert.glsl", "ground.frag.glsl", "", &r->ground_program, p) &&
            program_create("sky.vert.glsl", "sky.frag.glsl", "", &r->sky_program, p);
 }
 

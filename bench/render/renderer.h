@@ -12,7 +12,7 @@ typedef struct renderer_def {
     const context *context;
     const environment *environment;
     const layout *layout;
-    const palette *palette;
+    const scene_palette *palette;
     uint32_t width, height;
     bool instancing; /* Without it, each instance is a draw call of its own. */
 } renderer_def;

@@ -34,17 +34,22 @@ static void add_object(layout *l, uint32_t mesh, const pose *at) {
  * area is a row of squares. */
 static void scatter_point(const scatter *s, uint64_t seed, uint32_t index, vec3 position) {
     static const double steps[2] = {0.7548776662466927, 0.5698402909980532};
-    int longer = s->area[1] > s->area[0];
-    double squares = fmax(1, fmin(round(s->area[longer] / fmax(s->area[!longer], 1e-30)), s->count));
+    bool ring = s->ring[1] > 0;
+    const double sides[2] = {ring ? M_PI * (s->ring[0] + s->ring[1]) : s->area[0],
+                             ring ? s->ring[1] - s->ring[0] : s->area[1]};
+    int longer = sides[1] > sides[0];
+    double squares = fmax(1, fmin(round(sides[longer] / fmax(sides[!longer], 1e-30)), s->count)), shares[2];
     uint64_t random = s->even ? seed : hash_word(seed, index);
     for (int axis = 0; axis < 2; axis++) {
-        double share = (random_signed(&random) + 1) / 2;
+        shares[axis] = (random_signed(&random) + 1) / 2;
         if (s->even)
-            share = fmod(share + floor(index / squares) * steps[axis], 1);
+            shares[axis] = fmod(shares[axis] + floor(index / squares) * steps[axis], 1);
         if (s->even && axis == longer)
-            share = (share + fmod(index, squares)) / squares;
-        position[axis ? 2 : 0] += (float)(share - 0.5) * s->area[axis];
+            shares[axis] = (shares[axis] + fmod(index, squares)) / squares;
     }
+    double radius = sqrt((1 - shares[1]) * s->ring[0] * s->ring[0] + shares[1] * s->ring[1] * s->ring[1]);
+    position[0] = (float)(ring ? radius * cos(2 * M_PI * shares[0]) : (shares[0] - 0.5) * sides[0]);
+    position[2] = (float)(ring ? radius * sin(2 * M_PI * shares[0]) : (shares[1] - 0.5) * sides[1]);
 }
 
 /* Scales, then turns about z, x and y, then moves. `cell` counts through the grid or the scatter, which is centred on
@@ -100,7 +105,7 @@ static void cell_of_copy(uint32_t copy, int32_t cell[2]) {
 
 bool layout_create(const scene *s, uint32_t copies, uint32_t seed, layout *l, problem *p) {
     *l = (layout){0};
-    uint64_t count = (uint64_t)copies * s->contents.objects;
+    uint64_t count = (uint64_t)copies * s->contents.objects + s->landmarks.objects;
     if (count > SCENE_MAX_OBJECTS)
         return FAIL(p, STATUS_BAD_INPUT, "--copies %u makes %s objects; the limit is %s", copies,
                     text_count((double)count).text, text_count(SCENE_MAX_OBJECTS).text);
@@ -108,6 +113,8 @@ bool layout_create(const scene *s, uint32_t copies, uint32_t seed, layout *l, pr
     l->tints = calloc(count, sizeof *l->tints);
     if (!l->objects || !l->tints)
         return FAIL_MEMORY(p);
+    if (s->landmarks.count)
+        place(&(placer){s, l, hash_word(1, seed)}, &s->landmarks, &(pose){GLM_MAT4_IDENTITY_INIT, {1, 1, 1}});
     for (uint32_t copy = 0; copy < copies; copy++) {
         placer pl = {s, l, hash_word(hash_word(0, seed), copy)};
         int32_t cell[2];

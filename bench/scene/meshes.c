@@ -19,17 +19,21 @@ static bool read_generator(const reader *r, shape *out) {
 
 static bool read_generated(const reader *r, scene_mesh *mesh) {
     shape *s = &mesh->shape;
-    if (!reader_check_keys(r, KEYS("generator", "resolution"),
-                           KEYS("min_resolution", "roughness", "frequency", "octaves", "seed", "file")) ||
+    if (!reader_check_keys(
+            r, KEYS("generator", "resolution"),
+            KEYS("min_resolution", "roughness", "frequency", "octaves", "seed", "craters", "terrain", "file")) ||
         !read_generator(r, s))
         return false;
-    mesh->min_resolution = s->kind->min_resolution;
-    return read_float(r, "roughness", (range){0, SHAPE_MAX_ROUGHNESS, false}, &s->roughness) &&
+    if (json_object_get(r->json, "craters") && !s->kind->craters)
+        return READER_FAIL(r, "craters", "\"craters\" is for an asteroid, not a %s", s->kind->name);
+    uint32_t lowest = mesh->min_resolution = s->kind->min_resolution ? s->kind->min_resolution : 1; /* The library's. */
+    return terrain_read(r, &mesh->terrain) && read_count(r, "craters", 0, SHAPE_MAX_CRATERS, &s->craters) &&
+           read_float(r, "roughness", (range){0, SHAPE_MAX_ROUGHNESS, false}, &s->roughness) &&
            read_float(r, "frequency", (range){SHAPE_MIN_FREQUENCY, SHAPE_MAX_FREQUENCY, false}, &s->frequency) &&
            read_count(r, "octaves", 1, SHAPE_MAX_OCTAVES, &s->octaves) &&
            read_count(r, "seed", 0, UINT32_MAX, &s->seed) &&
-           read_count(r, "resolution", s->kind->min_resolution, shape_max_resolution(s), &mesh->resolution) &&
-           read_count(r, "min_resolution", s->kind->min_resolution, mesh->resolution, &mesh->min_resolution);
+           read_count(r, "resolution", lowest, shape_max_resolution(s), &mesh->resolution) &&
+           read_count(r, "min_resolution", lowest, mesh->resolution, &mesh->min_resolution);
 }
 
 /* Paths start from the scene file's folder. One written on Windows has backslashes. */

@@ -30,10 +30,18 @@ static bool read_scatter(const reader *r, scatter *out) {
         return false;
     if (own.json && json_object_get(r->json, "grid"))
         return READER_FAIL(r, "scatter", "a placement has either \"grid\" or \"scatter\"; put one of them in a prefab");
-    return !own.json || (reader_check_keys(&own, KEYS("count", "area"), KEYS("seed", "even")) &&
-                         read_count(&own, "count", 1, SCENE_MAX_OBJECTS, &out->count) &&
-                         read_floats(&own, "area", (range){0, 1e6, false}, 2, out->area) &&
-                         read_count(&own, "seed", 0, UINT32_MAX, &out->seed) && read_switch(&own, "even", &out->even));
+    if (!own.json)
+        return true;
+    if (!reader_check_keys(&own, KEYS("count"), KEYS("area", "ring", "seed", "even")) ||
+        !read_floats(&own, "ring", (range){0, 1e6, false}, 2, out->ring))
+        return false;
+    if (!json_object_get(own.json, "area") == !json_object_get(own.json, "ring"))
+        return READER_FAIL(&own, NULL, "a scatter needs either \"area\" or \"ring\"");
+    if (json_object_get(own.json, "ring") && out->ring[1] <= out->ring[0])
+        return READER_FAIL(&own, "ring", "\"ring\" must be an inner radius and a larger outer one");
+    return read_count(&own, "count", 1, SCENE_MAX_OBJECTS, &out->count) &&
+           read_floats(&own, "area", (range){0, 1e6, false}, 2, out->area) &&
+           read_count(&own, "seed", 0, UINT32_MAX, &out->seed) && read_switch(&own, "even", &out->even);
 }
 
 static bool read_variation(const reader *r, variation *out) {
@@ -82,7 +90,7 @@ static bool count_objects(const reader *root, scene *s, prefab *f, uint32_t leve
     if (f->objects)
         return true;
     reader owner = *root;
-    if (f != &s->contents)
+    if (f != &s->contents && f != &s->landmarks)
         owner.json = json_at(root->json, "prefabs");
     if (f->depth)
         return READER_FAIL(&owner, f->name, "the prefab \"%s\" contains itself", f->name);
@@ -121,5 +129,8 @@ bool prefabs_read(const reader *root, scene *s) {
     for (uint32_t i = 0; i < s->prefab_count; i++)
         if (!count_objects(root, s, &s->prefabs[i], 1))
             return false;
+    if (json_object_get(root->json, "landmarks") &&
+        (!read_prefab(root, "landmarks", &s->landmarks) || !count_objects(root, s, &s->landmarks, 0)))
+        return false;
     return read_prefab(root, "placements", &s->contents) && count_objects(root, s, &s->contents, 0);
 }

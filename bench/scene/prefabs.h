@@ -3,7 +3,7 @@
 
 #include "scene/scene.h"
 
-/* Reads "prefabs" and "placements", and counts their objects. The meshes must have been read. */
+/* Reads "prefabs", "landmarks" and "placements", and counts their objects. The meshes must have been read. */
 bool prefabs_read(const reader *root, scene *s);
 
 #endif

@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <cglm/cglm.h>
-
 #include "base/embedded.h"
 #include "base/files.h"
 #include "scene/fields.h"
@@ -18,30 +16,6 @@ const shape_kind *shape_kind_choose(const char *name, const char *noun, problem 
             return shape_kind_at(i);
     name_refuse(&search, noun, p);
     return NULL;
-}
-
-static bool read_environment(const reader *root, environment *e) {
-    *e = (environment){.sun_direction = {0.5f, 0.7f, 0.4f},
-                       .sun_color = {1, 0.96f, 0.88f},
-                       .ambient_color = {0.6f, 0.65f, 0.75f},
-                       .sky_color = {0.35f, 0.58f, 0.88f},
-                       .haze_color = {0.8f, 0.87f, 0.93f},
-                       .ground_color = {0.42f, 0.55f, 0.3f},
-                       .haze_distance = 200};
-    reader r;
-    if (!read_child(root, "environment", JSON_OBJECT, &r) ||
-        !reader_check_keys(&r, NULL,
-                           KEYS("sun_direction", "sun_color", "ambient_color", "sky_color", "haze_color",
-                                "ground_color", "haze_distance")) ||
-        !read_floats(&r, "sun_direction", ANY_LENGTH, 3, e->sun_direction))
-        return false;
-    if (glm_vec3_norm(e->sun_direction) < 1e-6f)
-        return READER_FAIL(&r, "sun_direction", "\"sun_direction\" must not be zero");
-    glm_vec3_normalize(e->sun_direction);
-    return read_color(&r, "sun_color", e->sun_color) && read_color(&r, "ambient_color", e->ambient_color) &&
-           read_color(&r, "sky_color", e->sky_color) && read_color(&r, "haze_color", e->haze_color) &&
-           read_color(&r, "ground_color", e->ground_color) &&
-           read_float(&r, "haze_distance", POSITIVE_LENGTH, &e->haze_distance);
 }
 
 static bool read_distance(const reader *root, scene *s) {
@@ -70,13 +44,14 @@ static bool read_scene(scene *s, problem *p) {
     return (!json_at(root.json, "format") || reader_check_format(&root, SCENE_FORMAT)) &&
            reader_check_keys(&root, KEYS("format", "meshes", "placements", "camera"),
                              KEYS("$schema", "name", "description", "frames", "copies", "methods", "area",
-                                  "turn_copies", "distance", "environment", "model_replaces", "prefabs")) &&
+                                  "turn_copies", "distance", "environment", "model_replaces", "prefabs",
+                                  "landmarks")) &&
            read_string(&root, "name", &s->name) && read_string(&root, "description", &s->description) &&
            read_count(&root, "frames", 1, SCENE_MAX_FRAMES, &s->frames) &&
            read_count(&root, "copies", 1, SCENE_MAX_OBJECTS, &s->copies) && read_methods(&root, s) &&
-           read_floats(&root, "area", POSITIVE_LENGTH, 2, s->area) &&
+           read_floats(&root, "area", (range){0, 1e6, false}, 2, s->area) &&
            read_switch(&root, "turn_copies", &s->turn_copies) && read_distance(&root, s) &&
-           read_environment(&root, &s->environment) && meshes_read(&root, s) && prefabs_read(&root, s) &&
+           environment_read(&root, &s->environment) && meshes_read(&root, s) && prefabs_read(&root, s) &&
            route_read(&root, &s->route);
 }
 
@@ -132,6 +107,7 @@ void scene_destroy(scene *s) {
         free(s->prefabs[i].placements);
     free(s->prefabs);
     free(s->contents.placements);
+    free(s->landmarks.placements);
     meshes_destroy(s);
     route_destroy(&s->route);
     document_destroy(&s->doc);

@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "generators.h"
 #include "import/asset.h"
+#include "scene/looks.h"
 #include "scene/route.h"
 
 #define SCENE_FORMAT 1u
@@ -29,6 +30,7 @@ typedef struct scene_mesh {
     const char *name;
     scene_file file;
     shape shape;
+    terrain terrain;
     uint32_t min_resolution, resolution;
 } scene_mesh;
 
@@ -41,7 +43,8 @@ typedef struct variation {
 
 typedef struct scatter {
     uint32_t count; /* 0 without one. */
-    float area[2];  /* Along x and z. */
+    float area[2];  /* Along x and z, */
+    float ring[2];  /* or if the second is above 0, between these radii. */
     uint32_t seed;
     bool even;
 } scatter;
@@ -69,13 +72,6 @@ typedef struct prefab {
     uint32_t depth;   /* 1 if it holds no prefab. */
 } prefab;
 
-/* Colours are sRGB, 0 to 1. */
-typedef struct environment {
-    float sun_direction[3]; /* Towards the sun; unit length. */
-    float sun_color[3], ambient_color[3], sky_color[3], haze_color[3], ground_color[3];
-    float haze_distance; /* Where haze hides half of a colour. */
-} environment;
-
 /* Strings point into the document. */
 typedef struct scene {
     document doc;
@@ -92,7 +88,8 @@ typedef struct scene {
     uint32_t model_mesh; /* The mesh that --model replaces, or SCENE_NONE. */
     prefab *prefabs;
     uint32_t prefab_count;
-    prefab contents; /* Of one copy. */
+    prefab contents;  /* Of one copy. */
+    prefab landmarks; /* Placed once, whatever the copies. */
 } scene;
 
 /* The kind with this name, or NULL with a problem that calls it an unknown `noun`. */

@@ -3,35 +3,10 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
-#include "import/surface_tools.h"
+
 #include "stage/loaded.h"
 
 #define MODEL_SIZE 2.0f /* --model fills the box from -1 to 1, as a generated shape does. */
-
-/* Takes the asset's textures. What is open, or inside out, shows its back faces whatever the file says. */
-static bool add_materials(palette *all, asset *a, problem *p) {
-    asset_material *list = realloc(all->materials, ((size_t)all->material_count + a->material_count) * sizeof *list);
-    all->materials = list ? list : all->materials;
-    asset_texture *textures =
-        realloc(all->textures, ((size_t)all->texture_count + a->texture_count + 1) * sizeof *textures);
-    all->textures = textures ? textures : all->textures;
-    if (!list || !textures)
-        return FAIL_MEMORY(p);
-    bool solid = true;
-    for (uint32_t level = 0; solid && level < a->level_count; level++)
-        solid = mesh_is_solid(&a->levels[level]);
-    for (uint32_t i = 0; i < a->material_count; i++) {
-        a->materials[i].two_sided |= !solid;
-        asset_material material = a->materials[i];
-        material.texture += material.texture == ASSET_NONE ? 0 : all->texture_count;
-        list[all->material_count++] = material;
-    }
-    for (uint32_t i = 0; i < a->texture_count; i++) {
-        textures[all->texture_count++] = a->textures[i];
-        a->textures[i].texels = NULL;
-    }
-    return true;
-}
 
 static bool take_asset(world *w, uint32_t index, const scene_file *file, asset *a, problem *p) {
     if (file->height_count && file->height_count + 1 != a->level_count)
@@ -45,7 +20,7 @@ static bool take_asset(world *w, uint32_t index, const scene_file *file, asset *
     w->mesh_hash = hash_bytes(hash_bytes(w->mesh_hash, recipe, sizeof recipe), file->screen_heights,
                               file->height_count * sizeof(float));
     w->has_chain |= a->level_count > 1;
-    return add_materials(&w->palette, a, p) &&
+    return scene_palette_add_asset(&w->palette, a, p) &&
            loaded_model(a, first_material, file->height_count ? file->screen_heights : NULL, &w->models[index], p);
 }
 
@@ -73,12 +48,19 @@ static bool generate_model(world *w, uint32_t index, uint32_t seed, problem *p) 
     shape *s = &w->meshes[index].shape;
     *s = mesh->shape;
     s->seed += (seed - 1) * 0x9e3779b9u; /* Seed 1 gives what `generate` does with the mesh's own seed. */
-    const double recipe[] = {s->roughness, s->frequency, s->octaves, s->seed, mesh->min_resolution, mesh->resolution};
+    const double recipe[] = {s->roughness, s->frequency,         s->octaves,      s->seed,
+                             s->craters,   mesh->min_resolution, mesh->resolution};
     w->mesh_hash = hash_bytes(hash_bytes(w->mesh_hash, s->kind->name, strlen(s->kind->name)), recipe, sizeof recipe);
     lod_generator generator = shape_generator(s, mesh->min_resolution, mesh->resolution);
     lod_model_def def = lod_model_def_default();
     def.generator = &generator;
     def.one_sided = true;
+    if (mesh->terrain.detail > 0) {
+        w->mesh_hash = hash_bytes(w->mesh_hash, &mesh->terrain, sizeof mesh->terrain);
+        def.material = w->palette.material_count;
+        if (!scene_palette_add_terrain(&w->palette, &mesh->terrain, p))
+            return false;
+    }
 
     lod_error error;
     return check_lod(lod_model_create(&def, &w->models[index], &error), &error, p);
@@ -105,10 +87,10 @@ bool world_create(const world_def *def, world *w, problem *p) {
                     s->name);
     w->meshes = calloc(s->mesh_count, sizeof *w->meshes);
     w->models = calloc(s->mesh_count, sizeof(lod_model *));
-    w->palette = (palette){.materials = malloc(sizeof(asset_material)), .material_count = 1};
-    if (!w->meshes || !w->models || !w->palette.materials)
+    if (!w->meshes || !w->models)
         return FAIL_MEMORY(p);
-    w->palette.materials[0] = (asset_material){.texture = ASSET_NONE}; /* For generated shapes. */
+    if (!scene_palette_create(&w->palette, p))
+        return false;
     scene_file given = {
         .paths = {(char *)def->model_path}, .path_count = 1, .up = def->up, .size = MODEL_SIZE, .on_base = true};
     w->model_refused = def->model_path && !load_model(w, s->model_mesh, &given, true, p);
@@ -140,7 +122,8 @@ bool world_lay_out(world *w, uint32_t copies, problem *p) {
     adapt_objects(w);
     w->hash = hash_setting(w, w->layout.count);
     const float spacing[] = {w->scene->area[0], w->scene->area[1], w->scene->turn_copies};
-    w->source_hash = hash_bytes(hash_setting(w, w->scene->contents.objects), spacing, sizeof spacing);
+    w->source_hash =
+        hash_bytes(hash_setting(w, w->scene->landmarks.objects + w->scene->contents.objects), spacing, sizeof spacing);
     w->triangles = 0;
     for (uint32_t i = 0; i < w->layout.count; i++)
         w->triangles += lod_model_mesh(w->models[w->layout.objects[i].model])->index_count / 3;
@@ -152,10 +135,7 @@ void world_destroy(world *w) {
         lod_model_destroy(w->models[i]);
     free(w->models);
     free(w->meshes);
-    for (uint32_t i = 0; i < w->palette.texture_count; i++)
-        free(w->palette.textures[i].texels);
-    free(w->palette.textures);
-    free(w->palette.materials);
+    scene_palette_destroy(&w->palette);
     layout_destroy(&w->layout);
     *w = (world){0};
 }

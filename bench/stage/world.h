@@ -2,7 +2,7 @@
 #ifndef STAGE_WORLD_H
 #define STAGE_WORLD_H
 
-#include "render/materials.h"
+#include "render/scene_palette.h"
 #include "scene/layout.h"
 
 typedef struct world_def {
@@ -23,7 +23,7 @@ typedef struct world {
     const scene *scene;
     uint32_t seed;
     layout layout;
-    palette palette;
+    scene_palette palette;
     world_mesh *meshes;
     lod_model **models;   /* For each of the scene's meshes. */
     uint64_t triangles;   /* Of all objects in full. */

@@ -157,11 +157,12 @@ static void retry_refused(simplifier *s) {
     s->refused.count = 0;
 }
 
+/* A mesh in one piece may be wanted watertight and manifold, so it keeps its holes until they hold back much of it. */
 static bool must_force(const simplifier *s) {
     const lod_candidate *next = s->queue.items;
     if (!s->queue.count || !s->refused.count)
         return !s->queue.count;
-    return is_current(s, next) &&
+    return (s->parts.count || 2 * s->refused.count >= s->mesh.topology.triangle_count) && is_current(s, next) &&
            s->refused.items->cost <= FORCING_REACH * lod_metric_distance(&s->mesh.metric, next->ends, next->cost);
 }
 

@@ -161,11 +161,11 @@ static double one_sided(const lod_mesh *from, const lod_mesh *to, double worst) 
     require(faces, "no memory");
     for (uint32_t t = 0; t < count; t++)
         faces[t] = load_face(to, t);
-    uint8_t steps = (uint8_t)fmax(6, sqrt(60000.0 / fmax(from->index_count, 3)));
+    int steps = (int)fmax(6, sqrt(60000.0 / from->index_count));
     for (uint32_t t = 0; t < from->index_count / 3; t++) {
         face f = load_face(from, t);
         for (int i = 0; i <= steps; i++) {
-            for (int j = 0; i + j <= steps; j++) {
+            for (int j = 0; j <= steps - i; j++) {
                 double p[3];
                 for (int axis = 0; axis < 3; axis++)
                     p[axis] = f.origin[axis] + (f.u[axis] * i + f.v[axis] * j) / steps;

@@ -7,6 +7,8 @@ layout(std140, binding = 0) uniform frame_block {
     vec4 screen_right, screen_up, forward; // The ray through a corner of the picture is their sum.
     vec4 sun_direction, sun_color, ambient_color, sky_color, haze_color, ground_color; // Colours are sRGB.
     vec4 haze; // x: one over the squared distance at which haze hides half.
+    vec4 ocean; // Its centre, relative to the eye, and its radius.
+    vec4 shallow_color, deep_color; // In w, one over the water's clarity, and the height of the air.
 };
 
 // What to multiply an sRGB colour by: the sun, and ambient light that is strongest from above, added with a gamma of 2.
@@ -18,3 +20,39 @@ vec3 light(vec3 normal) {
 vec4 through_haze(vec3 color, float inverse_depth) {
     return vec4(color + (haze_color.rgb - color) * (haze.x / (haze.x + inverse_depth * inverse_depth)), 1.0);
 }
+
+// An 8 x 8 ordered dither. The two levels of a fade keep complementary pixels.
+bool is_faded_out(float fade, vec2 place) {
+    ivec2 pixel = ivec2(place);
+    int y = pixel.y, x = pixel.x ^ y;
+    int rank = (x & 1) << 5 | (y & 1) << 4 | (x & 2) << 2 | (y & 2) << 1 | (x & 4) >> 1 | (y & 4) >> 2;
+    return ((float(rank) + 0.5) / 64.0 < abs(fade)) != (fade > 0.0);
+}
+
+#ifdef SPACE
+// Where a ray from the eye enters and leaves a sphere about the ocean's centre, up to what it hits. Equal if it misses.
+vec2 span_within(float radius, vec3 direction, float reach) {
+    float along = dot(ocean.xyz, direction);
+    vec3 across = ocean.xyz - along * direction;
+    float half_chord = sqrt(max(radius * radius - dot(across, across), 0.0));
+    return clamp(vec2(along - half_chord, along + half_chord), 0.0, reach);
+}
+
+// The ocean is no geometry: each pixel finds how much water lies in front of it, so the shore cannot fight for depth.
+vec4 through_space(vec3 color, vec3 direction, float reach) {
+    vec2 water = span_within(ocean.w, direction, reach);
+    if (water.y > water.x) {
+        float clear = exp2((water.x - water.y) * shallow_color.w), hidden = 1.0 - clear * clear * clear;
+        vec3 n = normalize(direction * water.x - ocean.xyz);
+        float sun = max(dot(n, sun_direction.xyz), 0.0);
+        float glint = pow(max(dot(n, normalize(sun_direction.xyz - direction)), 0.0), 160.0) * min(8.0 * sun, 0.6);
+        vec3 lit = sqrt(sun_color.rgb * sun_color.rgb * sun + ambient_color.rgb * ambient_color.rgb);
+        color = mix(color, mix(deep_color.rgb, shallow_color.rgb, clear) * lit + sun_color.rgb * glint, hidden);
+        reach = water.x;
+    }
+    vec2 air = span_within(ocean.w + deep_color.w, direction, reach);
+    float thickness = (air.y - air.x) * (air.y - air.x) / (ocean.w * deep_color.w * 5.0 + 1e-20);
+    float day = smoothstep(-0.25, 0.35, dot(normalize(direction * 0.5 * (air.x + air.y) - ocean.xyz + 1e-9), sun_direction.xyz));
+    return vec4(mix(color, sky_color.rgb, day * (1.0 - exp2(-thickness))), 1.0);
+}
+#endif

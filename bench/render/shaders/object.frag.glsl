@@ -14,6 +14,9 @@ layout(location = 0) uniform float cutoff;
 flat in float fade;
 #endif
 
+#ifdef SPACE
+in vec3 from_eye;
+#endif
 out vec4 result;
 
 void main() {
@@ -27,16 +30,17 @@ void main() {
         discard;
 #endif
 #ifdef FADE
-    // An 8 x 8 ordered dither. The two levels of a fade keep complementary pixels.
-    ivec2 pixel = ivec2(gl_FragCoord.xy);
-    int y = pixel.y, x = pixel.x ^ y;
-    int rank = (x & 1) << 5 | (y & 1) << 4 | (x & 2) << 2 | (y & 2) << 1 | (x & 4) >> 1 | (y & 4) >> 2;
-    if (((float(rank) + 0.5) / 64.0 < abs(fade)) != (fade > 0.0))
+    if (is_faded_out(fade, gl_FragCoord.xy))
         discard;
 #endif
 #ifdef TWO_SIDED
-    result = through_haze(texel.rgb * (gl_FrontFacing ? front_color : back_color), gl_FragCoord.w);
+    vec3 color = texel.rgb * (gl_FrontFacing ? front_color : back_color);
 #else
-    result = through_haze(texel.rgb * front_color, gl_FragCoord.w);
+    vec3 color = texel.rgb * front_color;
+#endif
+#ifdef SPACE
+    result = through_space(color, normalize(from_eye), length(from_eye));
+#else
+    result = through_haze(color, gl_FragCoord.w);
 #endif
 }

@@ -1,4 +1,4 @@
-// MORPH, FADE, TWO_SIDED, TEXTURED and MASKED are defined only for the draws that ask for them.
+// MORPH, FADE, TWO_SIDED, TEXTURED, MASKED, TERRAIN and SPACE are defined only for the draws that ask for them.
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
@@ -19,7 +19,15 @@ layout(location = 10) in vec4 row_z;
 layout(location = 11) in vec4 tint;
 layout(location = 12) in vec2 morph_and_fade;
 
+#ifdef TERRAIN
+out vec3 own_position, own_normal;
+flat out vec3 own_sun, tint_color;
+#else
 out vec3 front_color;
+#endif
+#ifdef SPACE
+out vec3 from_eye;
+#endif
 #ifdef TWO_SIDED
 out vec3 back_color;
 #endif
@@ -45,11 +53,22 @@ void main() {
 #ifdef FADE
     fade = morph_and_fade.y;
 #endif
-    gl_Position = view_projection * vec4(vec4(p, 1.0) * mat3x4(row_x, row_y, row_z), 1.0);
+    vec3 relative = vec4(p, 1.0) * mat3x4(row_x, row_y, row_z);
+    gl_Position = view_projection * vec4(relative, 1.0);
+#ifdef SPACE
+    from_eye = relative;
+#endif
+#ifdef TERRAIN
+    own_position = p;
+    own_normal = n;
+    own_sun = normalize(mat3(row_x.xyz, row_y.xyz, row_z.xyz) * sun_direction.xyz);
+    tint_color = tint.rgb;
+#else
     // The cofactor matrix keeps normals perpendicular under any scale.
     n = n * mat3(cross(row_y.xyz, row_z.xyz), cross(row_z.xyz, row_x.xyz), cross(row_x.xyz, row_y.xyz));
     n *= inversesqrt(max(dot(n, n), 1e-36));
     front_color = c.rgb * tint.rgb * light(n);
+#endif
 #ifdef TWO_SIDED
     back_color = c.rgb * tint.rgb * light(-n);
 #endif

@@ -1,0 +1,60 @@
+#include "render/scene_palette.h"
+
+#include <stdlib.h>
+
+#include "import/surface_tools.h"
+#include "render/detail_map.h"
+
+static bool make_room(scene_palette *all, size_t material_count, size_t texture_count, problem *p) {
+    scene_material *list = realloc(all->materials, (all->material_count + material_count) * sizeof *list);
+    all->materials = list ? list : all->materials;
+    asset_texture *textures = realloc(all->textures, (all->texture_count + texture_count + 1) * sizeof *textures);
+    all->textures = textures ? textures : all->textures;
+    return (list && textures) || FAIL_MEMORY(p);
+}
+
+bool scene_palette_create(scene_palette *all, problem *p) {
+    *all = (scene_palette){.detail_map = ASSET_NONE};
+    if (!make_room(all, 1, 0, p))
+        return false;
+    all->materials[all->material_count++] = (scene_material){.base.texture = ASSET_NONE};
+    return true;
+}
+
+void scene_palette_destroy(scene_palette *all) {
+    for (uint32_t i = 0; i < all->texture_count; i++)
+        free(all->textures[i].texels);
+    free(all->textures);
+    free(all->materials);
+    *all = (scene_palette){0};
+}
+
+bool scene_palette_add_asset(scene_palette *all, asset *a, problem *p) {
+    if (!make_room(all, a->material_count, a->texture_count, p))
+        return false;
+    bool solid = true;
+    for (uint32_t level = 0; solid && level < a->level_count; level++)
+        solid = mesh_is_solid(&a->levels[level]);
+    for (uint32_t i = 0; i < a->material_count; i++) {
+        a->materials[i].two_sided |= !solid;
+        asset_material base = a->materials[i];
+        base.texture += base.texture == ASSET_NONE ? 0 : all->texture_count;
+        all->materials[all->material_count++] = (scene_material){base, NULL};
+    }
+    for (uint32_t i = 0; i < a->texture_count; i++) {
+        all->textures[all->texture_count++] = a->textures[i];
+        a->textures[i].texels = NULL;
+    }
+    return true;
+}
+
+bool scene_palette_add_terrain(scene_palette *all, const terrain *t, problem *p) {
+    if (!make_room(all, 1, 1, p))
+        return false;
+    if (all->detail_map == ASSET_NONE) {
+        all->detail_map = all->texture_count++;
+        all->textures[all->detail_map] = detail_map_create();
+    }
+    all->materials[all->material_count++] = (scene_material){{.texture = all->detail_map}, t};
+    return all->textures[all->detail_map].texels || FAIL_MEMORY(p);
+}

@@ -1,0 +1,38 @@
+/* How a scene looks beyond its shapes and colours: its light and sky, and surfaces coloured by height and slope.
+ * Colours are sRGB, 0 to 1. The structs hold only floats, so that their bytes can be hashed. */
+#ifndef SCENE_LOOKS_H
+#define SCENE_LOOKS_H
+
+#include "base/json.h"
+
+#define TERRAIN_MAX_BANDS 8u
+
+typedef struct ocean {
+    float center[3], radius; /* None with a radius of 0. */
+    float shallow_color[3], deep_color[3];
+    float clarity;    /* The length of water that hides half. */
+    float air_height; /* Of the glow above it. */
+} ocean;
+
+typedef struct environment {
+    float sun_direction[3]; /* Towards the sun; unit length. */
+    float sun_color[3], ambient_color[3], sky_color[3], haze_color[3], ground_color[3];
+    float haze_distance; /* Where haze hides half of a colour. */
+    float space;         /* 1 for stars and a sun in place of the ground, sky and haze. */
+    ocean ocean;         /* Only in space. */
+} environment;
+
+/* Heights are distances from the mesh's origin. */
+typedef struct terrain {
+    float bands[TERRAIN_MAX_BANDS][4]; /* A colour and its height; the last is repeated to fill them. */
+    float cliff_color[3];
+    float detail; /* Repeats of the normal map in each unit of the mesh; 0 for a mesh that is no terrain. */
+    float bump;
+} terrain;
+
+bool environment_read(const reader *root, environment *e);
+
+/* Reads a mesh's "terrain", if it has one. */
+bool terrain_read(const reader *mesh, terrain *t);
+
+#endif
