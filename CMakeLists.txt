@@ -35,6 +35,7 @@ find_package(meshoptimizer CONFIG REQUIRED)
 add_subdirectory(lod)
 add_subdirectory(generators)
 add_subdirectory(bench)
+add_subdirectory(benchmarks)
 
 if(LODBENCH_TESTS)
   pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
