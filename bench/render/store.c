@@ -141,8 +141,8 @@ void store_hold(store *s, bool hold) {
 
 lod_status store_reserve(store *s, uint32_t max_draws, uint32_t max_instances) {
     delete_streams(s);
-    s->max_instances = max_instances;
-    s->max_draws = max_draws;
+    s->max_instances = max_instances ? max_instances : 1; /* OpenGL has no empty buffers. */
+    s->max_draws = max_draws ? max_draws : 1;
     s->instances = create_stream(s, &s->instance_buffer, s->max_instances * sizeof(gpu_instance));
     s->commands = create_stream(s, &s->command_buffer, s->max_draws * sizeof(gpu_command));
     return s->instances && s->commands ? LOD_OK : LOD_NO_MEMORY;

@@ -1,5 +1,6 @@
 #include "batch.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "mesh.h"
@@ -16,6 +17,22 @@ uint32_t lod_ranges_of(const lod_mesh *mesh, lod_range common, lod_range *ranges
             ranges[count] = range;
     }
     return count;
+}
+
+static int compare_ranges(const void *a, const void *b) {
+    const lod_range *x = a, *y = b;
+    const uint32_t keys[4][2] = {{x->draw.geometry, y->draw.geometry},
+                                 {x->draw.material, y->draw.material},
+                                 {x->slot, y->slot},
+                                 {x->draw.first_index, y->draw.first_index}};
+    for (int i = 0; i < 4; i++)
+        if (keys[i][0] != keys[i][1])
+            return keys[i][0] < keys[i][1] ? -1 : 1;
+    return 0;
+}
+
+void lod_ranges_sort(lod_range *ranges, uint32_t count) {
+    qsort(ranges, count, sizeof *ranges, compare_ranges);
 }
 
 lod_status lod_batch_create(lod_pool *pool, uint32_t slot_count, uint64_t range_count, lod_report *report,

@@ -32,6 +32,9 @@ typedef struct lod_batch {
  * `common`. Returns their number, and with NULL does no more. */
 uint32_t lod_ranges_of(const lod_mesh *mesh, lod_range common, lod_range *ranges);
 
+/* By geometry and material, so that the state changes once for each. */
+void lod_ranges_sort(lod_range *ranges, uint32_t count);
+
 /* Sizes the batch by the report's max_instances, and sets its max_draws. The batch lives in the pool. */
 lod_status lod_batch_create(lod_pool *pool, uint32_t slot_count, uint64_t range_count, lod_report *report,
                             lod_batch *batch);

@@ -1,6 +1,5 @@
 #include "chains.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "mesh.h"
@@ -42,13 +41,6 @@ static lod_status upload(const lod_setup *setup, const lod_levels *levels, uint3
     return status;
 }
 
-static int compare_ranges(const void *a, const void *b) {
-    const lod_range *x = a, *y = b;
-    if (x->draw.material != y->draw.material)
-        return x->draw.material < y->draw.material ? -1 : 1;
-    return (x->slot > y->slot) - (x->slot < y->slot);
-}
-
 /* Returns their number, and with NULL does no more. */
 static uint32_t find_ranges(const lod_levels *levels, lod_draw common, lod_range *ranges) {
     uint32_t count = 0;
@@ -75,7 +67,7 @@ static lod_status keep_chain(lod_chains *chains, const lod_levels *levels, uint3
                            .material = chains->setup->models[model]->material,
                            .flags = chain->morphs ? LOD_DRAW_MORPH : 0},
                 chain->ranges);
-    qsort(chain->ranges, chain->range_count, sizeof *chain->ranges, compare_ranges);
+    lod_ranges_sort(chain->ranges, chain->range_count);
     return LOD_OK;
 }
 

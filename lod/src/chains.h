@@ -45,7 +45,7 @@ typedef struct lod_chain {
     uint32_t geometry;
     bool uploaded, morphs;
     uint32_t index_counts[LOD_MAX_LEVELS];
-    lod_range *ranges; /* With levels for slots; by material, so that the state changes once for each. */
+    lod_range *ranges; /* With levels for slots. */
     uint32_t range_count;
 } lod_chain;
 

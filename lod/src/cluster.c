@@ -1,8 +1,10 @@
 /* View-dependent continuous LOD: each object is a cut through a graph of clusters, finer where it is nearer. */
 #include <string.h>
 
+#include "batch.h"
 #include "cut.h"
 #include "mesh.h"
+#include "meshopt.h"
 #include "methods.h"
 #include "model.h"
 #include "patch.h"
@@ -13,6 +15,10 @@ enum {
     GROUP,
     NORMAL_WEIGHT,
     OPTION_COUNT
+};
+
+enum {
+    MAX_LEVELS = 32
 };
 
 static const lod_option options[OPTION_COUNT] = {
@@ -42,6 +48,9 @@ typedef struct graph {
     lod_cutter cutter;
     even_cut *even_cuts; /* From the full mesh to the root. */
     uint32_t even_count;
+    /* The last few are whole levels: so small that they are drawn as they are, and instanced as any other method's. */
+    float *level_errors;
+    uint32_t level_count, first_slot;
     uint32_t geometry, first_cluster; /* The second counts on from the models before. */
     bool uploaded;
 } graph;
@@ -57,6 +66,8 @@ typedef struct clusters {
     const lod_setup *setup;
     graph *graphs;
     lod_run *runs;
+    lod_pool object_pool; /* For the batch. */
+    lod_batch batch;
     LOD_LIST(piece) pieces;
     LOD_LIST(lod_keyed) order;
     LOD_LIST(lod_draw) draws;
@@ -99,6 +110,15 @@ static lod_status build_graph(const lod_setup *setup, uint32_t model, lod_pool *
         lod_cutter_create(pool, &g->dag, &g->cutter) != LOD_OK || list_even_cuts(pool, g) != LOD_OK)
         return LOD_NO_MEMORY;
     lod_report_coarsest(report, setup, model, g->even_cuts[g->even_count - 1].triangles);
+    g->level_errors = lod_pool_take(pool, MAX_LEVELS, sizeof *g->level_errors);
+    if (!g->level_errors)
+        return LOD_NO_MEMORY;
+    /* What one group makes is the same from any side. */
+    while (g->level_count < MAX_LEVELS && g->level_count < g->even_count &&
+           g->even_cuts[g->even_count - 1 - g->level_count].triangles <= def.group_size * LOD_MESHLET_TRIANGLES / 2)
+        g->level_count++;
+    for (uint32_t level = 0; level < g->level_count; level++)
+        g->level_errors[level] = g->even_cuts[g->even_count - g->level_count + level].error;
     return LOD_OK;
 }
 
@@ -107,7 +127,7 @@ static lod_status create(const lod_setup *setup, void **state, lod_report *repor
     clusters *self = *state = lod_pool_take(&pool, 1, sizeof *self);
     if (!self)
         return LOD_NO_MEMORY;
-    *self = (clusters){.pool = pool, .setup = setup};
+    *self = (clusters){.pool = pool, .setup = setup, .object_pool = lod_pool_create(&setup->allocator)};
     self->graphs = lod_pool_take(&self->pool, setup->model_count, sizeof *self->graphs);
     lod_status status = self->graphs ? LOD_OK : LOD_NO_MEMORY;
     uint32_t total = 0, most = 0;
@@ -127,10 +147,44 @@ static lod_status create(const lod_setup *setup, void **state, lod_report *repor
     return self->pool.failed ? LOD_NO_MEMORY : status;
 }
 
-/* Room for every cluster of every object would dwarf the meshes, so the lists start small and grow. */
+static lod_draw draw_of(const graph *g, uint32_t material, lod_run run) {
+    const lod_cluster *first = &g->dag.clusters[run.first], *last = first + run.count - 1;
+    return (lod_draw){.geometry = g->geometry,
+                      .first_index = first->first_index,
+                      .index_count = last->first_index + last->index_count - first->first_index,
+                      .material = material + first->material};
+}
+
+/* Returns their number, and with NULL does no more. */
+static uint64_t list_level_ranges(clusters *self, lod_range *ranges, uint32_t *slot_count) {
+    uint64_t count = 0;
+    *slot_count = 0;
+    for (uint32_t model = 0; model < self->setup->model_count; model++) {
+        graph *g = &self->graphs[model];
+        g->first_slot = *slot_count;
+        for (uint32_t level = 0; level < g->level_count; level++, ++*slot_count) {
+            uint32_t runs = lod_cut(&g->cutter, &(lod_cut_def){.max_error = g->level_errors[level]}, self->runs);
+            for (uint32_t i = 0; ranges && i < runs; i++)
+                ranges[count + i] =
+                    (lod_range){draw_of(g, self->setup->models[model]->material, self->runs[i]), *slot_count};
+            count += runs;
+        }
+    }
+    return count;
+}
+
+/* Room for every cluster of every object would dwarf the meshes, so the lists of cuts start empty and grow. */
 static lod_status attach(void *state, lod_report *report) {
-    const clusters *self = state;
-    report->max_draws = report->max_instances = self->setup->object_count;
+    clusters *self = state;
+    uint32_t slot_count;
+    uint64_t range_count = list_level_ranges(self, NULL, &slot_count);
+    report->max_instances = self->setup->object_count;
+    lod_pool_destroy(&self->object_pool);
+    if (lod_batch_create(&self->object_pool, slot_count, range_count, report, &self->batch) != LOD_OK)
+        return LOD_NO_MEMORY;
+    list_level_ranges(self, self->batch.ranges, &slot_count);
+    lod_ranges_sort(self->batch.ranges, self->batch.range_count);
+
     return LOD_OK;
 }
 
@@ -143,6 +197,7 @@ static void destroy(void *state) {
     void *const lists[] = {self->pieces.items, self->order.items, self->draws.items, self->instances.items};
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
         lod_release(&setup->allocator, lists[i]);
+    lod_pool_destroy(&self->object_pool);
     lod_pool_destroy(&self->pool);
 }
 
@@ -150,15 +205,19 @@ static bool cut_object(clusters *self, const lod_view *view, const lod_visible *
     const lod_setup *setup = self->setup;
     const lod_model *model = setup->models[seen->model];
     const graph *g = &self->graphs[seen->model];
-    bool culls = setup->options[CULL] > 0 && view->plane_count > 0 && !view->whole_objects;
-    lod_cut_def def = {.view = view,
-                       .object = &setup->objects[seen->object],
-                       .culler = culls ? view : NULL,
-                       .one_sided = model->one_sided};
-    if (setup->policy == LOD_POLICY_DISTANCE) {
-        def.view = NULL;
-        def.max_error = even_cut_above(g, lod_model_triangles_at(model, seen->resolution) - 0.5)->error;
+    bool by_error = setup->policy == LOD_POLICY_ERROR;
+    float allowed =
+        by_error ? seen->max_error : even_cut_above(g, lod_model_triangles_at(model, seen->resolution) - 0.5)->error;
+    if (g->level_count && allowed > 0 && allowed >= g->level_errors[0]) {
+        uint32_t level = lod_coarsest_within(g->level_errors, g->level_count, allowed);
+        lod_batch_add(&self->batch, g->first_slot + level,
+                      (lod_instance){.object = seen->object,
+                                     .error = by_error ? (float)greater(g->level_errors[level], 0) : LOD_UNMEASURED});
+        return true;
     }
+    bool culls = setup->options[CULL] > 0 && view->plane_count > 0 && !view->whole_objects;
+    lod_cut_def def = {by_error ? view : NULL, allowed, &setup->objects[seen->object], culls ? view : NULL,
+                       model->one_sided};
     uint32_t count = lod_cut(&g->cutter, &def, self->runs);
     if (!LOD_LIST_RESERVE(&setup->allocator, &self->pieces, self->pieces.count + count))
         return false;
@@ -167,17 +226,9 @@ static bool cut_object(clusters *self, const lod_view *view, const lod_visible *
     return true;
 }
 
-static lod_draw draw_of(const graph *g, uint32_t material, lod_run run) {
-    const lod_cluster *first = &g->dag.clusters[run.first], *last = first + run.count - 1;
-    return (lod_draw){.geometry = g->geometry,
-                      .first_index = first->first_index,
-                      .index_count = last->first_index + last->index_count - first->first_index,
-                      .material = material + first->material};
-}
-
 /* Sorting by cluster brings each model's and material's draws together, and lets objects with the same run share one.
  */
-static lod_draw_list make_list(clusters *self) {
+static lod_draw_list make_list(clusters *self, const lod_draw_list *levels) {
     const lod_setup *setup = self->setup;
     uint32_t count = (uint32_t)self->pieces.count;
     for (uint32_t i = 0; i < count; i++) {
@@ -199,6 +250,12 @@ static lod_draw_list make_list(clusters *self) {
         self->instances.items[i] = (lod_instance){
             .object = p->object, .error = setup->policy == LOD_POLICY_ERROR ? p->run.error : LOD_UNMEASURED};
     }
+    for (uint32_t i = 0; i < levels->draw_count; i++) {
+        self->draws.items[list.draw_count] = levels->draws[i];
+        self->draws.items[list.draw_count++].first_instance += count;
+    }
+    memcpy(self->instances.items + count, levels->instances, levels->instance_count * sizeof(lod_instance));
+    list.instance_count += levels->instance_count;
     return list;
 }
 
@@ -206,15 +263,16 @@ static lod_status select_clusters(void *state, const lod_frame *frame, lod_draw_
     clusters *self = state;
     const lod_allocator *allocator = &self->setup->allocator;
     self->pieces.count = 0;
-    for (uint32_t i = 0; i < frame->visible_count; i++)
-        if (!cut_object(self, frame->view, &frame->visible[i]))
-            return LOD_NO_MEMORY;
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < frame->visible_count; i++)
+        ok = cut_object(self, frame->view, &frame->visible[i]);
+    lod_draw_list levels = lod_batch_finish(&self->batch);
     size_t count = self->pieces.count;
-    if (count > UINT32_MAX || !LOD_LIST_RESERVE(allocator, &self->order, 2 * count + 1) ||
-        !LOD_LIST_RESERVE(allocator, &self->draws, count + 1) ||
-        !LOD_LIST_RESERVE(allocator, &self->instances, count + 1))
+    if (!ok || count > INT32_MAX || !LOD_LIST_RESERVE(allocator, &self->order, 2 * count) ||
+        (count && (!LOD_LIST_RESERVE(allocator, &self->draws, count + levels.draw_count) ||
+                   !LOD_LIST_RESERVE(allocator, &self->instances, count + levels.instance_count))))
         return LOD_NO_MEMORY;
-    *list = make_list(self);
+    *list = count ? make_list(self, &levels) : levels;
     return LOD_OK;
 }
 

@@ -4,6 +4,12 @@
 
 #include <lod/lod.h>
 
+#ifdef __GNUC__
+#define LOD_PREFETCH(address) __builtin_prefetch(address)
+#else
+#define LOD_PREFETCH(address) ((void)(address))
+#endif
+
 /* Zeroed memory, or NULL. A count of 0 still gives a block. */
 void *lod_allocate(const lod_allocator *allocator, size_t count, size_t size);
 void lod_release(const lod_allocator *allocator, void *memory);

@@ -18,7 +18,6 @@ typedef struct lod_metric_point {
 
 typedef struct lod_metric_wedge {
     quadric shading_squares; /* Normal and colour planes, squared and summed by area and weight. */
-    vec facing;
     double area;
 } metric_wedge;
 
@@ -29,7 +28,7 @@ static double channel_of(const lod_vertex *vertex, uint32_t channel) {
 }
 
 static vec to_unit(const lod_metric *metric, vec position) {
-    return vec_scale(vec_sub(position, metric->center), 1 / metric->radius);
+    return vec_scale(vec_sub(position, metric->center), metric->inverse_radius);
 }
 
 static void unit_corners(const lod_metric *metric, const lod_topology *topology, uint32_t corner, vec position[3]) {
@@ -107,20 +106,28 @@ static void add_triangle(lod_metric *metric, const lod_mesh *mesh, const lod_top
         point->area += area;
         metric_wedge *wedge = &metric->wedges[wedges[i]];
         quadric_add(&wedge->shading_squares, &shading, 1);
-        wedge->facing = vec_add(wedge->facing, normal);
+        metric->facing_sums[wedges[i]] = vec_add(metric->facing_sums[wedges[i]], normal);
         wedge->area += area;
         if (metric->uv_squares)
             quadric_add(&metric->uv_squares[wedges[i]], &uv, 1);
     }
 }
 
+static void update_facing(lod_metric *metric, uint32_t wedge) {
+    vec_store(vec_normalize(metric->facing_sums[wedge], (vec){0}), metric->facings[wedge]);
+}
+
 lod_status lod_metric_create(lod_pool *pool, const lod_model *model, const lod_topology *topology, float normal_weight,
                              lod_metric *metric) {
     const lod_mesh *mesh = &model->mesh;
-    *metric = (lod_metric){.center = vec_load(model->bounds.center), .radius = model->bounds.radius};
+    *metric = (lod_metric){.center = vec_load(model->bounds.center),
+                           .radius = model->bounds.radius,
+                           .inverse_radius = 1.0 / model->bounds.radius};
     choose_channels(metric, mesh, normal_weight);
     metric->points = lod_pool_take(pool, mesh->vertex_count, sizeof(metric_point));
     metric->wedges = lod_pool_take(pool, mesh->vertex_count, sizeof(metric_wedge));
+    metric->facing_sums = lod_pool_take(pool, mesh->vertex_count, sizeof(vec));
+    metric->facings = lod_pool_take(pool, mesh->vertex_count, sizeof *metric->facings);
     metric->fields = lod_pool_take(pool, mesh->vertex_count, metric->channel_count * sizeof(linear));
     if (metric->channel_count && metric->channels[metric->channel_count - 1] >= FIRST_UV)
         metric->uv_squares = lod_pool_take(pool, mesh->vertex_count, sizeof(quadric));
@@ -128,6 +135,8 @@ lod_status lod_metric_create(lod_pool *pool, const lod_model *model, const lod_t
         return LOD_NO_MEMORY;
     for (uint32_t first = 0; first < mesh->index_count; first += 3)
         add_triangle(metric, mesh, topology, first);
+    for (uint32_t wedge = 0; wedge < mesh->vertex_count; wedge++)
+        update_facing(metric, wedge);
     return LOD_OK;
 }
 
@@ -146,7 +155,7 @@ static void add_attribute_error(const lod_metric *metric, const uint32_t pair[2]
     double area = metric->wedges[pair[0]].area + metric->wedges[pair[1]].area;
     if (area <= 0)
         return;
-    double patch = area / 3; /* Each face is counted at three corners. */
+    double patch = area * (1.0 / 3), inverse = 1 / area; /* Each face is counted at three corners. */
     for (int end = 0; end < 2; end++) {
         quadric_add(total, &metric->wedges[pair[end]].shading_squares, patch);
         if (metric->uv_squares)
@@ -154,7 +163,8 @@ static void add_attribute_error(const lod_metric *metric, const uint32_t pair[2]
     }
     for (uint32_t slot = 0; slot < metric->channel_count; slot++) {
         linear sum = linear_add(fields_of(metric, pair[0])[slot], fields_of(metric, pair[1])[slot], 1);
-        quadric_add_square(total, sum, -metric->weights[slot] / area * (metric->channels[slot] < FIRST_UV ? patch : 1));
+        quadric_add_square(total, sum,
+                           -metric->weights[slot] * inverse * (metric->channels[slot] < FIRST_UV ? patch : 1));
     }
 }
 
@@ -166,8 +176,7 @@ double lod_metric_cost(const lod_metric *metric, const lod_merge *merge, bool op
         add_attribute_error(metric, merge->wedges[side], &total);
     vec p = to_unit(metric, *position);
     if (optimize) {
-        /* The second pass takes out the pull's bias, which would chip sharp corners. */
-        p = quadric_minimum(&total, quadric_minimum(&total, p, ANCHOR_PULL), ANCHOR_PULL);
+        p = quadric_minimum(&total, p, ANCHOR_PULL);
         *position = vec_add(metric->center, vec_scale(p, metric->radius));
     }
     double area = a->area + b->area + 1e-30;
@@ -189,7 +198,8 @@ void lod_metric_merge_wedges(lod_metric *metric, uint32_t kept, uint32_t removed
     metric_wedge *into = &metric->wedges[kept];
     const metric_wedge *from = &metric->wedges[removed];
     quadric_add(&into->shading_squares, &from->shading_squares, 1);
-    into->facing = vec_add(into->facing, from->facing);
+    metric->facing_sums[kept] = vec_add(metric->facing_sums[kept], metric->facing_sums[removed]);
+    update_facing(metric, kept);
     into->area += from->area;
     if (metric->uv_squares)
         quadric_add(&metric->uv_squares[kept], &metric->uv_squares[removed], 1);
@@ -216,6 +226,10 @@ void lod_metric_fit(const lod_metric *metric, uint32_t wedge, lod_vertex *vertex
     vec_store(vec_normalize(vec_load(vertex->normal), old_normal), vertex->normal);
 }
 
-vec lod_metric_facing(const lod_metric *metric, uint32_t wedge) {
-    return vec_normalize(metric->wedges[wedge].facing, (vec){0});
+void lod_metric_prefetch(const lod_metric *metric, uint32_t point, uint32_t wedge) {
+    const void *const starts[] = {&metric->points[point], &metric->wedges[wedge], fields_of(metric, wedge)};
+    for (int i = 0; i < 3; i++) {
+        LOD_PREFETCH(starts[i]);
+        LOD_PREFETCH((const char *)starts[i] + 80);
+    }
 }

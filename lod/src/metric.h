@@ -11,9 +11,11 @@
 
 typedef struct lod_metric {
     vec center;
-    double radius; /* Quadrics live in the unit sphere, for precision. */
+    double radius, inverse_radius; /* Quadrics live in the unit sphere, for precision. */
     struct lod_metric_point *points;
     struct lod_metric_wedge *wedges;
+    vec *facing_sums;
+    float (*facings)[3];    /* For each wedge: the unit mean normal of the original faces that it stands for. */
     linear *fields;         /* channel_count for each wedge: the attribute's planes, summed by area. */
     quadric *uv_squares;    /* For each wedge, where UVs vary. */
     uint32_t channel_count; /* Only channels that vary across the mesh are kept. */
@@ -49,7 +51,7 @@ void lod_metric_merge_wedges(lod_metric *metric, uint32_t kept, uint32_t removed
 /* Sets the attributes that fit the wedge best at the vertex's position. */
 void lod_metric_fit(const lod_metric *metric, uint32_t wedge, lod_vertex *vertex);
 
-/* The unit mean normal of the original faces that a wedge stands for. */
-vec lod_metric_facing(const lod_metric *metric, uint32_t wedge);
+/* Starts loading what a cost at this point and wedge will read. */
+void lod_metric_prefetch(const lod_metric *metric, uint32_t point, uint32_t wedge);
 
 #endif

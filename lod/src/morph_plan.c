@@ -62,15 +62,8 @@ typedef struct knot_source {
 static lod_status make_knot(const void *source, uint32_t knot, const lod_allocator *allocator, lod_mesh *mesh) {
     const knot_source *from = source;
     float stage = from->plan->curve.stages[knot], morph = stage - floorf(stage);
-    const uint32_t *steps = &from->plan->steps[(uint32_t)stage];
-    if (morph == 0)
-        return lod_progressive_extract(from->progressive, steps[0], mesh, 0, NULL);
-    lod_vertex *targets = NULL;
-    lod_status status = lod_progressive_extract(from->progressive, steps[0], mesh, steps[1], &targets);
-    for (uint32_t v = 0; status == LOD_OK && v < mesh->vertex_count; v++)
-        mesh->vertices[v] = lod_vertex_morph(&mesh->vertices[v], &targets[v], morph);
-    lod_release(allocator, targets);
-    return status;
+    (void)allocator; /* The progressive mesh has the same one. */
+    return lod_progressive_blend(from->progressive, &from->plan->steps[(uint32_t)stage], morph, mesh);
 }
 
 static bool is_level(float stage) {

@@ -87,28 +87,48 @@ static void gather_indices(const lod_progressive *progressive, uint32_t step, ui
                 *indices++ = follow(progressive->successors, full->indices[3 * t + i], &progressive->steps[step]);
 }
 
-lod_status lod_progressive_extract(const lod_progressive *progressive, uint32_t step, lod_mesh *mesh,
-                                   uint32_t target_step, lod_vertex **targets) {
-    const lod_allocator *allocator = &progressive->pool.allocator;
+/* *sources, in the pool, receives each vertex's number in the record. */
+static lod_status gather(const lod_progressive *progressive, lod_pool *pool, uint32_t step, bool ordered,
+                         lod_mesh *mesh, uint32_t **sources) {
     const lod_step *at = &progressive->steps[step];
     *mesh = (lod_mesh){0};
-    lod_pool pool = lod_pool_create(allocator);
-    lod_mesh sparse = {progressive->vertices, lod_pool_take(&pool, at->triangle_count, 3 * sizeof(uint32_t)),
+    lod_mesh sparse = {progressive->vertices, lod_pool_take(pool, at->triangle_count, 3 * sizeof(uint32_t)),
                        at->vertex_count, 3 * at->triangle_count};
-    uint32_t *sources = lod_pool_take(&pool, sparse.index_count, sizeof *sources);
-    lod_status status = pool.failed ? LOD_NO_MEMORY : LOD_OK;
-    if (status == LOD_OK) {
-        gather_indices(progressive, step, sparse.indices);
-        status = lod_mesh_optimize(allocator, &sparse, mesh, sources);
-    }
+    *sources = lod_pool_take(pool, (size_t)lesser(sparse.index_count, at->vertex_count), sizeof **sources);
+    if (pool->failed)
+        return LOD_NO_MEMORY;
+    gather_indices(progressive, step, sparse.indices);
+    if (!ordered || step == 0) /* The full mesh is in order already. */
+ return lod_mesh_compact(&pool->allocator, &sparse, mesh, *sources);
+ return lod_mesh_optimize(&pool->allocator, &sparse, mesh, *sources);
+}
+
+lod_status lod_progressive_extract(const lod_progressive *progressive, uint32_t step, lod_mesh *mesh,
+                                   uint32_t target_step, lod_vertex **targets) {
+    lod_pool pool = lod_pool_create(&progressive->pool.allocator);
+    uint32_t *sources;
+    lod_status status = gather(progressive, &pool, step, true, mesh, &sources);
     if (status == LOD_OK && targets) {
-        *targets = lod_allocate(allocator, mesh->vertex_count, sizeof **targets);
+        *targets = lod_allocate(&pool.allocator, mesh->vertex_count, sizeof **targets);
         status = *targets ? LOD_OK : LOD_NO_MEMORY;
         for (uint32_t v = 0; *targets && v < mesh->vertex_count; v++)
             (*targets)[v] = vertex_at(progressive, sources[v], &progressive->steps[target_step]);
     }
     if (status != LOD_OK)
-        lod_mesh_destroy(allocator, mesh);
+        lod_mesh_destroy(&pool.allocator, mesh);
+    lod_pool_destroy(&pool);
+    return status;
+}
+
+lod_status lod_progressive_blend(const lod_progressive *progressive, const uint32_t steps[2], float morph,
+                                 lod_mesh *mesh) {
+    lod_pool pool = lod_pool_create(&progressive->pool.allocator);
+    uint32_t *sources;
+    lod_status status = gather(progressive, &pool, steps[0], false, mesh, &sources);
+    for (uint32_t v = 0; status == LOD_OK && morph > 0 && v < mesh->vertex_count; v++) {
+        lod_vertex target = vertex_at(progressive, sources[v], &progressive->steps[steps[1]]);
+        mesh->vertices[v] = lod_vertex_morph(&mesh->vertices[v], &target, morph);
+    }
     lod_pool_destroy(&pool);
     return status;
 }

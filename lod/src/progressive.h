@@ -41,4 +41,8 @@ uint32_t lod_progressive_find(const lod_progressive *progressive, uint32_t max_t
 lod_status lod_progressive_extract(const lod_progressive *progressive, uint32_t step, lod_mesh *mesh,
                                    uint32_t target_step, lod_vertex **targets);
 
+/* The mesh `morph` of the way from one step to a later one, in no order: it is for measuring. */
+lod_status lod_progressive_blend(const lod_progressive *progressive, const uint32_t steps[2], float morph,
+                                 lod_mesh *mesh);
+
 #endif

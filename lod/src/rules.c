@@ -68,7 +68,7 @@ static bool spoils_triangle(const lod_surgery *s, uint32_t corner, vec position)
     /* Many small turns add up, so the face is also held against the original surface. */
     vec facing = {0};
     for (uint32_t turn = 0; turn < 3; turn++)
-        facing = vec_add(facing, lod_metric_facing(&s->metric, s->wedges[lod_corner_turn(corner, turn)]));
+        facing = vec_add(facing, vec_load(s->metric.facings[s->wedges[lod_corner_turn(corner, turn)]]));
     double lean = vec_dot(new_normal, facing) / new_area;
     return lean < MIN_FACING_COSINE * vec_length(facing) && lean * old_area < vec_dot(old_normal, facing);
 }

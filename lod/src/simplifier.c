@@ -64,17 +64,12 @@ static bool offer(simplifier *s, const lod_edge *e, uint32_t place) {
 }
 
 /* Queues the edges from a point to its neighbours numbered `lowest` or more. */
-static void offer_edges(simplifier *s, uint32_t point, uint32_t lowest) {
-    s->mesh.mark++;
-    LOD_EACH_CORNER (corner, &s->mesh.topology, point) {
-        for (uint32_t turn = 1; turn <= 2; turn++) {
-            uint32_t other = lod_topology_neighbour(&s->mesh.topology, corner, turn);
-            if (other >= lowest && lod_surgery_mark(&s->mesh, other)) {
-                lod_edge e = lod_surgery_edge(&s->mesh, point, other);
-                offer(s, &e, PLACE_OPTIMAL);
-            }
-        }
-    }
+static lod_status offer_edges(simplifier *s, uint32_t point, uint32_t lowest) {
+    lod_status status = lod_surgery_find_spokes(&s->mesh, point);
+    for (size_t i = 0; status == LOD_OK && i < s->mesh.spokes.count; i++)
+        if (s->mesh.spokes.items[i].merge.points[1] >= lowest)
+            offer(s, &s->mesh.spokes.items[i], PLACE_OPTIMAL);
+    return status;
 }
 
 static bool is_current(const void *context, const lod_candidate *candidate) {
@@ -85,9 +80,7 @@ static bool is_current(const void *context, const lod_candidate *candidate) {
 
 static lod_status collapse(simplifier *s, const lod_edge *e, const float position[3], bool crossing) {
     lod_status status = lod_surgery_collapse(&s->mesh, e, position, crossing);
-    if (status == LOD_OK)
-        offer_edges(s, e->merge.points[0], 0);
-    return status;
+    return status == LOD_OK ? offer_edges(s, e->merge.points[0], 0) : status;
 }
 
 /* How far the surface may move if the edge collapses against the rules, in model units. Quadrics cannot tell: they
@@ -193,9 +186,10 @@ lod_status lod_simplify(const lod_model *model, const lod_allocator *allocator, 
     if (status == LOD_OK)
         status = lod_surgery_create(&pool, model, normal_weight, progressive, &s.mesh);
     for (uint32_t point = 0; status == LOD_OK && point < model->mesh.vertex_count; point++)
-        offer_edges(&s, point, point);
+        status = offer_edges(&s, point, point);
     if (status == LOD_OK)
         status = collapse_all(&s);
+    lod_surgery_destroy(&s.mesh);
     lod_queue_destroy(&s.queue);
     lod_queue_destroy(&s.refused);
     lod_pool_destroy(&pool);

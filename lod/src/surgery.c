@@ -10,30 +10,59 @@ enum {
     MAX_SOFTENED = 16 /* Wedges at one point that are held against each other. */
 };
 
+/* Adds the face in which the edge runs from `corner`, at the end `from`, to the corner `turn` places on. */
+static inline void add_face(const lod_surgery *s, uint32_t corner, uint32_t turn, uint32_t from, lod_edge *e) {
+    uint32_t face = e->face_count++;
+    if (face >= 2)
+        return;
+    e->apexes[face] = lod_topology_neighbour(&s->topology, corner, 3 - turn);
+    e->merge.wedges[face][from] = s->wedges[corner];
+    e->merge.wedges[face][!from] = s->wedges[lod_corner_turn(corner, turn)];
+    e->turns += turn;
+}
+
+static inline void finish_edge(lod_edge *e) {
+    bool seam = e->face_count >= 2 && memcmp(e->merge.wedges[0], e->merge.wedges[1], sizeof e->merge.wedges[0]) != 0;
+    e->regular = e->face_count == 1 || (e->face_count == 2 && e->turns == 3);
+    e->feature = seam || e->face_count != 2 || !e->regular;
+    e->merge.side_count = seam ? 2 : 1;
+}
+
 lod_edge lod_surgery_edge(const lod_surgery *s, uint32_t first, uint32_t second) {
     const lod_topology *topology = &s->topology;
     lod_edge e = {.merge.points = {first, second}};
     /* Walk the shorter fan: a cone's apex can have thousands of corners. */
     uint32_t from = topology->points[second].corner_count < topology->points[first].corner_count;
-    uint32_t turns = 0;
-    LOD_EACH_CORNER (corner, topology, e.merge.points[from]) {
+    LOD_EACH_CORNER (corner, topology, e.merge.points[from])
+        for (uint32_t turn = 1; turn <= 2; turn++)
+            if (lod_topology_neighbour(topology, corner, turn) == e.merge.points[!from])
+                add_face(s, corner, turn, from, &e);
+    finish_edge(&e);
+    return e;
+}
+
+lod_status lod_surgery_find_spokes(lod_surgery *s, uint32_t point) {
+    if (!LOD_LIST_RESERVE(&s->record->pool.allocator, &s->spokes, 2 * (size_t)s->topology.points[point].corner_count))
+        return LOD_NO_MEMORY;
+    uint32_t count = 0;
+    s->mark++;
+    LOD_EACH_CORNER (corner, &s->topology, point) {
         for (uint32_t turn = 1; turn <= 2; turn++) {
-            if (lod_topology_neighbour(topology, corner, turn) != e.merge.points[!from])
-                continue;
-            uint32_t face = e.face_count++;
-            if (face >= 2)
-                continue;
-            e.apexes[face] = lod_topology_neighbour(topology, corner, 3 - turn);
-            e.merge.wedges[face][from] = s->wedges[corner];
-            e.merge.wedges[face][!from] = s->wedges[lod_corner_turn(corner, turn)];
-            turns += turn;
+            uint32_t other = lod_topology_neighbour(&s->topology, corner, turn);
+            lod_point_state *state = &s->points[other];
+            if (state->mark != s->mark) {
+                state->mark = s->mark;
+                state->spoke = count;
+                s->spokes.items[count++] = (lod_edge){.merge.points = {point, other}};
+                lod_metric_prefetch(&s->metric, other, s->wedges[lod_corner_turn(corner, turn)]);
+            }
+            add_face(s, corner, turn, 0, &s->spokes.items[state->spoke]);
         }
     }
-    bool seam = e.face_count >= 2 && memcmp(e.merge.wedges[0], e.merge.wedges[1], sizeof e.merge.wedges[0]) != 0;
-    e.regular = e.face_count == 1 || (e.face_count == 2 && turns == 3);
-    e.feature = seam || e.face_count != 2 || !e.regular;
-    e.merge.side_count = seam ? 2 : 1;
-    return e;
+    s->spokes.count = count;
+    for (uint32_t i = 0; i < count; i++)
+        finish_edge(&s->spokes.items[i]);
+    return LOD_OK;
 }
 
 static lod_vertex *vertex_of(const lod_surgery *s, uint32_t wedge) {
@@ -52,31 +81,25 @@ static double hold_weight(const lod_surgery *s, const lod_edge *e) {
     return lesser(weight, 1);
 }
 
+/* Its spokes must have been found. */
 static void classify_point(lod_surgery *s, uint32_t point, float normal_weight) {
     lod_point_state *state = &s->points[point];
     uint32_t features = 0;
     bool regular = true;
     double firmest = 0;
-    s->mark++;
-    LOD_EACH_CORNER (corner, &s->topology, point) {
-        for (uint32_t turn = 1; turn <= 2; turn++) {
-            uint32_t other = lod_topology_neighbour(&s->topology, corner, turn);
-            if (!lod_surgery_mark(s, other))
-                continue;
-            lod_edge e = lod_surgery_edge(s, point, other);
-            firmest = greater(firmest, e.feature ? hold_weight(s, &e) : 0);
-            features += e.feature;
-            regular = regular && e.regular;
-            state->on_border |= e.face_count == 1;
-        }
+    for (const lod_edge *e = s->spokes.items; e < s->spokes.items + s->spokes.count; e++) {
+        firmest = greater(firmest, e->feature ? hold_weight(s, e) : 0);
+        features += e->feature;
+        regular = regular && e->regular;
+        state->on_border |= e->face_count == 1;
     }
     state->faceted = features > 2 && firmest < FACET_WEIGHT;
     if (!features || state->faceted)
         return;
     state->kind = regular && features == 2 ? LOD_POINT_ON_LINE : LOD_POINT_JUNCTION;
     LOD_EACH_CORNER (corner, &s->topology, point) {
-        lod_edge e = lod_surgery_edge(s, point, lod_topology_neighbour(&s->topology, corner, 1));
-        double weight = e.feature ? hold_weight(s, &e) : 0;
+        const lod_edge *e = &s->spokes.items[s->points[lod_topology_neighbour(&s->topology, corner, 1)].spoke];
+        double weight = e->feature ? hold_weight(s, e) : 0;
         if (weight == 1 || (weight > 0 && normal_weight > 0))
             lod_metric_hold_edge(&s->metric, &s->topology, corner, weight);
     }
@@ -98,9 +121,19 @@ lod_status lod_surgery_create(lod_pool *pool, const lod_model *model, float norm
             record->places[mesh->indices[corner]] = s->topology.corners[corner].point;
     for (uint32_t v = 0; v < mesh->vertex_count; v++)
         s->vertices[v] = v;
-    for (uint32_t v = 0; v < mesh->vertex_count; v++)
+    for (uint32_t v = 0; v < mesh->vertex_count; v++) {
+        if (!s->topology.points[v].corner_count)
+            continue;
+        if (lod_surgery_find_spokes(s, v) != LOD_OK)
+            return LOD_NO_MEMORY;
         classify_point(s, v, normal_weight);
+    }
     return LOD_OK;
+}
+
+void lod_surgery_destroy(lod_surgery *s) {
+    if (s->record)
+        lod_release(&s->record->pool.allocator, s->spokes.items);
 }
 
 typedef struct operation {

@@ -17,10 +17,20 @@ typedef enum lod_point_kind {
 typedef struct lod_point_state {
     uint32_t changed; /* The last step that touched it. */
     uint32_t mark;    /* Equal to the surgery's while the point is in the set being gathered. */
+    uint32_t spoke;   /* Its place among the spokes, while it is marked. */
     uint8_t kind;
     bool on_border;
     bool faceted; /* Gentle hard edges meet here, as all over a flat-shaded mesh, and it counts as free. */
 } lod_point_state;
+
+typedef struct lod_edge {
+    lod_merge merge;
+    uint32_t face_count;
+    uint32_t apexes[2]; /* The third points of the first two faces. */
+    uint32_t turns;     /* In those faces, the corners from one end round to the other. */
+    bool regular;       /* One face, or two that agree on which side is out. */
+    bool feature;
+} lod_edge;
 
 typedef struct lod_surgery {
     lod_progressive *record;
@@ -30,28 +40,20 @@ typedef struct lod_surgery {
     uint32_t *wedges;   /* For each corner; numbered as the full mesh's vertices. */
     uint32_t *vertices; /* For each wedge: its present vertex in the record. */
     uint32_t mark;
+    LOD_LIST(lod_edge) spokes;
 } lod_surgery;
 
-typedef struct lod_edge {
-    lod_merge merge;
-    uint32_t face_count;
-    uint32_t apexes[2]; /* The third points of the first two faces. */
-    bool regular;       /* One face, or two that agree on which side is out. */
-    bool feature;
-} lod_edge;
-
-/* The surgery lives in the pool, and adds its collapses to a record that has none yet. */
+/* The surgery lives in the pool, and adds its collapses to a record that has none yet. Destroy it even if this fails.
+ */
 lod_status lod_surgery_create(lod_pool *pool, const lod_model *model, float normal_weight, lod_progressive *record,
                               lod_surgery *s);
 
+void lod_surgery_destroy(lod_surgery *s);
+
 lod_edge lod_surgery_edge(const lod_surgery *s, uint32_t first, uint32_t second);
 
-/* Whether the point was not yet in the set that the last ++mark began. */
-static inline bool lod_surgery_mark(lod_surgery *s, uint32_t point) {
-    bool added = s->points[point].mark != s->mark;
-    s->points[point].mark = s->mark;
-    return added;
-}
+/* Lists the edges from a point, in one pass round it. */
+lod_status lod_surgery_find_spokes(lod_surgery *s, uint32_t point);
 
 /* Keeps the first end. `crossing` says that this takes a point off its line, or moves a junction. */
 lod_status lod_surgery_collapse(lod_surgery *s, const lod_edge *e, const float position[3], bool crossing);

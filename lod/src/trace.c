@@ -10,6 +10,7 @@ enum {
 typedef struct tracer {
     lod_topology topology;
     lod_sample *samples; /* Each is filed under a triangle that is no further from it than the worst error so far. */
+    lod_sounding *soundings; /* For each point. */
     uint32_t *first_samples; /* For each triangle. */
     /* For searches of the whole mesh: a hierarchy of it as it once was, and the triangles that have moved since. */
     lod_pool surface_pool;
@@ -37,6 +38,7 @@ static void note_move(tracer *t, uint32_t triangle) {
 
 static lod_status prepare(tracer *t, lod_pool *pool, const lod_mesh *full) {
     uint32_t triangles = lod_mesh_triangles(full);
+    t->soundings = lod_pool_take(pool, full->vertex_count, sizeof *t->soundings);
     t->moved = lod_pool_take(pool, triangles, sizeof *t->moved);
     t->has_moved = lod_pool_take(pool, triangles, sizeof *t->has_moved);
     if (lod_topology_create(pool, full, &t->topology) != LOD_OK ||
@@ -44,6 +46,10 @@ static lod_status prepare(tracer *t, lod_pool *pool, const lod_mesh *full) {
         return LOD_NO_MEMORY;
     for (uint32_t triangle = 0; triangle < triangles; triangle++)
         note_move(t, triangle);
+    for (uint32_t v = 0; v < full->vertex_count; v++) {
+        t->soundings[v].nearest = t->soundings[v - (v > 0)].nearest;
+        lod_yardstick_sound(t->yardstick, vec_load(full->vertices[v].position), t->worst, &t->soundings[v]);
+    }
     return LOD_OK;
 }
 
@@ -162,7 +168,6 @@ lod_status lod_trace(const lod_progressive *progressive, const lod_yardstick *ya
                 .worst = yardstick->zero,
                 .surface_pool = lod_pool_create(&pool.allocator)};
     lod_status status = prepare(&t, &pool, progressive->full);
-    uint32_t hint = 0;
     errors[0] = 0;
     for (uint32_t i = 1; status == LOD_OK && i <= progressive->last_step; i++) {
         const lod_step *step = &progressive->steps[i];
@@ -173,11 +178,15 @@ lod_status lod_trace(const lod_progressive *progressive, const lod_yardstick *ya
             list = take_samples(&t, corner / 3, list);
         lod_topology_collapse(&t.topology, step->kept, step->removed,
                               progressive->vertices[step->vertex_count - 1].position);
+        if (t.topology.points[step->kept].corner_count)
+            t.worst = lod_yardstick_sound(yardstick, vec_load(t.topology.points[step->kept].position), t.worst,
+                                          &t.soundings[step->kept]);
         LOD_EACH_CORNER (corner, &t.topology, step->kept) {
-            vec p[3];
-            lod_topology_positions(&t.topology, corner, p);
+            const lod_sounding *p[3];
+            for (uint32_t turn = 0; turn < 3; turn++)
+                p[turn] = &t.soundings[lod_topology_neighbour(&t.topology, corner, turn)];
             note_move(&t, corner / 3);
-            t.worst = lod_yardstick_probe(yardstick, p, t.worst, &hint);
+            t.worst = lod_yardstick_probe(yardstick, p, t.worst);
         }
         refile_samples(&t, list, step->kept);
         errors[i] = t.worst > yardstick->zero ? (float)t.worst : 0;

@@ -3,6 +3,7 @@
 #define LOD_VEC_H
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct vec {
@@ -118,24 +119,27 @@ static inline vec triangle_centroid(const vec corner[3]) {
 /* Squared distance from the point `offset` to the segment from the origin to `edge`. */
 static inline double segment_distance2(vec offset, vec edge) {
     double along = vec_dot(offset, edge), length2 = vec_dot(edge, edge);
-    if (along <= 0)
-        return vec_dot(offset, offset);
-    return vec_distance2(offset, along >= length2 ? edge : vec_scale(edge, along / length2));
+    return vec_distance2(offset, vec_scale(edge, clamp(along, 0, length2) / (length2 + 1e-300)));
 }
 
 /* Squared distance from p to the triangle, which may have no area. */
 static inline double triangle_distance2(vec p, const vec corner[3]) {
-    vec normal = triangle_normal(corner);
-    double area2 = vec_dot(normal, normal), nearest = INFINITY;
-    for (int i = 0; i < 3; i++) {
-        vec edge = vec_sub(corner[i == 2 ? 0 : i + 1], corner[i]), offset = vec_sub(p, corner[i]);
-        if (vec_dot(vec_cross(edge, offset), normal) <= 0)
-            nearest = lesser(nearest, segment_distance2(offset, edge));
-    }
+    vec u = vec_sub(corner[1], corner[0]), v = vec_sub(corner[2], corner[0]), offset = vec_sub(p, corner[0]);
+    double uu = vec_dot(u, u), uv = vec_dot(u, v), vv = vec_dot(v, v), pu = vec_dot(offset, u), pv = vec_dot(offset, v);
+    /* The barycentric coordinates of the foot of p, times the squared area. In a needle they are only rounding. */
+    double area2 = uu * vv - uv * uv, along_u = vv * pu - uv * pv, along_v = uu * pv - uv * pu, nearest = INFINITY;
+    bool needle = area2 <= 1e-13 * uu * vv;
+    if (along_v <= 0 || needle)
+        nearest = segment_distance2(offset, u);
+    if (along_u <= 0 || needle)
+        nearest = lesser(nearest, segment_distance2(offset, v));
+    if (along_u + along_v >= area2 || needle)
+        nearest = lesser(nearest, segment_distance2(vec_sub(offset, u), vec_sub(v, u)));
     if (nearest < INFINITY)
         return nearest;
-    double height = vec_dot(vec_sub(p, corner[0]), normal);
-    return height * height / area2;
+    vec normal = vec_cross(u, v);
+    double height = vec_dot(offset, normal);
+    return height * height / vec_dot(normal, normal);
 }
 
 #endif

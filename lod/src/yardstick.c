@@ -14,11 +14,7 @@ enum {
 static const double refine_above[] = {0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.96, 0.98};
 #define REFINEMENTS (sizeof refine_above / sizeof *refine_above)
 
-typedef struct sample {
-    vec position;
-    double distance; /* Exact above refine_above[0] of the worst; below that, an upper bound. */
-    uint32_t nearest;
-} sample;
+typedef lod_sounding sample;
 
 typedef struct search {
     const lod_surface *target;
@@ -73,14 +69,15 @@ static void search_triangle(search *s, const sample *a, const sample *b, const s
         bisect(s, pieces[i], 0, 0);
 }
 
-double lod_yardstick_probe(const lod_yardstick *yardstick, const vec corner[3], double worst, uint32_t *hint) {
+double lod_yardstick_sound(const lod_yardstick *yardstick, vec position, double worst, lod_sounding *sounding) {
     search s = {&yardstick->surface, yardstick->probe_spacing, worst};
-    sample samples[3];
-    for (int i = 0; i < 3; i++) {
-        samples[i] = take_sample(&s, corner[i], *hint);
-        *hint = samples[i].nearest;
-    }
-    search_triangle(&s, &samples[0], &samples[1], &samples[2]);
+    *sounding = take_sample(&s, position, sounding->nearest);
+    return s.worst;
+}
+
+double lod_yardstick_probe(const lod_yardstick *yardstick, const lod_sounding *const corner[3], double worst) {
+    search s = {&yardstick->surface, yardstick->probe_spacing, worst};
+    search_triangle(&s, corner[0], corner[1], corner[2]);
     return s.worst;
 }
 

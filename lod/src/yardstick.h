@@ -24,8 +24,17 @@ typedef struct lod_yardstick {
 lod_status lod_yardstick_create(const lod_model *model, const lod_allocator *allocator, lod_yardstick *yardstick);
 void lod_yardstick_destroy(lod_yardstick *yardstick);
 
-/* The greater of `worst` and the triangle's greatest distance from the full mesh. *hint is lod_surface_distance's. */
-double lod_yardstick_probe(const lod_yardstick *yardstick, const vec corner[3], double worst, uint32_t *hint);
+/* A point's distance from a surface. It is exact if it comes near the worst error, and otherwise an upper bound. */
+typedef struct lod_sounding {
+    vec position;
+    double distance;
+    uint32_t nearest; /* As lod_surface_distance's hint. */
+} lod_sounding;
+
+/* Both return the greater of `worst` and the distance from the full mesh: of a point, whose sounding comes in with a
+ * hint, and of a triangle whose corners have been sounded. */
+double lod_yardstick_sound(const lod_yardstick *yardstick, vec position, double worst, lod_sounding *sounding);
+double lod_yardstick_probe(const lod_yardstick *yardstick, const lod_sounding *const corner[3], double worst);
 
 /* Raises *worst to the greatest distance from any point of a mesh to a surface. */
 lod_status lod_yardstick_search(const lod_yardstick *yardstick, const lod_mesh *from, const lod_surface *to,
