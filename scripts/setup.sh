@@ -59,6 +59,13 @@ build() {
     ) 9>"$dir/build.lock" || exit 3
 }
 
+# Needs micromamba.
+meshoptimizer_prefix=$root/build-meshopt/prefix
+install_new_meshoptimizer() {
+    [[ -x $meshoptimizer_prefix/bin/actionlint ]] ||
+        micromamba create --quiet --yes --prefix "$meshoptimizer_prefix" --channel conda-forge meshoptimizer=1.0 actionlint >&2
+}
+
 set_up_program() {
     install_packages "${run_packages[@]}"
     build "$build_dir" lodbench

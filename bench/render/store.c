@@ -1,13 +1,21 @@
 #include "render/store.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include <glad/gl.h>
+
+#include "base/problem.h"
 
 enum {
     VERTEX_BINDING,
     TARGET_BINDING,
     INSTANCE_BINDING
+};
+
+enum {
+    FIRST_TARGET_LOCATION = 4,
+    FIRST_INSTANCE_LOCATION = 8
 };
 
 typedef struct stored_geometry {
@@ -35,17 +43,10 @@ static const attribute instance_attributes[5] = {{4, GL_FLOAT, offsetof(gpu_inst
                                                  {4, GL_UNSIGNED_BYTE, offsetof(gpu_instance, tint)},
                                                  {2, GL_FLOAT, offsetof(gpu_instance, morph)}};
 
-static void describe_binding(GLuint vertex_array, GLuint binding) {
-    bool instanced = binding == INSTANCE_BINDING;
-    const attribute *attributes = instanced ? instance_attributes : vertex_attributes;
-    for (GLuint i = 0; i < (instanced ? 5u : 4u); i++) {
-        GLuint location = 4 * binding + i;
-        glEnableVertexArrayAttrib(vertex_array, location);
-        glVertexArrayAttribFormat(vertex_array, location, attributes[i].size, attributes[i].type,
-                                  attributes[i].type != GL_FLOAT, attributes[i].offset);
-        glVertexArrayAttribBinding(vertex_array, location, binding);
-    }
-    glVertexArrayBindingDivisor(vertex_array, binding, instanced);
+static void describe(GLuint vertex_array, GLuint location, GLuint binding, attribute a) {
+    glEnableVertexArrayAttrib(vertex_array, location);
+    glVertexArrayAttribFormat(vertex_array, location, a.size, a.type, a.type != GL_FLOAT, a.offset);
+    glVertexArrayAttribBinding(vertex_array, location, binding);
 }
 
 static GLuint upload(stored_geometry *g, const void *data, size_t bytes) {
@@ -54,6 +55,32 @@ static GLuint upload(stored_geometry *g, const void *data, size_t bytes) {
     glNamedBufferStorage(buffer, (GLsizeiptr)bytes, data, 0);
     g->bytes += (int64_t)bytes;
     return buffer;
+}
+
+/* Only the attributes that some morph changes are kept. For the rest, the shader reads the vertex's own twice. */
+static bool upload_targets(stored_geometry *g, const lod_geometry *geometry) {
+    const char *vertices = (const char *)geometry->mesh.vertices, *targets = (const char *)geometry->morph_targets;
+    size_t count = geometry->mesh.vertex_count, sizes[COUNT_OF(vertex_attributes)] = {0};
+    GLuint stride = 0;
+    for (GLuint i = 0; i < COUNT_OF(vertex_attributes); i++) {
+        attribute a = vertex_attributes[i];
+        size_t size = (size_t)a.size * (a.type == GL_FLOAT ? sizeof(float) : 1);
+        for (size_t at = a.offset; !sizes[i] && at < count * sizeof(lod_vertex); at += sizeof(lod_vertex))
+            sizes[i] = memcmp(vertices + at, targets + at, size) != 0 ? size : 0;
+        describe(g->vertex_array, FIRST_TARGET_LOCATION + i, sizes[i] ? TARGET_BINDING : VERTEX_BINDING,
+                 (attribute){a.size, a.type, sizes[i] ? stride : a.offset});
+        stride += (GLuint)sizes[i];
+    }
+    char *packed = stride ? malloc(count * stride) : NULL, *out = packed;
+    if (!packed)
+        return stride == 0;
+    for (size_t v = 0; v < count; v++)
+        for (size_t i = 0; i < COUNT_OF(vertex_attributes); out += sizes[i++])
+            memcpy(out, targets + v * sizeof(lod_vertex) + vertex_attributes[i].offset, sizes[i]);
+    g->buffers[2] = upload(g, packed, count * stride);
+    glVertexArrayVertexBuffer(g->vertex_array, TARGET_BINDING, g->buffers[2], 0, (GLsizei)stride);
+    free(packed);
+    return true;
 }
 
 static bool grow(store *s) {
@@ -94,17 +121,16 @@ static lod_status add(void *user, const lod_geometry *geometry, uint32_t *handle
     g->buffers[1] = upload(g, mesh->indices, mesh->index_count * sizeof(uint32_t));
     glVertexArrayVertexBuffer(g->vertex_array, VERTEX_BINDING, g->buffers[0], 0, sizeof(lod_vertex));
     glVertexArrayElementBuffer(g->vertex_array, g->buffers[1]);
-    describe_binding(g->vertex_array, VERTEX_BINDING);
-    describe_binding(g->vertex_array, INSTANCE_BINDING);
-    if (geometry->morph_targets) {
-        g->buffers[2] = upload(g, geometry->morph_targets, mesh->vertex_count * sizeof(lod_vertex));
-        glVertexArrayVertexBuffer(g->vertex_array, TARGET_BINDING, g->buffers[2], 0, sizeof(lod_vertex));
-        describe_binding(g->vertex_array, TARGET_BINDING);
-    }
+    for (GLuint i = 0; i < COUNT_OF(vertex_attributes); i++)
+        describe(g->vertex_array, i, VERTEX_BINDING, vertex_attributes[i]);
+    for (GLuint i = 0; i < COUNT_OF(instance_attributes); i++)
+        describe(g->vertex_array, FIRST_INSTANCE_LOCATION + i, INSTANCE_BINDING, instance_attributes[i]);
+    glVertexArrayBindingDivisor(g->vertex_array, INSTANCE_BINDING, 1);
+    bool ok = !geometry->morph_targets || upload_targets(g, geometry);
     meter_add(s->meter, g->bytes);
     s->uploaded_bytes += (uint64_t)g->bytes;
     /* Asking stalls a threaded driver, so once frames have begun, errors wait for the check at the end of the lap. */
-    if (s->instance_buffer || glGetError() == GL_NO_ERROR)
+    if (ok && (s->instance_buffer || glGetError() == GL_NO_ERROR))
         return LOD_OK;
     retire(s, *handle);
     return LOD_NO_MEMORY;

@@ -29,7 +29,7 @@ static const lod_option options[OPTION_COUNT] = {
               .choices = lod_switch_names,
               .help = "leave out clusters that are out of view or face away"},
     [GROUP] = {.name = "group",
-               .initial = 16,
+               .initial = 8,
                .min = 4,
                .max = 64,
                .whole = true,

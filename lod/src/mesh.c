@@ -218,7 +218,7 @@ lod_status lod_mesh_sort_by_material(const lod_allocator *allocator, lod_mesh *m
 
 lod_status lod_mesh_optimize(const lod_allocator *allocator, lod_mesh *mesh, lod_mesh *optimized, uint32_t *sources) {
     *optimized = (lod_mesh){0};
-    lod_meshopt_order_for_cache(mesh);
+    lod_meshopt_order_for_cache(mesh, false);
     return lod_mesh_sort_by_material(allocator, mesh) == LOD_OK ? lod_mesh_compact(allocator, mesh, optimized, sources)
                                                                 : LOD_NO_MEMORY;
 }

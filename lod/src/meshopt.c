@@ -13,8 +13,11 @@ void lod_meshoptimizer_version(char text[16]) {
     snprintf(text, 16, "%d.%d", MESHOPTIMIZER_VERSION / 1000, MESHOPTIMIZER_VERSION % 1000 / 10);
 }
 
-void lod_meshopt_order_for_cache(lod_mesh *mesh) {
-    meshopt_optimizeVertexCache(mesh->indices, mesh->indices, mesh->index_count, mesh->vertex_count);
+void lod_meshopt_order_for_cache(lod_mesh *mesh, bool quickly) {
+    if (quickly)
+        meshopt_optimizeVertexCacheFifo(mesh->indices, mesh->indices, mesh->index_count, mesh->vertex_count, 16);
+    else
+        meshopt_optimizeVertexCache(mesh->indices, mesh->indices, mesh->index_count, mesh->vertex_count);
 }
 
 /* The attribute metric, the locks and their arguments have been stable since 0.22. */

@@ -4,7 +4,8 @@
 
 #include <lod/lod.h>
 
-void lod_meshopt_order_for_cache(lod_mesh *mesh);
+/* `quickly` takes a third of the time, by aiming at one kind of cache. */
+void lod_meshopt_order_for_cache(lod_mesh *mesh, bool quickly);
 
 typedef struct lod_simplification {
     uint32_t triangles;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "mesh.h"
+#include "meshopt.h"
 
 static lod_status resize_vertices(lod_progressive *progressive, uint32_t used, size_t capacity) {
     const lod_allocator *allocator = &progressive->pool.allocator;
@@ -87,8 +88,15 @@ static void gather_indices(const lod_progressive *progressive, uint32_t step, ui
                 *indices++ = follow(progressive->successors, full->indices[3 * t + i], &progressive->steps[step]);
 }
 
+/* Morphing levels are many, so they get the quick order. Measured, it draws as fast. */
+typedef enum ordering {
+    IN_NO_ORDER,
+    IN_QUICK_ORDER,
+    IN_BEST_ORDER
+} ordering;
+
 /* *sources, in the pool, receives each vertex's number in the record. */
-static lod_status gather(const lod_progressive *progressive, lod_pool *pool, uint32_t step, bool ordered,
+static lod_status gather(const lod_progressive *progressive, lod_pool *pool, uint32_t step, ordering order,
                          lod_mesh *mesh, uint32_t **sources) {
     const lod_step *at = &progressive->steps[step];
     *mesh = (lod_mesh){0};
@@ -98,16 +106,19 @@ static lod_status gather(const lod_progressive *progressive, lod_pool *pool, uin
     if (pool->failed)
         return LOD_NO_MEMORY;
     gather_indices(progressive, step, sparse.indices);
-    if (!ordered || step == 0) /* The full mesh is in order already. */
- return lod_mesh_compact(&pool->allocator, &sparse, mesh, *sources);
- return lod_mesh_optimize(&pool->allocator, &sparse, mesh, *sources);
+    if (order != IN_NO_ORDER && step > 0) { /* The full mesh is in order already. */
+        lod_meshopt_order_for_cache(&sparse, order == IN_QUICK_ORDER);
+        if (lod_mesh_sort_by_material(&pool->allocator, &sparse) != LOD_OK)
+            return LOD_NO_MEMORY;
+    }
+    return lod_mesh_compact(&pool->allocator, &sparse, mesh, *sources);
 }
 
 lod_status lod_progressive_extract(const lod_progressive *progressive, uint32_t step, lod_mesh *mesh,
                                    uint32_t target_step, lod_vertex **targets) {
     lod_pool pool = lod_pool_create(&progressive->pool.allocator);
     uint32_t *sources;
-    lod_status status = gather(progressive, &pool, step, true, mesh, &sources);
+    lod_status status = gather(progressive, &pool, step, targets ? IN_QUICK_ORDER : IN_BEST_ORDER, mesh, &sources);
     if (status == LOD_OK && targets) {
         *targets = lod_allocate(&pool.allocator, mesh->vertex_count, sizeof **targets);
         status = *targets ? LOD_OK : LOD_NO_MEMORY;
@@ -124,7 +135,7 @@ lod_status lod_progressive_blend(const lod_progressive *progressive, const uint3
                                  lod_mesh *mesh) {
     lod_pool pool = lod_pool_create(&progressive->pool.allocator);
     uint32_t *sources;
-    lod_status status = gather(progressive, &pool, steps[0], false, mesh, &sources);
+    lod_status status = gather(progressive, &pool, steps[0], IN_NO_ORDER, mesh, &sources);
     for (uint32_t v = 0; status == LOD_OK && morph > 0 && v < mesh->vertex_count; v++) {
         lod_vertex target = vertex_at(progressive, sources[v], &progressive->steps[steps[1]]);
         mesh->vertices[v] = lod_vertex_morph(&mesh->vertices[v], &target, morph);

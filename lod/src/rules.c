@@ -50,6 +50,11 @@ static double thickness(const vec p[3], double twice_area) {
            greater(vec_distance2(p[0], p[1]), greater(vec_distance2(p[1], p[2]), vec_distance2(p[2], p[0])));
 }
 
+/* Whether a . b is below `cosine` times their lengths, from their squares: this is the simplifier's inner loop. */
+static bool parts_by_more(double dot, double cosine, double a2, double b2) {
+    return dot < 0 || dot * dot < cosine * cosine * a2 * b2;
+}
+
 /* Whether moving this corner to `position` folds its triangle, or makes it a sliver. One that is bad already may
  * change as long as it gets no worse. */
 static bool spoils_triangle(const lod_surgery *s, uint32_t corner, vec position) {
@@ -59,18 +64,20 @@ static bool spoils_triangle(const lod_surgery *s, uint32_t corner, vec position)
         return false;
     const vec after[3] = {position, before[1], before[2]};
     vec old_normal = triangle_normal(before), new_normal = triangle_normal(after);
-    double old_area = vec_length(old_normal), new_area = vec_length(new_normal);
-    if (new_area == 0 || vec_dot(old_normal, new_normal) < MIN_TURN_COSINE * old_area * new_area)
+    double old2 = vec_dot(old_normal, old_normal), new2 = vec_dot(new_normal, new_normal);
+    if (new2 == 0 || parts_by_more(vec_dot(old_normal, new_normal), MIN_TURN_COSINE, old2, new2))
         return true;
-    double new_thickness = thickness(after, new_area);
-    if (new_thickness < MIN_THICKNESS && new_thickness < thickness(before, old_area))
+    double reach2 = 2 * (vec_distance2(after[0], after[1]) + vec_distance2(after[0], after[2])); /* Over any edge's. */
+    if (new2 < MIN_THICKNESS * MIN_THICKNESS * reach2 * reach2 &&
+        thickness(after, sqrt(new2)) < lesser(MIN_THICKNESS, old2 > 0 ? thickness(before, sqrt(old2)) : 0))
         return true;
     /* Many small turns add up, so the face is also held against the original surface. */
     vec facing = {0};
-    for (uint32_t turn = 0; turn < 3; turn++)
-        facing = vec_add(facing, vec_load(s->metric.facings[s->wedges[lod_corner_turn(corner, turn)]]));
-    double lean = vec_dot(new_normal, facing) / new_area;
-    return lean < MIN_FACING_COSINE * vec_length(facing) && lean * old_area < vec_dot(old_normal, facing);
+    for (uint32_t own = corner - corner % 3, i = 0; i < 3; i++)
+        facing = vec_add(facing, vec_load(s->metric.facings[s->wedges[own + i]]));
+    double lean = vec_dot(new_normal, facing);
+    return parts_by_more(lean, MIN_FACING_COSINE, new2, vec_dot(facing, facing)) &&
+           lean * sqrt(old2 / new2) < vec_dot(old_normal, facing);
 }
 
 bool lod_spoils_fan(const lod_surgery *s, const lod_edge *e, vec position) {
