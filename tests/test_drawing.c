@@ -13,7 +13,7 @@ enum {
 };
 
 #define SETTINGS "--scene s.json --copies 5 --size 160x90 "
-#define ALL_METHODS "full,fixed,dlod,dlod:fade=on,remesh,remesh:every-frame=on,collapse,collapse:morph=off"
+#define ALL_METHODS "full,fixed,dlod,dlod:fade=on,remesh,remesh:every-frame=on,collapse,collapse:morph=off,cluster"
 
 typedef struct bench {
     char line[512];

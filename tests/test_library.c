@@ -63,6 +63,56 @@ TEST(each_allocation_may_fail_without_a_leak) {
     rig_destroy(&r);
 }
 
+/* Flat-shaded, in two parts and three materials, with mirrored UVs and an artist's level: every path that gives up. */
+static lod_status use_hard_mesh(const rig *r, const lod_mesh *mesh, lod_allocator allocator) {
+    lod_mesh coarse = {mesh->vertices, mesh->indices, mesh->vertex_count, 6};
+    lod_model_def model_def = {
+        .mesh = mesh, .allocator = allocator, .levels = &(lod_authored_level){&coarse, 0}, .level_count = 1};
+    lod_model *model;
+    lod_selector *selector = NULL;
+    lod_selector_def def = r->def;
+    def.setup.allocator = allocator;
+    def.setup.parallel = (lod_parallel){0};
+    def.setup.models = (const lod_model *const *)&model;
+    lod_status status = lod_model_create(&model_def, &model, NULL);
+    status = status == LOD_OK ? lod_selector_create(&def, &selector, NULL) : status;
+    if (status == LOD_OK && def.method == lod_method_find("full"))
+        status = lod_model_describe(model, &(lod_description){0});
+    lod_selector_destroy(selector);
+    lod_model_destroy(model);
+    return status;
+}
+
+TEST(each_allocation_may_fail_on_a_hard_mesh_too) {
+    static const char *const specs[] = {"full", "dlod:ratio=0.2", "dlod:source=authored", "collapse:ratio=0.5",
+                                        "cluster"};
+    lod_mesh sheet = make_sheet(4, 0.3f, 1), mesh;
+    assert_ok(lod_mesh_create(NULL, sheet.index_count, sheet.index_count, &mesh));
+    for (uint32_t i = 0; i < mesh.index_count; i++) {
+        lod_vertex *v = &mesh.vertices[mesh.indices[i] = i];
+        *v = sheet.vertices[sheet.indices[i]];
+        v->uv[0] = fabsf(v->position[0] - 0.3f);
+        v->uv[1] = v->position[2];
+        v->position[1] += i < 6 ? 1.0f : 0;
+        v->material = (uint16_t)(i / 18);
+    }
+    lod_mesh_compute_normals(&mesh);
+    rig r;
+    rig_from_mesh(&r, &mesh);
+    for (size_t m = 0; m < COUNT_OF(specs); m++) {
+        rig_define(&r, specs[m]);
+        lod_status status = LOD_NO_MEMORY;
+        for (ledger l = {.fail_at = 1}; status != LOD_OK; l = (ledger){.fail_at = l.fail_at + 1}) {
+            status = use_hard_mesh(&r, &mesh, (lod_allocator){allocate, release, &l});
+            assert_int_equal(l.live, 0);
+            assert_int_equal(status, l.calls < l.fail_at ? LOD_OK : LOD_NO_MEMORY);
+        }
+    }
+    rig_destroy(&r);
+    lod_mesh_destroy(NULL, &sheet);
+    lod_mesh_destroy(NULL, &mesh);
+}
+
 TEST(only_remesh_allocates_or_uploads_in_a_frame) {
     rig r;
     rig_from_shape(&r, test_shape("sphere", 0.2f, 1), 6, false);
@@ -146,6 +196,7 @@ TEST(bad_definitions_are_refused_with_a_reason) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_allocation_may_fail_without_a_leak),
+        cmocka_unit_test(each_allocation_may_fail_on_a_hard_mesh_too),
         cmocka_unit_test(only_remesh_allocates_or_uploads_in_a_frame),
         cmocka_unit_test(threads_do_not_change_what_is_built),
         cmocka_unit_test(bad_meshes_are_refused_with_a_reason),

@@ -138,6 +138,24 @@ TEST(screen_heights_overrule_the_error) {
     assert_int_equal(triangles_at(mesh, "dlod:source=authored:levels=2", 9), 192);
 }
 
+/* Materials share their instances, so there are more pieces to draw than instances. */
+TEST(many_materials_go_through_the_quality_pass) {
+    write_text("many.mtl", "newmtl a\nKd 1 0 0\nnewmtl b\nKd 0 1 0\nnewmtl c\nKd 0 0 1\n");
+    assert_int_equal(shell("lodbench generate asteroid --resolution 11 -o plain.obj && (echo mtllib many.mtl; "
+                           "awk '/^f/ && n++ %% 100 == 0 { print \"usemtl \" substr(\"abc\", n %% 3 + 1, 1) } 1' "
+                           "plain.obj) > many.obj")
+                         .status,
+                     0);
+    json_t *run =
+        shell_json("lodbench --model many.obj --methods full,dlod:fade=on,remesh,collapse,cluster:group=4 " TINY
+                   " --quality on --quality-frames 2 --out many --json");
+    assert_int_equal(json_number_at(method_of(run, 0), "draws"), 3);
+    assert_true(json_number_at(method_of(run, 0), "quality.pop") == 0);
+    for (size_t m = 1; m < 5; m++)
+        assert_between(json_number_at(method_of(run, m), "quality.flip_mean"), 1e-5, 0.1);
+    json_decref(run);
+}
+
 TEST(a_chain_joins_the_default_methods_only) {
     write_chain();
     json_t *plain = shell_json("lodbench --model Ball_LOD0.obj " TINY " --out a --json");
@@ -283,6 +301,7 @@ int main(void) {
         cmocka_unit_test(materials_up_size_and_origin_place_a_survey_model),
         cmocka_unit_test(authored_levels_switch_where_inspect_says),
         cmocka_unit_test(screen_heights_overrule_the_error),
+        cmocka_unit_test(many_materials_go_through_the_quality_pass),
         cmocka_unit_test(a_chain_joins_the_default_methods_only),
         cmocka_unit_test(mistakes_in_a_scene_are_named),
         cmocka_unit_test(a_scatter_fills_its_area_and_follows_the_seeds),

@@ -155,13 +155,14 @@ static double point_distance(const face *faces, uint32_t count, const double p[3
     return best;
 }
 
-static double one_sided(const lod_mesh *from, const lod_mesh *to, double worst) {
+/* With an eye, each distance is over that point's distance from it. */
+static double one_sided(const lod_mesh *from, const lod_mesh *to, const float *eye, double worst) {
     uint32_t count = to->index_count / 3, start = 0;
     face *faces = calloc(count, sizeof *faces);
     require(faces, "no memory");
     for (uint32_t t = 0; t < count; t++)
         faces[t] = load_face(to, t);
-    int steps = (int)fmax(6, sqrt(60000.0 / from->index_count));
+    int steps = (int)fmax(eye ? 2 : 6, sqrt(60000.0 / from->index_count));
     for (uint32_t t = 0; t < from->index_count / 3; t++) {
         face f = load_face(from, t);
         for (int i = 0; i <= steps; i++) {
@@ -169,7 +170,8 @@ static double one_sided(const lod_mesh *from, const lod_mesh *to, double worst) 
                 double p[3];
                 for (int axis = 0; axis < 3; axis++)
                     p[axis] = f.origin[axis] + (f.u[axis] * i + f.v[axis] * j) / steps;
-                worst = fmax(worst, point_distance(faces, count, p, worst, &start));
+                double away = eye ? hypot(hypot(p[0] - eye[0], p[1] - eye[1]), p[2] - eye[2]) : 1;
+                worst = fmax(worst, point_distance(faces, count, p, worst * away, &start) / away);
             }
         }
     }
@@ -178,5 +180,9 @@ static double one_sided(const lod_mesh *from, const lod_mesh *to, double worst) 
 }
 
 double slow_hausdorff(const lod_mesh *a, const lod_mesh *b) {
-    return one_sided(b, a, one_sided(a, b, 0));
+    return one_sided(b, a, NULL, one_sided(a, b, NULL, 0));
+}
+
+double slow_projected_error(const lod_mesh *a, const lod_mesh *b, const float eye[3]) {
+    return one_sided(b, a, eye, one_sided(a, b, eye, 0));
 }

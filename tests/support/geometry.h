@@ -22,4 +22,7 @@ size_t faces_towards(const lod_mesh *mesh, const float point[3]);
 /* The two-sided greatest distance, from a dense grid on every triangle held against every triangle of the other. */
 double slow_hausdorff(const lod_mesh *a, const lod_mesh *b);
 
+/* The same with each point's distance divided by its distance from the eye. */
+double slow_projected_error(const lod_mesh *a, const lod_mesh *b, const float eye[3]);
+
 #endif
