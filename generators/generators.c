@@ -94,5 +94,5 @@ static uint32_t count_triangles(const void *user, uint32_t resolution) {
 }
 
 lod_generator shape_generator(const shape *s, uint32_t min_resolution, uint32_t max_resolution) {
-    return (lod_generator){generate, count_triangles, s, min_resolution, max_resolution};
+    return (lod_generator){generate, count_triangles, s, min_resolution ? min_resolution : 1, max_resolution};
 }

@@ -46,7 +46,7 @@ uint32_t shape_max_resolution(const shape *s);
 /* LOD_INVALID for a resolution out of range. */
 lod_status shape_generate(const shape *s, uint32_t resolution, const lod_allocator *allocator, lod_mesh *mesh);
 
-/* The shape must outlive every model made from the generator. */
+/* The shape must outlive every model made from the generator. Its resolutions start at 1 or more. */
 lod_generator shape_generator(const shape *s, uint32_t min_resolution, uint32_t max_resolution);
 
 #endif

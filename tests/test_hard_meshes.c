@@ -189,7 +189,8 @@ TEST(non_manifold_edges_and_rubbish_stop_nothing) {
     for (size_t m = 0; m < COUNT_OF(methods); m++) {
         lod_extraction e = reduce(&cross, methods[m], 64);
         assert_between(lod_mesh_bounds(&e.mesh).radius, 1, 1.8);
-        assert_between(e.error, 0, strstr(methods[m], "collapse") ? 1e-3 : 0.8);
+        /* cluster cannot fall back on a grid until one group is left, and by then it has spent the sheets' corners. */
+        assert_between(e.error, 0, strstr(methods[m], "collapse") ? 1e-3 : strstr(methods[m], "cluster") ? 1 : 0.2);
         lod_mesh_destroy(NULL, &e.mesh);
     }
     lod_mesh_destroy(NULL, &sheet);

@@ -148,7 +148,8 @@ TEST(the_ocean_is_shaded_by_its_depth) {
     for (int strongest = 0; strongest < 3; strongest++) { /* Dry land, shallows, and the deep. */
         pixel seen = middle_of(radii[strongest], strongest == 1 ? "cluster" : "dlod:fade=on");
         const uint8_t *rgb = (const uint8_t *)&seen;
-        assert_true(rgb[strongest] > rgb[(strongest + 1) % 3] + 30 && rgb[strongest] > rgb[(strongest + 2) % 3] + 30);
+        require(rgb[strongest] > rgb[(strongest + 1) % 3] + 30 && rgb[strongest] > rgb[(strongest + 2) % 3] + 30,
+                "an ocean of radius %g gives %d %d %d", radii[strongest], rgb[0], rgb[1], rgb[2]);
     }
 }
 

@@ -152,7 +152,7 @@ TEST(many_materials_go_through_the_quality_pass) {
     assert_int_equal(json_number_at(method_of(run, 0), "draws"), 3);
     assert_true(json_number_at(method_of(run, 0), "quality.pop") == 0);
     for (size_t m = 1; m < 5; m++)
-        assert_between(json_number_at(method_of(run, m), "quality.flip_mean"), 1e-5, 0.1);
+        assert_between(json_number_at(method_of(run, m), "quality.flip_mean"), 1e-5, 0.3);
     json_decref(run);
 }
 

@@ -77,7 +77,8 @@ static bool find_flag(uint32_t command, const char *name, size_t *index, problem
             return true;
     if (strcmp(name, "-o") == 0 && command & (FOR_RUN | FOR_COMPARE | FOR_CHECK | FOR_SWEEP))
         search.nearest = "--out";
-    if (strncmp(name, "--out", 5) == 0 && command & (FOR_SHOT | FOR_PLOT | FOR_GENERATE | FOR_SIMPLIFY | FOR_DIFF))
+    if (strncmp(name, "--out", 5) == 0 &&
+        command & (FOR_SHOT | FOR_PLOT | FOR_GENERATE | FOR_SIMPLIFY | FOR_DIFF | FOR_REPORT))
         search.nearest = "-o";
     if (strcmp(name, "--methods") == 0 && command == FOR_COMPARE)
         return FAIL(p, STATUS_BAD_INPUT, "compare takes no --methods: lodbench compare CANDIDATE BASELINE");

@@ -26,7 +26,9 @@ enum {
     FOR_SWEEP = 512,
     FOR_DIFF = 1024,
     FOR_STATS = 2048,
-    FOR_ALL = 4095
+    FOR_REPORT = 4096,
+    FOR_VIEW = 8192,
+    FOR_ALL = 16383
 };
 
 /* A number that has no default is 0, and a text NULL, until it is given. */

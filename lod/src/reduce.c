@@ -102,8 +102,8 @@ static lod_status find_best(reducer *r, lod_pool *pool) {
         return LOD_NO_MEMORY;
     /* Clustering is far worse than collapsing, so it is kept for meshes that are really stuck. */
     if (!wanted->locked && lod_mesh_triangles(&r->best.mesh) > 1.5 * wanted->triangles + LOD_MIN_TRIANGLES) {
-        start_attempt(&r->best.mesh, LOD_ALIKE_IN_POSITION, &r->next);
-        r->next.error = greater(r->best.error, lod_meshopt_cluster_vertices(&r->next.mesh, wanted->triangles));
+        start_attempt(source, LOD_ALIKE_IN_POSITION, &r->next);
+        r->next.error = lod_meshopt_cluster_vertices(&r->next.mesh, wanted->triangles);
         keep_better(r);
     }
     return LOD_OK;

@@ -50,8 +50,10 @@ vec4 through_space(vec3 color, vec3 direction, float reach) {
         color = mix(color, mix(deep_color.rgb, shallow_color.rgb, clear) * lit + sun_color.rgb * glint, hidden);
         reach = water.x;
     }
+    if (deep_color.w == 0.0)
+        return vec4(color, 1.0);
     vec2 air = span_within(ocean.w + deep_color.w, direction, reach);
-    float thickness = (air.y - air.x) * (air.y - air.x) / (ocean.w * deep_color.w * 5.0 + 1e-20);
+    float thickness = (air.y - air.x) * (air.y - air.x) / (ocean.w * deep_color.w * 5.0 );
     float day = smoothstep(-0.25, 0.35, dot(normalize(direction * 0.5 * (air.x + air.y) - ocean.xyz + 1e-9), sun_direction.xyz));
     return vec4(mix(color, sky_color.rgb, day * (1.0 - exp2(-thickness))), 1.0);
 }
