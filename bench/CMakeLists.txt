@@ -37,9 +37,12 @@ target_compile_options(bench PRIVATE ${LODBENCH_WARNINGS})
 # FLIP's loops have conditions, which compilers vectorise only if floating-point exceptions need not be exact.
 set_source_files_properties(quality/flip.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 target_link_libraries(bench PUBLIC generators glad PkgConfig::BENCH PkgConfig::STB meshoptimizer::meshoptimizer
-                      Threads::Threads m)
+                      Threads::Threads m
+                                   ${CMAKE_DL_LIBS})
 
 add_executable(lodbench cli/main.c)
 target_compile_options(lodbench PRIVATE ${LODBENCH_WARNINGS})
 target_link_libraries(lodbench PRIVATE bench)
+# A plug-in's calls reach the program's own copy of the library, which made the models that it is handed.
+target_link_options(lodbench PRIVATE "LINKER:--export-dynamic-symbol=lod_*")
 set_target_properties(lodbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -222,6 +222,7 @@ TEST(small_parts_thin_out_evenly) {
             /* Losing one side of the box would leave a gap of 0.5 or more. */
             lod_extraction most = reduce(&leaves, methods[m], 520), few = reduce(&leaves, methods[m], 140);
             assert_between(most.error, 0, 0.26);
+            assert_true(!closed || open_edges(&most.mesh) + open_edges(&few.mesh) == 0);
             assert_between(few.error, 0.1, 0.4);
             assert_in_range(describe(&most.mesh).parts, 120, 512);
             assert_in_range(describe(&few.mesh).parts, 30, 140);

@@ -54,6 +54,7 @@ json_t *benchmark_settings(const benchmark *b, const arguments *a) {
     json_object_set_new(settings, "laps", json_integer(lap_rule_from(a->laps, a->duration).laps));
     json_object_set_new(settings, "model_hash", json_printable(a->model ? hash_text(s->world.model_hash).text : NULL));
     json_object_set_new(settings, "methods", methods);
+    json_object_set_new(settings, "plugins", spec_list_plugins(&s->specs));
     return settings;
 }
 
@@ -68,7 +69,13 @@ static void add_method(benchmark *b, const stage *s, const arguments *a) {
                                                                   .measure_ms = s->report.measure_ms,
                                                                   .memory_bytes = s->meter.peak,
                                                                   .build_peak_bytes = s->build_peak_bytes,
+                                                                  .error_check = s->error_check,
                                                                   .geometry_share = -1};
+    if (s->error_check.worst_ratio > RESULT_HONEST_RATIO)
+        result_add_note(b->result.notes,
+                        "%s understates its error: where it claims %.3g, lodbench measures %.3g. It draws less than "
+                        "its pixel error allows, so trust only a comparison at equal image quality.",
+                        method->label, s->error_check.claimed, s->error_check.measured);
     if (!s->report.stalled_triangles)
         return;
     const scene *contents = &b->session.scene;
@@ -109,11 +116,35 @@ static void start_result(benchmark *b, const arguments *a, contest kind) {
                          "triangles", (json_int_t)s->world.triangles, "hash", hash_text(s->world.hash).text);
     if (a->model)
         json_object_set_new(r->scene, "model_triangles", json_integer(s->world.model_triangles));
+    if (s->context.waits_for_display)
+        result_add_note(r->notes, "The driver forces vsync, so frames in the window wait for the display and the times "
+                                  "are not the methods' own. Leave out --window.");
     if (s->context.software)
         result_add_note(r->notes, TABLE_SOFTWARE_NOTE);
     for (uint32_t i = 0; i < s->stage_count; i++)
         add_method(b, &s->stages[i], a);
     note_simplifiers(r);
+}
+
+/* An empty picture would be the same under every method, and pass any gate. */
+static bool check_in_view(stage *s, problem *p) {
+    for (uint32_t frame = 0; frame < s->frames; frame++) {
+        if (!stage_select(s, frame, p))
+            return false;
+        if (s->list.draw_count)
+            return true;
+    }
+    const lod_object *first = s->def.world->layout.objects;
+    lod_bounds bounds = lod_model_bounds(s->def.world->models[first->model]);
+    double place[3];
+    for (int axis = 0; axis < 3; axis++)
+        place[axis] = first->transform[axis][3] + (double)first->transform[axis][0] * bounds.center[0] +
+                      (double)first->transform[axis][1] * bounds.center[1] +
+                      (double)first->transform[axis][2] * bounds.center[2];
+    return FAIL(p, STATUS_BAD_INPUT,
+                "%s draws nothing in any frame; the camera starts at %g, %g, %g and the first object is at %g, %g, %g",
+                s->def.spec->label, s->def.world->scene->route.keys->eye[0], s->def.world->scene->route.keys->eye[1],
+                s->def.world->scene->route.keys->eye[2], place[0], place[1], place[2]);
 }
 
 static bool add_matched(session *s, const arguments *a, judge *j, match *found, problem *p) {
@@ -204,7 +235,10 @@ bool benchmark_measure(benchmark *b, const arguments *a, contest kind, interrupt
     bool matches = kind == CONTEST_MATCH && a->quality && a->policy == LOD_POLICY_ERROR;
     b->saved = false;
     match found = {0};
-    bool ok = session_build(&b->session, a, p) && (!matches || add_matched(&b->session, a, &j, &found, p));
+    bool ok = session_build(&b->session, a, p);
+    for (uint32_t m = 0; ok && m < b->session.stage_count; m++)
+        ok = check_in_view(&b->session.stages[m], p);
+    ok = ok && (!matches || add_matched(&b->session, a, &j, &found, p));
     if (ok) {
         start_result(b, a, kind);
         b->result.searched = matches;
@@ -249,4 +283,15 @@ void benchmark_announce(const benchmark *b) {
         inform("Saved the result in %s, without charts: %s", folder, failure.message);
     json_decref(written);
     saved_results_destroy(&set);
+    announce_report(folder);
+}
+
+void announce_report(const char *folder) {
+    char page[PATH_SIZE], line[3 * PATH_SIZE] = "lodbench report";
+    if (!path_join(page, folder, "report.html", &(problem){0}))
+        return;
+    text_append_word(line, sizeof line, folder);
+    text_append_word(line, sizeof line, "-o");
+    text_append_word(line, sizeof line, page);
+    inform("For a page to share: %s", line);
 }

@@ -37,6 +37,9 @@ bool benchmark_measure(benchmark *b, const arguments *a, contest kind, interrupt
  */
 void benchmark_announce(const benchmark *b);
 
+/* Prints the command that makes a report of a folder. */
+void announce_report(const char *folder);
+
 /* Prints the table, or the JSON with its notes on standard error, if there is a result. */
 void benchmark_print(const benchmark *b, bool as_json);
 

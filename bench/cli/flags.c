@@ -4,7 +4,7 @@
 #include "stage/spec.h"
 
 #define FIELD(kind, member) .type = (kind), .offset = offsetof(arguments, member)
-#define FOR_SCENES (FOR_RUN | FOR_SHOT | FOR_COMPARE | FOR_SWEEP)
+#define FOR_SCENES (FOR_RUN | FOR_VIEW | FOR_SHOT | FOR_COMPARE | FOR_SWEEP)
 #define FOR_GATES (FOR_COMPARE | FOR_CHECK)
 
 /* `shot` takes all of a run's settings, so that one command line serves for both. */
@@ -19,7 +19,7 @@ static const flag flags[] = {
     {"--up", "y|z", "the axis that is up in the model's file", "y", "up",
      FIELD(FLAG_CHOICE, up), .optional = true, .commands = FOR_SCENES | FOR_INSPECT | FOR_SIMPLIFY},
     {"--methods", "SPEC,...", "the methods to compare, such as dlod:fade=on,clod (default: the scene's)", NULL, NULL,
-     FIELD(FLAG_TEXT, methods), .commands = FOR_RUN | FOR_SWEEP},
+     FIELD(FLAG_TEXT, methods), .commands = FOR_RUN | FOR_SWEEP | FOR_VIEW},
     {"--method", "SPEC", "the method, such as dlod:levels=5", NULL, NULL,
      FIELD(FLAG_TEXT, method), .commands = FOR_SHOT | FOR_SIMPLIFY, .required_by = FOR_SHOT | FOR_SIMPLIFY},
     {"--frame", "N", "the frame to draw, counted from 0", "0", NULL,
@@ -90,8 +90,8 @@ static const flag flags[] = {
      FIELD(FLAG_TEXT, shard), .commands = FOR_SWEEP},
     {"--process", "NAME", "of a game's log, only the streams of this process", NULL, NULL,
      FIELD(FLAG_TEXT, process), .commands = FOR_STATS | FOR_PLOT},
-    {"--out", "DIR", "the result's folder (default: a new one in results/)", NULL, NULL,
-     FIELD(FLAG_TEXT, out), .commands = FOR_RUN | FOR_SWEEP | FOR_GATES},
+    {"--out", "DIR", "the result's folder (default: a new one in results/); for view, where it saves", NULL, NULL,
+     FIELD(FLAG_TEXT, out), .commands = FOR_RUN | FOR_SWEEP | FOR_GATES | FOR_VIEW},
     {"-o", "PATH", "where to write", NULL, NULL,
      FIELD(FLAG_TEXT, output), .commands = FOR_SHOT | FOR_PLOT | FOR_GENERATE | FOR_SIMPLIFY | FOR_DIFF | FOR_REPORT,
      .required_by = FOR_SHOT | FOR_PLOT | FOR_GENERATE | FOR_SIMPLIFY | FOR_REPORT},

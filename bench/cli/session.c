@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "stage/audit.h"
+
 #define MODEL_SCENE "crowd"
 #define DEFAULT_METHODS "dlod,collapse"
 
@@ -15,9 +17,14 @@ enum {
 static bool read_scene_methods(session *s, double pixel_error, problem *p) {
     size_t index;
     const json_t *text;
-    json_array_foreach (s->scene.methods, index, text)
+    json_array_foreach (s->scene.methods, index, text) {
+        const reader entry = {&s->scene.doc, (json_t *)text, p};
+        if (strchr(json_string_value(text), '/') ||
+            strstr(json_string_value(text), ".so")) /* Opening a scene runs no code. */
+            return READER_FAIL(&entry, NULL, "a scene cannot name a plug-in; give it with --methods");
         if (!spec_list_add(&s->specs, json_string_value(text), pixel_error, p))
-            return reader_blame(&(reader){&s->scene.doc, (json_t *)text, p}, NULL);
+            return reader_blame(&entry, NULL);
+    }
     return s->specs.count > 0 || spec_list_add(&s->specs, DEFAULT_METHODS, pixel_error, p);
 }
 
@@ -105,7 +112,7 @@ bool session_build(session *s, const arguments *a, problem *p) {
             return false;
     }
     for (uint32_t i = 0; i < s->stage_count; i++)
-        if (!stage_attach(&s->stages[i], a->frames, p))
+        if (!stage_attach(&s->stages[i], a->frames, p) || (s->stages[i].keeps_copies && !audit_stage(&s->stages[i], p)))
             return false;
     return true;
 }

@@ -28,6 +28,8 @@ static bool draw_for_eye(const spec *method, const double eye[3], lod_extraction
     lod_error error;
     bool ok = check_lod(lod_selector_create(&def, &selector, &error), &error, p) &&
               check_lod(lod_selector_select(selector, &view, &list), NULL, p) &&
+              (capture_holds(&geometry, &list) ||
+               FAIL(p, STATUS_BAD_INPUT, "%s draws nothing, or a range that is out of bounds", method->label)) &&
               check_lod(capture_mesh(&geometry, &list, 0, &out->mesh), NULL, p);
     if (ok) {
         for (uint32_t i = 0; i < list.instance_count; i++)

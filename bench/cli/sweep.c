@@ -53,7 +53,7 @@ static bool check_jobs(sweep *s, problem *p) {
     json_t *names = json_object();
     bool ok = true;
     for (size_t index = 0; ok && index < s->plan.job_count; index++) {
-        ok = read_job(s, index, p) &&
+        ok = read_job(s, index, p) && world_check_model(&s->run->session.scene, s->job.arguments.model, p) &&
              (!json_object_get(names, s->name) ||
               FAIL(p, STATUS_BAD_INPUT, "two runs of the sweep would both be %s; a list repeats a value or a file name",
                    s->name));
@@ -189,8 +189,11 @@ static void print_assets(const sweep *s, const json_t *rows) {
         puts("Note: " TABLE_SOFTWARE_NOTE);
     size_t index;
     const json_t *failure;
-    json_array_foreach (s->failed, index, failure)
-        printf("Skipped %s: %s\n", json_text_at(failure, "model"), json_text_at(failure, "reason"));
+    json_array_foreach (s->failed, index, failure) {
+        const char *model = json_text_at(failure, "model"), *reason = json_text_at(failure, "reason");
+        bool named = strncmp(reason, model, strlen(model)) == 0;
+        printf("Skipped %s%s%s\n", named ? "" : model, named ? "" : ": ", reason);
+    }
 }
 
 /* A shard sees only part of each series, so it leaves charts and conclusions to the whole sweep. */
@@ -235,7 +238,10 @@ static bool run_jobs(sweep *s, problem *p) {
         inform("Resume with: %s", line);
     if (ok && s->plan.shard_count == 1 && !s->results.count)
         ok = FAIL(p, STATUS_BAD_INPUT, "no model in %s could be loaded", s->call->arguments.model);
-    return report(s, ok, ok ? p : &(problem){0}) && ok;
+    ok = report(s, ok, ok ? p : &(problem){0}) && ok;
+    if (ok)
+        announce_report(s->out);
+    return ok;
 }
 
 bool command_sweep(invocation *call, problem *p) {

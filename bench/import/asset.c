@@ -57,7 +57,9 @@ static bool is_unmarked_utf16(const file_data *data) {
 
 static bool read_draft(draft *d) {
     const format *f = find_format(d->path);
-    if (!f && path_exists(d->path) && !path_is_folder(d->path))
+    if (path_is_folder(d->path))
+        return DRAFT_FAIL(d, "it is a folder; for all the models in one, use: lodbench sweep --model FOLDER");
+    if (!f && path_exists(d->path))
         return DRAFT_FAIL(d, "a model's name must end in .gltf, .glb, .obj, .ply, .stl, .off, .fbx or .3ds");
     file_data data;
     if (!read_bytes(d->path, &data, d->problem))
@@ -99,7 +101,10 @@ static bool load_siblings(loader *l) {
     char *paths[LEVEL_NUMBERS];
     uint32_t count = 0, highest = 0;
     bool ok = level_files_find(l->def->path, paths) || FAIL_MEMORY(l->problem);
-    for (uint32_t number = 1; number < LEVEL_NUMBERS; number++) {
+    /* With a Name_LOD0 beside it, plain Name is a model by itself. */
+    bool heads = ok && paths[0] &&
+                 (level_file_number(l->def->path, &(uint32_t){0}) || !level_file_number(paths[0], &(uint32_t){0}));
+    for (uint32_t number = 1; heads && number < LEVEL_NUMBERS; number++) {
         count += paths[number] != NULL;
         highest = paths[number] ? number : highest;
     }
@@ -112,7 +117,7 @@ static bool load_siblings(loader *l) {
         inform("warning: %s", warning.message);
     }
     for (uint32_t number = 0; number < LEVEL_NUMBERS; number++) {
-        ok = ok && (!number || !paths[number] || load_file(l, paths[number], false));
+        ok = ok && (!heads || !number || !paths[number] || load_file(l, paths[number], false));
         free(paths[number]);
     }
     return ok;
@@ -125,7 +130,7 @@ bool asset_load(const asset_def *def, asset *a, problem *p) {
     for (uint32_t i = 0; ok && i < def->level_path_count; i++)
         ok = load_file(&l, def->level_paths[i], false);
     uint32_t number;
-    if (ok && a->level_count == 1 && level_file_number(def->path, &number) && number == 0)
+    if (ok && a->level_count == 1 && (!level_file_number(def->path, &number) || number == 0))
         ok = load_siblings(&l);
     palette_finish(&l.palette, a);
     a->has_colors = a->has_colors || a->texture_count > 0;
@@ -143,6 +148,11 @@ void asset_destroy(asset *a) {
 }
 
 bool asset_has_model_ending(const char *path) {
+    static const char *const others[] = {".dae",  ".blend", ".max", ".usd", ".usda", ".usdc",
+                                         ".usdz", ".abc",   ".x3d", ".3mf", ".step", ".stp"};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (text_ends_with(path, others[i]))
+            return true;
     return find_format(path) != NULL;
 }
 

@@ -58,7 +58,7 @@ typedef struct asset {
 bool asset_load(const asset_def *def, asset *a, problem *p);
 void asset_destroy(asset *a);
 
-/* Whether the name has the ending of a format that can be read. */
+/* Whether the name has the ending of a model, in a format that can be read or one that is refused by name. */
 bool asset_has_model_ending(const char *path);
 
 /* Whether the file is Name_LOD1 or later, with the Name_LOD0 that it belongs to beside it. */

@@ -35,6 +35,16 @@ static bool match_file(const char *name, level_name *found) {
     return false;
 }
 
+/* A file without a number stands for level 0. */
+static bool match_any_file(const char *name, level_name *found) {
+    if (match_file(name, found))
+        return true;
+    const char *dot = strrchr(name, '.');
+    size_t length = dot ? (size_t)(dot - name) : 0;
+    *found = (level_name){length, length, 0};
+    return length > 0;
+}
+
 bool level_file_number(const char *path, uint32_t *number) {
     level_name found;
     if (!match_file(path_name(path), &found))
@@ -43,8 +53,11 @@ bool level_file_number(const char *path, uint32_t *number) {
     return true;
 }
 
-/* Of names that differ only in case, one with the model's own spelling wins, and then the first in byte order. */
+/* Name_LOD0 wins over Name. Of names that differ only in case, one with the model's own spelling wins, and then the
+ * first in byte order. */
 static bool is_better(const char *name, const char *rival, const char *own, size_t stem_length) {
+    if ((name[stem_length] == '.') != (rival[stem_length] == '.'))
+        return rival[stem_length] == '.';
     bool exact = strncmp(name, own, stem_length) == 0, rival_exact = strncmp(rival, own, stem_length) == 0;
     return exact != rival_exact ? exact : strcmp(name, rival) < 0;
 }
@@ -56,12 +69,12 @@ bool level_files_find(const char *path, char *paths[LEVEL_NUMBERS]) {
     char other[PATH_SIZE];
     snprintf(other, sizeof other, "%.*s.", folder_length, path);
     level_name own, found;
-    DIR *folder = match_file(name, &own) ? opendir(other) : NULL;
+    DIR *folder = match_any_file(name, &own) ? opendir(other) : NULL;
     if (!folder)
         return true;
     bool ok = true;
     for (const struct dirent *entry; ok && (entry = readdir(folder));) {
-        if (!match_file(entry->d_name, &found) || found.stem_length != own.stem_length ||
+        if (!match_any_file(entry->d_name, &found) || found.stem_length != own.stem_length ||
             strncasecmp(entry->d_name, name, own.stem_length) != 0 ||
             strcasecmp(entry->d_name + found.end, name + own.end) != 0)
             continue;

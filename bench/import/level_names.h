@@ -19,8 +19,8 @@ bool level_name_find(const char *name, size_t length, level_name *found);
 /* The number of a file named Name_LODn.ext, or false for any other name. */
 bool level_file_number(const char *path, uint32_t *number);
 
-/* Sets paths[n] for each Name_LODn.ext beside this one, in any case, and the rest to NULL. The caller frees them, even
- * if this fails for lack of memory. */
+/* Sets paths[n] for each Name_LODn.ext beside this one, in any case, and the rest to NULL. Name.ext stands in for a
+ * missing Name_LOD0.ext. The caller frees them, even if this fails for lack of memory. */
 bool level_files_find(const char *path, char *paths[LEVEL_NUMBERS]);
 
 #endif

@@ -1,9 +1,13 @@
 #include "platform/context.h"
 
+#include <math.h>
 #include <string.h>
 
 #include <SDL.h>
 #include <glad/gl.h>
+
+#include "base/clock.h"
+#include "stats/frame_stats.h"
 
 static bool refuse(const char *reason, problem *p) {
     return FAIL(p, STATUS_MACHINE,
@@ -33,9 +37,31 @@ static bool start_video(bool visible, problem *p) {
     bool started = SDL_Init(SDL_INIT_VIDEO) == 0;
     const char *driver = started ? SDL_GetCurrentVideoDriver() : "";
     if (visible && (!started || strcmp(driver, "offscreen") == 0 || strcmp(driver, "dummy") == 0))
-        return FAIL(p, STATUS_MACHINE, "--window needs a display, and there is none; leave it out to run headless");
+        return FAIL(p, STATUS_MACHINE,
+                    "a window needs a display, and there is none; a run without --window, and shot, need none");
     /* The driver stays loaded until the process ends. Unloading it orphans its globals, and leak checks blame us. */
     return (started && SDL_GL_LoadLibrary(NULL) == 0) || refuse(SDL_GetError(), p);
+}
+
+bool swaps_follow_display(double *seconds, size_t count, double refresh_rate) {
+    stats_sort(seconds, count);
+    return fabs(seconds[count / 2] * (refresh_rate > 0 ? refresh_rate : 60) - 1) < 0.1;
+}
+
+/* A driver's control panel can force it while the driver says that it is off, so some empty frames are timed too. */
+static bool forces_vsync(const context *c) {
+    SDL_GL_SetSwapInterval(0);
+    double seconds[9];
+    for (size_t i = 0; i < COUNT_OF(seconds); i++) {
+        int64_t start = clock_ns();
+        glClear(GL_COLOR_BUFFER_BIT);
+        SDL_GL_SwapWindow(c->window);
+        glFinish();
+        seconds[i] = clock_seconds_since(start);
+    }
+    SDL_DisplayMode mode = {0};
+    SDL_GetWindowDisplayMode(c->window, &mode);
+    return SDL_GL_GetSwapInterval() != 0 || swaps_follow_display(seconds, COUNT_OF(seconds), mode.refresh_rate);
 }
 
 bool context_create(bool visible, uint32_t width, uint32_t height, context *c, problem *p) {
@@ -53,8 +79,7 @@ bool context_create(bool visible, uint32_t width, uint32_t height, context *c, p
         return refuse(SDL_GetError(), p);
     if (!gladLoadGL(find_function) || !GLAD_GL_VERSION_4_5)
         return refuse("the driver's is older", p);
-    if (visible && SDL_GL_SetSwapInterval(0) != 0)
-        inform("warning: the driver has no control over vsync, so frames in the window may wait for the display");
+    c->waits_for_display = visible && forces_vsync(c);
     c->renderer = (const char *)glGetString(GL_RENDERER);
     c->gl_version = (const char *)glGetString(GL_VERSION);
     c->software = is_software(c->renderer);
@@ -81,6 +106,10 @@ void context_present(const context *c, uint32_t framebuffer, uint32_t width, uin
 
 bool context_closed(const context *c) {
     return c->visible && SDL_QuitRequested();
+}
+
+bool context_minimised(const context *c) {
+    return c->visible && SDL_GetWindowFlags(c->window) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN);
 }
 
 bool context_check(problem *p) {

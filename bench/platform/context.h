@@ -9,6 +9,7 @@ typedef struct context {
     void *gl;
     bool visible;
     bool software;
+    bool waits_for_display; /* The driver forces vsync. */
     const char *renderer, *gl_version;
 } context;
 
@@ -21,6 +22,12 @@ void context_present(const context *c, uint32_t framebuffer, uint32_t width, uin
 
 /* Handles the window's events, and returns whether the user has closed it. */
 bool context_closed(const context *c);
+
+/* As of the last context_closed. */
+bool context_minimised(const context *c);
+
+/* Whether the times of empty frames, which it sorts, are a display's period. A rate of 0 is unknown. */
+bool swaps_follow_display(double *seconds, size_t count, double refresh_rate);
 
 /* Whether OpenGL has reported no error since the last check. */
 bool context_check(problem *p);

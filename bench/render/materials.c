@@ -11,7 +11,8 @@ enum {
     TWO_SIDED = 1,
     TEXTURED = 2,
     MASKED = 4,
-    TERRAIN = 8
+    TERRAIN = 8,
+    PAINTED = 16
 };
 /* As in the fragment shaders. */
 enum {
@@ -31,11 +32,12 @@ static uint32_t style_of(const scene_material *whole) {
 
 static bool create_programs(materials *m, uint32_t style, problem *p) {
     for (uint32_t flags = 0; flags < DRAW_VARIANTS; flags++) {
-        char defines[160];
-        snprintf(defines, sizeof defines, "%s%s%s%s%s%s%s", m->in_space ? "#define SPACE\n" : "",
-                 style & TERRAIN ? "#define TERRAIN\n" : "", flags & LOD_DRAW_MORPH ? "#define MORPH\n" : "",
-                 flags & LOD_DRAW_FADE ? "#define FADE\n" : "", style & TWO_SIDED ? "#define TWO_SIDED\n" : "",
-                 style & TEXTURED ? "#define TEXTURED\n" : "", style & MASKED ? "#define MASKED\n" : "");
+        char defines[192];
+        snprintf(defines, sizeof defines, "%s%s%s%s%s%s%s%s", style & PAINTED ? "#define PAINTED\n" : "",
+                 m->in_space ? "#define SPACE\n" : "", style & TERRAIN ? "#define TERRAIN\n" : "",
+                 flags & LOD_DRAW_MORPH ? "#define MORPH\n" : "", flags & LOD_DRAW_FADE ? "#define FADE\n" : "",
+                 style & TWO_SIDED ? "#define TWO_SIDED\n" : "", style & TEXTURED ? "#define TEXTURED\n" : "",
+                 style & MASKED ? "#define MASKED\n" : "");
         if (!program_create("object.vert.glsl", style & TERRAIN ? "terrain.frag.glsl" : "object.frag.glsl", defines,
                             &m->programs[style][flags], p))
             return false;
@@ -84,6 +86,10 @@ bool materials_create(const scene_palette *source, bool in_space, materials *m, 
     return true;
 }
 
+bool materials_allow_paint(materials *m, problem *p) {
+    return create_programs(m, PAINTED, p) && create_programs(m, PAINTED | TWO_SIDED, p);
+}
+
 void materials_destroy(materials *m) {
     if (!m->textures)
         return;
@@ -96,20 +102,20 @@ void materials_destroy(materials *m) {
     *m = (materials){0};
 }
 
-void materials_bind(const materials *m, const lod_draw *draw) {
+void materials_bind(const materials *m, const lod_draw *draw, bool painted) {
     const scene_material *whole = &m->palette->materials[draw->material];
     const asset_material *material = &whole->base;
-    uint32_t style = style_of(whole);
+    uint32_t style = painted ? PAINTED | (style_of(whole) & TWO_SIDED) : style_of(whole);
     glUseProgram(m->programs[style][draw->flags]);
     (style & TWO_SIDED ? glDisable : glEnable)(GL_CULL_FACE);
     if (style & MASKED)
         glUniform1f(CUTOFF_LOCATION, material->alpha_cutoff);
-    if (whole->terrain) {
+    if (style & TERRAIN) {
         glUniform4fv(BANDS_LOCATION, TERRAIN_MAX_BANDS, whole->terrain->bands[0]);
         glUniform3fv(CLIFF_LOCATION, 1, whole->terrain->cliff_color);
         glUniform2f(DETAIL_LOCATION, whole->terrain->detail, whole->terrain->bump);
     }
-    if (material->texture != ASSET_NONE) {
+    if (style & (TEXTURED | TERRAIN)) {
         glBindTextureUnit(0, m->textures[material->texture]);
         glBindSampler(0, m->samplers[material->wrap[0]][material->wrap[1]]);
     }

@@ -6,7 +6,7 @@
 
 enum {
     DRAW_VARIANTS = (LOD_DRAW_MORPH | LOD_DRAW_FADE) + 1,
-    MATERIAL_STYLES = 9, /* Two-sided, textured and masked, each or not; and terrain. */
+    MATERIAL_STYLES = 18, /* Two-sided, textured and masked, each or not; terrain; and paint, of one side or two. */
     WRAP_MODES = ASSET_MIRROR + 1
 };
 
@@ -22,7 +22,11 @@ typedef struct materials {
 bool materials_create(const scene_palette *source, bool in_space, materials *m, problem *p);
 void materials_destroy(materials *m);
 
-/* Sets the program, texture and culling for a draw. */
-void materials_bind(const materials *m, const lod_draw *draw);
+/* Makes the programs for `painted`. */
+bool materials_allow_paint(materials *m, problem *p);
+
+/* Sets the program, texture and culling for a draw. One that is painted has its instances' tints and no other colour.
+ */
+void materials_bind(const materials *m, const lod_draw *draw, bool painted);
 
 #endif

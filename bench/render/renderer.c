@@ -64,6 +64,15 @@ static void copy_list(const layout *objects, const camera *c, const store *s, co
     }
 }
 
+static void paint_list(const renderer *r, const store *s, const lod_draw_list *list) {
+    for (const lod_draw *draw = list->draws; draw < list->draws + list->draw_count; draw++) {
+        for (uint32_t i = draw->first_instance; i < draw->first_instance + draw->instance_count; i++) {
+            tint color = r->paint(r->paint_context, draw, &list->instances[i]);
+            memcpy(s->instances[s->turn * s->max_instances + i].tint, color.rgba, sizeof color.rgba);
+        }
+    }
+}
+
 static bool same_state(const lod_draw *a, const lod_draw *b) {
     return a->geometry == b->geometry && a->flags == b->flags && a->material == b->material;
 }
@@ -86,7 +95,7 @@ static void draw_objects(const renderer *r, const store *s, const lod_draw_list 
         const lod_draw *draw = &list->draws[first];
         while (end < list->draw_count && same_state(draw, &list->draws[end]))
             end++;
-        materials_bind(&r->materials, draw);
+        materials_bind(&r->materials, draw, r->paint != NULL);
         store_bind(s, draw->geometry);
         if (!r->def.instancing) {
             draw_singly(s, draw, end - first);
@@ -116,14 +125,21 @@ void renderer_draw(renderer *r, const camera *c, store *s, const lod_draw_list *
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, r->uniform_buffers[turn]);
     glClear(GL_DEPTH_BUFFER_BIT); /* The backdrop leaves no pixel unpainted. */
     copy_list(r->def.layout, c, s, list);
+    if (r->paint)
+        paint_list(r, s, list);
+    if (r->wireframe)
+        glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
     if (r->primitive_query)
         glBeginQuery(GL_PRIMITIVES_GENERATED, r->primitive_query);
     draw_objects(r, s, list);
     if (r->primitive_query)
         glEndQuery(GL_PRIMITIVES_GENERATED);
+    if (r->wireframe)
+        glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     s->turn = (s->turn + 1) % MAX_IN_FLIGHT;
     draw_backdrop(r);
-    context_present(r->def.context, r->framebuffer, r->def.width, r->def.height);
+    if (!r->keeps_frames)
+        context_present(r->def.context, r->target.framebuffer, r->def.width, r->def.height);
     r->fences[turn] = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     glFlush();
 }
@@ -137,25 +153,17 @@ void renderer_wait(renderer *r, uint32_t unfinished) {
     }
 }
 
-static bool create_framebuffer(renderer *r, problem *p) {
-    static const GLenum formats[2] = {GL_RGBA8, GL_DEPTH_COMPONENT32F},
-                        points[2] = {GL_COLOR_ATTACHMENT0, GL_DEPTH_ATTACHMENT};
-    GLsizei width = (GLsizei)r->def.width, height = (GLsizei)r->def.height;
-    glCreateFramebuffers(1, &r->framebuffer);
-    glCreateRenderbuffers(2, r->attachments);
-    for (int i = 0; i < 2; i++) {
-        glNamedRenderbufferStorage(r->attachments[i], formats[i], width, height);
-        glNamedFramebufferRenderbuffer(r->framebuffer, points[i], GL_RENDERBUFFER, r->attachments[i]);
-    }
-    glBindFramebuffer(GL_FRAMEBUFFER, r->framebuffer);
-    glViewport(0, 0, width, height);
-    return (glGetError() == GL_NO_ERROR && glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE) ||
-           FAIL(p, STATUS_MACHINE, "OpenGL cannot make a %dx%d framebuffer; try a smaller --size", width, height);
+bool renderer_resize(renderer *r, uint32_t width, uint32_t height, problem *p) {
+    renderer_wait(r, 0);
+    r->def.width = width;
+    r->def.height = height;
+    return render_target_size(&r->target, width, height, p);
 }
 
 static bool create_programs(renderer *r, problem *p) {
     bool in_space = r->def.environment->space > 0;
-    if (!materials_create(r->def.palette, in_space, &r->materials, p))
+    if (!materials_create(r->def.palette, in_space, &r->materials, p) ||
+        (r->def.context->visible && !materials_allow_paint(&r->materials, p)))
         return false;
     if (in_space)
         return program_create("sky.vert.glsl", "stars.frag.glsl", "#define SPACE\n", &r->sky_program, p);
@@ -165,7 +173,7 @@ static bool create_programs(renderer *r, problem *p) {
 
 bool renderer_create(const renderer_def *def, renderer *r, problem *p) {
     *r = (renderer){.def = *def};
-    if (!create_framebuffer(r, p) || !create_programs(r, p))
+    if (!renderer_resize(r, def->width, def->height, p) || !create_programs(r, p))
         return false;
     glCreateVertexArrays(1, &r->empty_vertex_array);
     glCreateBuffers(MAX_IN_FLIGHT, r->uniform_buffers);
@@ -182,7 +190,7 @@ bool renderer_create(const renderer_def *def, renderer *r, problem *p) {
 }
 
 void renderer_destroy(renderer *r) {
-    if (!r->framebuffer)
+    if (!r->target.framebuffer)
         return;
     renderer_wait(r, 0);
     glUseProgram(0);
@@ -191,8 +199,7 @@ void renderer_destroy(renderer *r) {
     glDeleteProgram(r->sky_program);
     glDeleteBuffers(MAX_IN_FLIGHT, r->uniform_buffers);
     glDeleteVertexArrays(1, &r->empty_vertex_array);
-    glDeleteFramebuffers(1, &r->framebuffer);
-    glDeleteRenderbuffers(2, r->attachments);
+    render_target_destroy(&r->target);
     *r = (renderer){0};
 }
 
@@ -205,16 +212,6 @@ void renderer_shrink(const renderer *r, uint32_t divisor) {
 }
 
 bool renderer_read(renderer *r, image *picture, problem *p) {
-    if (!picture->pixels && !image_create(r->def.width, r->def.height, picture, p))
-        return false;
     renderer_wait(r, 0);
-    glReadPixels(0, 0, (GLsizei)r->def.width, (GLsizei)r->def.height, GL_RGBA, GL_UNSIGNED_BYTE, picture->pixels);
-    for (size_t top = 0, bottom = picture->height - 1; top < bottom; top++, bottom--) {
-        for (size_t x = 0; x < picture->width; x++) {
-            pixel moved = picture->pixels[top * picture->width + x];
-            picture->pixels[top * picture->width + x] = picture->pixels[bottom * picture->width + x];
-            picture->pixels[bottom * picture->width + x] = moved;
-        }
-    }
-    return context_check(p);
+    return render_target_read(&r->target, picture, p);
 }

@@ -3,9 +3,10 @@
 #define RENDER_RENDERER_H
 
 #include "platform/context.h"
-#include "quality/image.h"
+
 #include "render/materials.h"
 #include "render/store.h"
+#include "render/target.h"
 #include "scene/layout.h"
 
 typedef struct renderer_def {
@@ -19,7 +20,7 @@ typedef struct renderer_def {
 
 typedef struct renderer {
     renderer_def def; /* What it points to must outlive the renderer. */
-    uint32_t framebuffer, attachments[2];
+    render_target target;
     materials materials;
     uint32_t ground_program, sky_program;
     uint32_t uniform_buffers[MAX_IN_FLIGHT], empty_vertex_array;
@@ -27,11 +28,18 @@ typedef struct renderer {
     void *fences[MAX_IN_FLIGHT];
     uint64_t submitted, finished; /* Frames. */
     uint32_t primitive_query;     /* If not 0, a GL_PRIMITIVES_GENERATED query to run over each frame's objects. */
+    /* For the viewer. */
+    bool keeps_frames; /* They are not shown in the window. */
+    bool wireframe;
+    tint (*paint)(const void *context, const lod_draw *draw, const lod_instance *instance); /* In place of materials. */
+    const void *paint_context;
 } renderer;
 
 /* Destroy the renderer even if this fails. */
 bool renderer_create(const renderer_def *def, renderer *r, problem *p);
 void renderer_destroy(renderer *r);
+
+bool renderer_resize(renderer *r, uint32_t width, uint32_t height, problem *p);
 
 /* Submits a frame and returns without waiting for it. Allocates nothing. */
 void renderer_draw(renderer *r, const camera *c, store *s, const lod_draw_list *list);

@@ -22,6 +22,8 @@ typedef struct stored_geometry {
     GLuint vertex_array;
     GLuint buffers[3]; /* Vertices, indices and morph targets. */
     int64_t bytes;
+    uint32_t index_count;
+    bool morphs;
     uint32_t next_free;
     bool held; /* Retired while the store was holding. */
 } stored_geometry;
@@ -95,8 +97,15 @@ static bool grow(store *s) {
     return true;
 }
 
-static void retire(void *user, uint32_t handle) {
-    store *s = user;
+static bool has(const store *s, uint32_t handle) {
+    return handle < s->capacity && s->geometries[handle].vertex_array;
+}
+
+void store_retire(store *s, uint32_t handle) {
+    if (!has(s, handle)) {
+        s->fault = "it retired a geometry that it does not have";
+        return;
+    }
     stored_geometry *g = &s->geometries[handle];
     g->held = s->holding;
     if (g->held)
@@ -108,14 +117,26 @@ static void retire(void *user, uint32_t handle) {
     s->first_free = handle;
 }
 
-static lod_status add(void *user, const lod_geometry *geometry, uint32_t *handle) {
-    store *s = user;
+static bool is_whole(const lod_mesh *mesh) {
+    uint32_t highest = 0;
+    for (uint32_t i = 0; mesh->indices && i < mesh->index_count; i++)
+        highest = mesh->indices[i] > highest ? mesh->indices[i] : highest;
+    return mesh->vertices && mesh->indices && mesh->index_count && highest < mesh->vertex_count;
+}
+
+lod_status store_add(store *s, const lod_geometry *geometry, uint32_t *handle) {
+    if (!is_whole(&geometry->mesh)) {
+        s->fault = "it added a geometry that is empty, or has an index past its last vertex";
+        return LOD_INVALID;
+    }
     if (s->first_free == s->capacity && !grow(s))
         return LOD_NO_MEMORY;
     *handle = s->first_free;
     stored_geometry *g = &s->geometries[*handle];
     s->first_free = g->next_free;
     const lod_mesh *mesh = &geometry->mesh;
+    g->index_count = mesh->index_count;
+    g->morphs = geometry->morph_targets != NULL;
     glCreateVertexArrays(1, &g->vertex_array);
     g->buffers[0] = upload(g, mesh->vertices, mesh->vertex_count * sizeof(lod_vertex));
     g->buffers[1] = upload(g, mesh->indices, mesh->index_count * sizeof(uint32_t));
@@ -132,12 +153,19 @@ static lod_status add(void *user, const lod_geometry *geometry, uint32_t *handle
     /* Asking stalls a threaded driver, so once frames have begun, errors wait for the check at the end of the lap. */
     if (ok && (s->instance_buffer || glGetError() == GL_NO_ERROR))
         return LOD_OK;
-    retire(s, *handle);
+    store_retire(s, *handle);
     return LOD_NO_MEMORY;
 }
 
-lod_sink store_sink(store *s) {
-    return (lod_sink){add, retire, s};
+const char *store_judge(const store *s, const lod_draw *draw) {
+    if (!has(s, draw->geometry))
+        return "there is no such geometry";
+    const stored_geometry *g = &s->geometries[draw->geometry];
+    if ((uint64_t)draw->first_index + draw->index_count > g->index_count || draw->index_count % 3)
+        return "its range is out of bounds, or is not of whole triangles";
+    if (draw->flags > (LOD_DRAW_MORPH | LOD_DRAW_FADE) || (draw->flags & LOD_DRAW_MORPH && !g->morphs))
+        return "it has an unknown flag, or morphs a geometry that has no targets";
+    return NULL;
 }
 
 static void *create_stream(store *s, GLuint *buffer, size_t part_bytes) {
@@ -162,7 +190,7 @@ void store_hold(store *s, bool hold) {
     s->holding = hold;
     for (uint32_t handle = 0; !hold && handle < s->capacity; handle++)
         if (s->geometries[handle].held)
-            retire(s, handle);
+            store_retire(s, handle);
 }
 
 lod_status store_reserve(store *s, uint32_t max_draws, uint32_t max_instances) {
@@ -191,6 +219,10 @@ void store_bind(const store *s, uint32_t handle) {
 }
 
 void store_destroy(store *s) {
+    s->holding = false;
+    for (uint32_t handle = 0; handle < s->capacity; handle++)
+        if (has(s, handle))
+            store_retire(s, handle);
     delete_streams(s);
     free(s->geometries);
     *s = (store){0};

@@ -31,9 +31,15 @@ typedef struct store {
     uint32_t max_instances, max_draws;
     uint32_t turn; /* The part that the next list goes into. */
     bool holding;
+    const char *fault; /* How a method misused it; or NULL. */
 } store;
 
-lod_sink store_sink(store *s);
+/* As a lod_sink's two functions. */
+lod_status store_add(store *s, const lod_geometry *geometry, uint32_t *handle);
+void store_retire(store *s, uint32_t handle);
+
+/* What is wrong with a draw's geometry, range or flags; or NULL. */
+const char *store_judge(const store *s, const lod_draw *draw);
 
 /* Makes the buffers, or makes them again, for lists up to this long. */
 lod_status store_reserve(store *s, uint32_t max_draws, uint32_t max_instances);
@@ -47,7 +53,6 @@ void store_hold(store *s, bool hold);
 /* Binds a geometry, and the buffers that the instances and commands are in. */
 void store_bind(const store *s, uint32_t handle);
 
-/* All its geometry must have been retired. */
 void store_destroy(store *s);
 
 #endif

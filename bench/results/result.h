@@ -29,6 +29,14 @@ typedef struct method_quality {
     char image_stem[64]; /* Of that frame's files; empty if they were not saved. */
 } method_quality;
 
+#define RESULT_HONEST_RATIO 1.25 /* The most that a measured error may be over the one claimed. */
+
+/* A plug-in's claims against the yardstick, at the worst of some meshes that it drew. */
+typedef struct error_check {
+    uint32_t samples;
+    double worst_ratio, claimed, measured;
+} error_check;
+
 typedef struct sample {
     int64_t frame_ns, lod_ns;
     uint64_t triangles, upload_bytes;
@@ -45,6 +53,7 @@ typedef struct method_result {
     uint64_t work_hash; /* Of the first lap. */
     bool laps_differ;
     method_quality quality;
+    error_check error_check;
     double geometry_share; /* Negative until it is estimated. */
     sample *samples;       /* Lap after lap. */
 } method_result;
@@ -53,6 +62,7 @@ typedef struct method_result {
 typedef struct result {
     bool complete;
     bool compared;
+    bool was_minimised;
     bool searched; /* For equal quality. Then the next holds the mean FLIP of the candidate and of the baseline. */
     double search_flips[2];
     double other_cpu_share; /* Of all cores, during the laps. */

@@ -66,16 +66,21 @@ static json_t *method_to_json(const result *r, const method_result *m) {
     json_t *ms = json_pack("{sf sf sf sf sf}", "frame", s.raw.mean_ms, "lod", s.lod_ms, "p50", s.raw.p50_ms, "p99",
                            s.raw.p99_ms, "p999", s.raw.p999_ms);
     json_t *triangles = json_pack("{sf sI}", "mean", s.triangles, "max", (json_int_t)s.max_triangles);
-    return json_pack(
-        "{ss ss ss sO sI sf so so* so so sf sI sI sI sf sf ss? sb so* so* so* so}", "name", m->name, "spec", m->spec,
-        "label", m->label, "options", m->options, "frames", (json_int_t)r->frame_count, "pixel_error", m->pixel_error,
-        "fps", rates_to_json(&s.raw), "steady_fps", s.steady.avg_fps > 0 ? rates_to_json(&s.steady) : NULL, "ms", ms,
-        "triangles", triangles, "draws", s.draws, "upload_bytes", (json_int_t)s.lap_upload_bytes, "memory_bytes",
-        (json_int_t)m->memory_bytes, "build_peak_bytes", (json_int_t)m->build_peak_bytes, "build_ms", m->build_ms,
-        "measure_ms", m->measure_ms, "work_hash", r->frame_count >= r->lap_frames ? hash_text(m->work_hash).text : NULL,
-        "repeatable", !m->laps_differ, "quality", m->quality.judged ? quality_to_json(&m->quality) : NULL,
-        "geometry_share", m->geometry_share >= 0 ? json_real(m->geometry_share) : NULL, "time_ratio",
-        findings_time_ratio(r, m), "hitches", findings_hitches(r, m));
+    return json_pack("{ss ss ss sO sI sf so so* so so sf sI sI sI sf sf ss? sb so* so* so* so so*}", "name", m->name,
+                     "spec", m->spec, "label", m->label, "options", m->options, "frames", (json_int_t)r->frame_count,
+                     "pixel_error", m->pixel_error, "fps", rates_to_json(&s.raw), "steady_fps",
+                     s.steady.avg_fps > 0 ? rates_to_json(&s.steady) : NULL, "ms", ms, "triangles", triangles, "draws",
+                     s.draws, "upload_bytes", (json_int_t)s.lap_upload_bytes, "memory_bytes",
+                     (json_int_t)m->memory_bytes, "build_peak_bytes", (json_int_t)m->build_peak_bytes, "build_ms",
+                     m->build_ms, "measure_ms", m->measure_ms, "work_hash",
+                     r->frame_count >= r->lap_frames ? hash_text(m->work_hash).text : NULL, "repeatable",
+                     !m->laps_differ, "quality", m->quality.judged ? quality_to_json(&m->quality) : NULL,
+                     "geometry_share", m->geometry_share >= 0 ? json_real(m->geometry_share) : NULL, "time_ratio",
+                     findings_time_ratio(r, m), "hitches", findings_hitches(r, m), "error_check",
+                     m->error_check.samples ? json_pack("{sI sf sb}", "samples", (json_int_t)m->error_check.samples,
+                                                        "worst_ratio", m->error_check.worst_ratio, "honest",
+                                                        m->error_check.worst_ratio <= RESULT_HONEST_RATIO)
+                                            : NULL);
 }
 
 /* Every method has as many frames as the first. */

@@ -37,8 +37,10 @@ uint32_t lap_rule_laps(const lap_rule *rule, double fastest_seconds, double tota
 }
 
 static bool may_go_on(const runner *r, problem *p) {
-    if (context_closed(r->def.stages[0].def.renderer->def.context))
+    const context *window = r->def.stages[0].def.renderer->def.context;
+    if (context_closed(window))
         interrupt_request(r->def.interrupt);
+    r->def.result->was_minimised |= context_minimised(window);
     return interrupt_check(r->def.interrupt, p);
 }
 
@@ -213,5 +215,8 @@ bool runner_run(const runner_def *def, problem *p) {
     if (ok)
         note_short_methods(&r);
     note_other_processes(def->result, before);
+    if (def->result->was_minimised)
+        result_add_note(def->result->notes, "The window was minimised during the run. It was still drawn at --size, "
+                                            "but a driver may then skip or delay showing it.");
     return ok;
 }

@@ -65,6 +65,8 @@ static bool read_levels(const reader *r, scene_file *file) {
     file->height_count = (uint32_t)json_array_size(heights.json);
     if (!read_floats(r, "screen_heights", (range){1e-4, 1e4, false}, file->height_count, file->screen_heights))
         return false;
+    if (file->height_count && file->screen_heights[0] < 1)
+        inform("warning: \"screen_heights\" are percentages, and these are all under 1%%; 60 means 0.6 of the picture");
     for (uint32_t i = 0; i < file->height_count; i++) {
         file->screen_heights[i] /= 100;
         if (i > 0 && file->screen_heights[i] >= file->screen_heights[i - 1])
@@ -88,6 +90,8 @@ static bool read_origin(const reader *r, scene_file *file) {
 
 static bool read_file(const reader *r, scene_file *file) {
     const char *up = "y";
+    if (json_object_get(r->json, "path"))
+        return READER_FAIL(r, "path", "unknown key \"path\"; did you mean \"file\"?");
     if (json_object_get(r->json, "generator"))
         return READER_FAIL(r, "generator", "a mesh has either \"file\" or \"generator\", not both");
     if (!reader_check_keys(r, KEYS("file"), KEYS("up", "size", "origin", "lods", "screen_heights")) ||
@@ -115,7 +119,8 @@ bool meshes_read(const reader *root, scene *s) {
         scene_mesh *mesh = &s->meshes[s->mesh_count++];
         mesh->name = name;
         if (!read_child(&table, name, JSON_OBJECT, &entry) ||
-            !(json_object_get(value, "file") ? read_file(&entry, &mesh->file) : read_generated(&entry, mesh)))
+            !(json_object_get(value, "file") || json_object_get(value, "path") ? read_file(&entry, &mesh->file)
+                                                                               : read_generated(&entry, mesh)))
             return false;
     }
     return read_reference(root, "model_replaces", table.json, "mesh", &s->model_mesh);

@@ -9,32 +9,57 @@ static void *duplicate(const void *items, size_t bytes) {
 }
 
 static void retire(void *user, uint32_t handle) {
+    if (handle >= ((capture *)user)->count)
+        return;
     lod_geometry *g = &((capture *)user)->geometries[handle];
     free((void *)g->morph_targets);
     lod_mesh_destroy(NULL, &g->mesh);
     g->morph_targets = NULL;
 }
 
-static lod_status add(void *user, const lod_geometry *geometry, uint32_t *handle) {
-    capture *c = user;
-    lod_geometry *geometries = realloc(c->geometries, (c->count + 1) * sizeof *geometries);
-    if (!geometries)
-        return LOD_NO_MEMORY;
-    c->geometries = geometries;
-    *handle = c->count++;
-    lod_geometry *g = &geometries[*handle];
+lod_status capture_keep(capture *c, const lod_geometry *geometry, uint32_t handle) {
+    if (handle >= c->count) {
+        lod_geometry *geometries = realloc(c->geometries, ((size_t)handle + 1) * sizeof *geometries);
+        if (!geometries)
+            return LOD_NO_MEMORY;
+        c->geometries = geometries;
+        while (c->count <= handle)
+            geometries[c->count++] = (lod_geometry){0};
+    }
+    retire(c, handle);
+    lod_geometry *g = &c->geometries[handle];
     *g = *geometry;
     g->mesh.vertices = duplicate(g->mesh.vertices, g->mesh.vertex_count * sizeof(lod_vertex));
     g->mesh.indices = duplicate(g->mesh.indices, g->mesh.index_count * sizeof(uint32_t));
     g->morph_targets = duplicate(g->morph_targets, g->mesh.vertex_count * sizeof(lod_vertex));
     if (g->mesh.vertices && g->mesh.indices && (g->morph_targets || !geometry->morph_targets))
         return LOD_OK;
-    retire(c, *handle);
+    retire(c, handle);
     return LOD_NO_MEMORY;
+}
+
+static lod_status add(void *user, const lod_geometry *geometry, uint32_t *handle) {
+    *handle = ((capture *)user)->count;
+    return capture_keep(user, geometry, *handle);
 }
 
 lod_sink capture_sink(capture *c) {
     return (lod_sink){add, retire, c};
+}
+
+bool capture_holds(const capture *c, const lod_draw_list *list) {
+    bool holds = list->draw_count && list->draws && list->instances;
+    for (uint32_t i = 0; holds && i < list->draw_count; i++) {
+        const lod_draw *draw = &list->draws[i];
+        const lod_geometry *g = draw->geometry < c->count ? &c->geometries[draw->geometry] : NULL;
+        holds = g && (uint64_t)draw->first_index + draw->index_count <= g->mesh.index_count &&
+                draw->index_count % 3 == 0 &&
+                (uint64_t)draw->first_instance + draw->instance_count <= list->instance_count &&
+                (g->morph_targets || !(draw->flags & LOD_DRAW_MORPH));
+        for (uint32_t at = 0; holds && at < draw->index_count; at++)
+            holds = g->mesh.indices[draw->first_index + at] < g->mesh.vertex_count;
+    }
+    return holds;
 }
 
 static void add_corners(const lod_geometry *g, const lod_draw *draw, float morph, lod_mesh *corners) {
@@ -73,6 +98,8 @@ lod_status capture_mesh(const capture *c, const lod_draw_list *list, uint32_t ob
 }
 
 void capture_destroy(capture *c) {
+    for (uint32_t handle = 0; handle < c->count; handle++)
+        retire(c, handle);
     free(c->geometries);
     *c = (capture){0};
 }

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "base/hash.h"
+#include "stage/plugin.h"
+
 const lod_option spec_common_options[SPEC_COMMON_COUNT] = {
     [SPEC_PIXEL_ERROR] = {.name = "pixel-error",
                           .initial = 1,
@@ -23,6 +26,12 @@ static char *cut(char *text, char separator) {
 static bool find_method(const char *name, spec *s, problem *p) {
     if (!*name)
         return FAIL(p, STATUS_BAD_INPUT, "a method's name is empty; is there a comma too many?");
+    if (plugin_is_path(name)) {
+        s->is_plugin = true;
+        s->def = lod_selector_def_default(plugin_load(name, &s->plugin_hash, p));
+        s->name = s->def.method ? s->def.method->name : NULL;
+        return s->name != NULL;
+    }
     name_search search = {.given = name};
     const lod_method *method = NULL;
     for (uint32_t i = 0; !method && lod_method_at(i); i++)
@@ -75,6 +84,9 @@ static bool parse_span(const char *text, size_t length, double pixel_error, spec
     memcpy(s->text, text, length);
     memcpy(s->label, text, length);
     char *next = cut(parts, ':');
+    text_make_printable(s->label);
+    if (strcmp(s->label, s->text) != 0 || strchr(s->text, '"'))
+        return FAIL(p, STATUS_BAD_INPUT, "a method must be plain UTF-8 without double quotes, unlike %s", s->label);
     if (!find_method(parts, s, p))
         return false;
     for (uint32_t given = 0; next;) {
@@ -119,8 +131,17 @@ bool spec_list_add_at(spec_list *list, const spec *original, double pixel_error,
     return spec_list_add(list, text, pixel_error, p);
 }
 
+json_t *spec_list_plugins(const spec_list *list) {
+    json_t *plugins = json_array();
+    for (const spec *s = list->specs; s < list->specs + list->count; s++)
+        if (s->is_plugin)
+            json_array_append_new(plugins, json_pack("{ss# ss}", "path", s->text, (int)strcspn(s->text, ":"), "hash",
+                                                     hash_text(s->plugin_hash).text));
+    return plugins;
+}
+
 bool spec_is_authored(const spec *s) {
-    for (uint32_t i = 0; i < s->def.method->option_count; i++) {
+    for (uint32_t i = 0; !s->is_plugin && i < s->def.method->option_count; i++) {
         const lod_option *option = &s->def.method->options[i];
         if (option->choices && strcmp(option->name, "source") == 0)
             return strcmp(option->choices[(size_t)s->def.setup.options[i]], "authored") == 0;

@@ -25,6 +25,8 @@ typedef struct spec {
     const char *name;     /* As given, so it may be the alias. */
     lod_selector_def def; /* With only the method and its options set. */
     double common[SPEC_COMMON_COUNT];
+    bool is_plugin;
+    uint64_t plugin_hash;
 } spec;
 
 typedef struct spec_list {
@@ -40,6 +42,9 @@ bool spec_list_add(spec_list *list, const char *text, double pixel_error, proble
 
 /* Appends a copy of a spec with this pixel error in place of its own. */
 bool spec_list_add_at(spec_list *list, const spec *original, double pixel_error, problem *p);
+
+/* The "path" and "hash" of each that is a plug-in. */
+json_t *spec_list_plugins(const spec_list *list);
 
 bool spec_is_authored(const spec *s);
 

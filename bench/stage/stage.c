@@ -1,10 +1,66 @@
 #include "stage/stage.h"
 
+#include <math.h>
+
 #include "base/hash.h"
 #include "platform/machine.h"
 
+static lod_status add_geometry(void *user, const lod_geometry *geometry, uint32_t *handle) {
+    stage *s = user;
+    lod_status status = store_add(&s->store, geometry, handle);
+    if (status != LOD_OK || !s->keeps_copies || capture_keep(&s->copies, geometry, *handle) == LOD_OK)
+        return status;
+    store_retire(&s->store, *handle);
+    return LOD_NO_MEMORY;
+}
+
+static void retire_geometry(void *user, uint32_t handle) {
+    store_retire(&((stage *)user)->store, handle);
+}
+
+/* The store knows more of what a method did wrong than the method's status does. */
+static bool check_method(const stage *s, lod_status status, const lod_error *error, problem *p) {
+    bool ok = s->store.fault ? FAIL(p, STATUS_BAD_INPUT, "%s", s->store.fault) : check_lod(status, error, p);
+    if (!ok && p->status == STATUS_BAD_INPUT)
+        problem_prefix(p, "%s", s->def.spec->label);
+    return ok;
+}
+
+/* For every method alike, so that a plug-in pays for nothing that the others do not. */
+static bool check_list(const stage *s, problem *p) {
+    const lod_draw_list *list = &s->list;
+    const world *w = s->def.world;
+    const char *label = s->def.spec->label;
+    if ((list->draw_count && !list->draws) || (list->instance_count && !list->instances))
+        return FAIL(p, STATUS_BAD_INPUT, "%s: its draw list lacks its draws or its instances", label);
+    for (uint32_t i = 0; i < list->draw_count; i++) {
+        const lod_draw *draw = &list->draws[i];
+        const char *fault = store_judge(&s->store, draw);
+        if ((uint64_t)draw->first_instance + draw->instance_count > list->instance_count)
+            fault = "its instances are out of bounds";
+        if (draw->material >= w->palette.material_count)
+            fault = "its material is out of bounds";
+        if (fault)
+            return FAIL(p, STATUS_BAD_INPUT, "%s: draw %u, of %u indices from %u in geometry %u: %s", label, i,
+                        draw->index_count, draw->first_index, draw->geometry, fault);
+    }
+    for (uint32_t i = 0; i < list->instance_count; i++) {
+        const lod_instance *instance = &list->instances[i];
+        if (instance->object >= w->layout.count ||
+            !(instance->morph >= 0 && instance->morph <= 1 && fabsf(instance->fade) <= 1))
+            return FAIL(p, STATUS_BAD_INPUT, "%s: instance %u has an object, a morph or a fade that is out of bounds",
+                        label, i);
+    }
+    return true;
+}
+
+void stage_drop_copies(stage *s) {
+    s->keeps_copies = false;
+    capture_destroy(&s->copies);
+}
+
 bool stage_create(const stage_def *def, stage *s, problem *p) {
-    *s = (stage){.def = *def, .store.meter = &s->meter};
+    *s = (stage){.def = *def, .store.meter = &s->meter, .keeps_copies = def->spec->is_plugin};
     const world *w = def->world;
     lod_selector_def selector = def->spec->def;
     selector.near_distance = w->scene->near_distance;
@@ -13,7 +69,7 @@ bool stage_create(const stage_def *def, stage *s, problem *p) {
     setup->models = (const lod_model *const *)w->models;
     setup->model_count = w->scene->mesh_count;
     setup->policy = def->policy;
-    setup->sink = store_sink(&s->store);
+    setup->sink = (lod_sink){add_geometry, retire_geometry, s};
     setup->allocator = meter_allocator(&s->meter);
     setup->parallel = machine_parallel();
     lod_error error;
@@ -21,7 +77,7 @@ bool stage_create(const stage_def *def, stage *s, problem *p) {
     lod_status status = lod_selector_create(&selector, &s->selector, &error);
     meter_charge_meshoptimizer(NULL);
     s->build_peak_bytes = meter_take_peak(&s->meter);
-    return check_lod(status, &error, p);
+    return check_method(s, status, &error, p);
 }
 
 bool stage_attach(stage *s, uint32_t frames, problem *p) {
@@ -40,6 +96,7 @@ bool stage_attach(stage *s, uint32_t frames, problem *p) {
 void stage_destroy(stage *s) {
     lod_selector_destroy(s->selector);
     s->selector = NULL;
+    stage_drop_copies(s);
     store_destroy(&s->store);
 }
 
@@ -51,15 +108,21 @@ bool stage_rewind(stage *s, problem *p) {
 }
 
 bool stage_select(stage *s, uint32_t frame, problem *p) {
-    const renderer_def *target = &s->def.renderer->def;
-    s->camera = route_camera(&s->def.world->scene->route, frame, s->frames);
+    camera c = route_camera(&s->def.world->scene->route, frame, s->frames);
     s->next_frame = frame + 1;
+    return stage_select_camera(s, &c, p);
+}
+
+bool stage_select_camera(stage *s, const camera *c, problem *p) {
+    const renderer_def *target = &s->def.renderer->def;
+    s->camera = *c;
     lod_view view = camera_view(&s->camera, target->width, target->height, s->pixel_error);
     view.whole_objects = s->whole_objects;
+    view.separate_clusters = s->separate_clusters;
     meter_charge_meshoptimizer(&s->meter);
     lod_status status = lod_selector_select(s->selector, &view, &s->list);
     meter_charge_meshoptimizer(NULL);
-    return check_lod(status == LOD_OK ? store_fit(&s->store, &s->list) : status, NULL, p);
+    return check_method(s, status, NULL, p) && check_list(s, p) && check_lod(store_fit(&s->store, &s->list), NULL, p);
 }
 
 bool stage_seek(stage *s, uint32_t frame, problem *p) {

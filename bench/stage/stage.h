@@ -3,6 +3,7 @@
 #define STAGE_STAGE_H
 
 #include "render/renderer.h"
+#include "stage/capture.h"
 #include "stage/spec.h"
 #include "stage/world.h"
 
@@ -22,9 +23,12 @@ typedef struct stage {
     lod_selector *selector;
     lod_report report;
     int64_t build_peak_bytes;
-    uint32_t frames;    /* In a lap. */
-    float pixel_error;  /* The spec's, unless a search is trying another. */
-    bool whole_objects; /* As in lod_view. */
+    uint32_t frames;                       /* In a lap. */
+    float pixel_error;                     /* The spec's, unless a search is trying another. */
+    bool whole_objects, separate_clusters; /* As in lod_view. */
+    bool keeps_copies; /* Of a plug-in's geometry, by the store's handles, until it has been audited. */
+    capture copies;
+    error_check error_check;
     uint32_t next_frame;
     camera camera; /* Of the frame last selected, as is the list. */
     lod_draw_list list;
@@ -42,6 +46,11 @@ bool stage_rewind(stage *s, problem *p);
 
 /* Chooses a frame's detail. Hysteresis and fades remember, so a lap is a rewind and then every frame in order. */
 bool stage_select(stage *s, uint32_t frame, problem *p);
+
+/* The same for a camera off the route. */
+bool stage_select_camera(stage *s, const camera *c, problem *p);
+
+void stage_drop_copies(stage *s);
 
 /* Selects a frame as a lap would reach it, going on from the frames that have been selected since a rewind. */
 bool stage_seek(stage *s, uint32_t frame, problem *p);

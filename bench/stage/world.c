@@ -78,13 +78,18 @@ static uint64_t hash_setting(const world *w, uint32_t count) {
     return hash_bytes(hash, w->layout.tints, count * sizeof(tint));
 }
 
+bool world_check_model(const scene *s, const char *model_path, problem *p) {
+    return !model_path || s->model_mesh != SCENE_NONE ||
+           FAIL(p, STATUS_BAD_INPUT,
+                "the scene \"%s\" has no place for --model; use --scene crowd, or a scene with \"model_replaces\"",
+                s->name);
+}
+
 bool world_create(const world_def *def, world *w, problem *p) {
     const scene *s = def->scene;
     *w = (world){.scene = s, .seed = def->seed};
-    if (def->model_path && s->model_mesh == SCENE_NONE)
-        return FAIL(p, STATUS_BAD_INPUT,
-                    "the scene \"%s\" has no place for --model; use --scene crowd, or a scene with \"model_replaces\"",
-                    s->name);
+    if (!world_check_model(s, def->model_path, p))
+        return false;
     w->meshes = calloc(s->mesh_count, sizeof *w->meshes);
     w->models = calloc(s->mesh_count, sizeof(lod_model *));
     if (!w->meshes || !w->models)
@@ -120,6 +125,7 @@ bool world_lay_out(world *w, uint32_t copies, problem *p) {
     if (!layout_create(w->scene, copies, w->seed, &w->layout, p))
         return false;
     adapt_objects(w);
+    w->copies = copies;
     w->hash = hash_setting(w, w->layout.count);
     const float spacing[] = {w->scene->area[0], w->scene->area[1], w->scene->turn_copies};
     w->source_hash =

@@ -21,7 +21,7 @@ typedef struct world_mesh {
 
 typedef struct world {
     const scene *scene;
-    uint32_t seed;
+    uint32_t seed, copies;
     layout layout;
     scene_palette palette;
     world_mesh *meshes;
@@ -34,6 +34,9 @@ typedef struct world {
     bool model_refused;       /* That model is why the world cannot be used. */
     bool has_chain;           /* Some model has authored levels. */
 } world;
+
+/* Refuses a model, which may be NULL, for a scene that has no place for one. */
+bool world_check_model(const scene *s, const char *model_path, problem *p);
 
 /* Makes the meshes, and no objects yet. Destroy the world even if this fails. */
 bool world_create(const world_def *def, world *w, problem *p);

@@ -208,16 +208,19 @@ static bool cut_object(clusters *self, const lod_view *view, const lod_visible *
     bool by_error = setup->policy == LOD_POLICY_ERROR;
     float allowed =
         by_error ? seen->max_error : even_cut_above(g, lod_model_triangles_at(model, seen->resolution) - 0.5)->error;
+    bool culls = setup->options[CULL] > 0 && view->plane_count > 0 && !view->whole_objects;
+    lod_cut_def def = {by_error ? view : NULL, allowed,          &setup->objects[seen->object],
+                       culls ? view : NULL,    model->one_sided, view->separate_clusters};
     if (g->level_count && allowed > 0 && allowed >= g->level_errors[0]) {
         uint32_t level = lod_coarsest_within(g->level_errors, g->level_count, allowed);
-        lod_batch_add(&self->batch, g->first_slot + level,
-                      (lod_instance){.object = seen->object,
-                                     .error = by_error ? (float)greater(g->level_errors[level], 0) : LOD_UNMEASURED});
-        return true;
+        def = (lod_cut_def){.max_error = g->level_errors[level], .separate = view->separate_clusters};
+        if (!def.separate) {
+            lod_batch_add(&self->batch, g->first_slot + level,
+                          (lod_instance){.object = seen->object,
+                                         .error = by_error ? (float)greater(def.max_error, 0) : LOD_UNMEASURED});
+            return true;
+        }
     }
-    bool culls = setup->options[CULL] > 0 && view->plane_count > 0 && !view->whole_objects;
-    lod_cut_def def = {by_error ? view : NULL, allowed, &setup->objects[seen->object], culls ? view : NULL,
-                       model->one_sided};
     uint32_t count = lod_cut(&g->cutter, &def, self->runs);
     if (!LOD_LIST_RESERVE(&setup->allocator, &self->pieces, self->pieces.count + count))
         return false;

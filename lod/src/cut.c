@@ -108,7 +108,7 @@ static bool must_enter(walk *w, uint32_t number) {
 }
 
 /* Reads the bits in order, and clears them. */
-static uint32_t collect_runs(const lod_cutter *cutter, lod_run *runs) {
+static uint32_t collect_runs(const lod_cutter *cutter, bool separate, lod_run *runs) {
     const lod_dag *dag = cutter->dag;
     uint32_t count = 0;
     for (uint32_t high = 0; high <= dag->cluster_count / 4096; high++) {
@@ -117,7 +117,7 @@ static uint32_t collect_runs(const lod_cutter *cutter, lod_run *runs) {
             for (uint64_t *bits = &cutter->chosen[word]; *bits; *bits &= *bits - 1) {
                 uint32_t number = 64 * word + lod_lowest_bit(*bits);
                 const lod_cluster *cluster = &dag->clusters[number];
-                if (!count || runs[count - 1].first + runs[count - 1].count != number ||
+                if (!count || separate || runs[count - 1].first + runs[count - 1].count != number ||
                     cluster[-1].material != cluster->material)
                     runs[count++] = (lod_run){.first = number};
                 runs[count - 1].count++;
@@ -151,5 +151,5 @@ uint32_t lod_cut(const lod_cutter *cutter, const lod_cut_def *def, lod_run *runs
     }
     while (w.judged > 0)
         cutter->verdicts[cutter->judged[--w.judged]] = UNJUDGED;
-    return collect_runs(cutter, runs);
+    return collect_runs(cutter, def->separate, runs);
 }

@@ -20,6 +20,7 @@ typedef struct lod_cut_def {
     const lod_object *object; /* It may be NULL with no view. */
     const lod_view *culler;   /* The frustum and the eye to cull by, or NULL. */
     bool one_sided;
+    bool separate; /* Each run is one cluster. */
 } lod_cut_def;
 
 /* Clusters in a row that have one material. */

@@ -10,10 +10,6 @@
 #define LOD_PREFETCH(address) ((void)(address))
 #endif
 
-/* Zeroed memory, or NULL. A count of 0 still gives a block. */
-void *lod_allocate(const lod_allocator *allocator, size_t count, size_t size);
-void lod_release(const lod_allocator *allocator, void *memory);
-
 /* Blocks that are freed together. Take them all, then check `failed` once. */
 typedef struct lod_pool {
     lod_allocator allocator;
@@ -48,7 +44,5 @@ void lod_parallel_for(const lod_parallel *parallel, uint32_t count, lod_task *ta
 lod_status lod_describe(lod_error *error, lod_status status);
 /* Returns LOD_INVALID, with "subject: reason" as the message. */
 lod_status lod_refuse(lod_error *error, const char *subject, const char *reason);
-
-double lod_cpu_ms(void);
 
 #endif

@@ -190,6 +190,10 @@ lod_bounds lod_model_bounds(const lod_model *model) {
     return model->bounds;
 }
 
+uint32_t lod_model_material(const lod_model *model) {
+    return model->material;
+}
+
 float lod_model_triangles_at(const lod_model *model, float resolution) {
     double above = clamp(resolution, model->min_resolution, model->max_resolution) - model->min_resolution;
     uint32_t below = (uint32_t)above;

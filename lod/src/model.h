@@ -25,9 +25,6 @@ struct lod_model {
     uint32_t *triangles;                     /* At each resolution, from the lowest. */
 };
 
-/* The triangles at a resolution, interpolated between whole ones. */
-float lod_model_triangles_at(const lod_model *model, float resolution);
-
 /* Generates the model again, or simplifies it again, ready to draw. */
 lod_status lod_model_remesh(const lod_model *model, const lod_allocator *allocator, uint32_t resolution,
                             float normal_weight, lod_mesh *mesh);

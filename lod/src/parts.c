@@ -87,7 +87,8 @@ typedef struct tally {
     float loss;
     uint32_t part, triangles; /* In the simplification. */
     uint32_t largest;         /* Of its triangles in the mesh. */
-    double largest_area;
+    double largest_area, area;
+    vec normal_sum; /* 0 for a closed part. */
 } tally;
 
 static int compare_losses(const void *a, const void *b) {
@@ -103,6 +104,8 @@ static double restore(const lod_mesh *mesh, const lod_parts *parts, double error
         vec corner[3];
         lod_mesh_corners(mesh, t, corner);
         double area = own->triangles ? 0 : vec_length(triangle_normal(corner));
+        own->area += area;
+        own->normal_sum = vec_add(own->normal_sum, triangle_normal(corner));
         if (area > own->largest_area) {
             own->largest_area = area;
             own->largest = t;
@@ -110,11 +113,12 @@ static double restore(const lod_mesh *mesh, const lod_parts *parts, double error
     }
     double greatest = 0;
     for (tally *own = tallies; own < tallies + parts->count; own++) {
-        if (own->largest_area == 0 || own->loss <= error || simplified->index_count == mesh->index_count)
+        uint32_t sides = vec_length(own->normal_sum) < 1e-6 * own->area ? 2 : 1;
+        if (own->largest_area == 0 || own->loss <= error || simplified->index_count + 3 * sides > mesh->index_count)
             continue;
-        for (uint32_t i = 0; i < 3; i++)
-            simplified->indices[simplified->index_count++] = mesh->indices[3 * own->largest + i];
-        own->triangles = 1;
+        for (uint32_t i = 0; i < 3 * sides; i++)
+            simplified->indices[simplified->index_count++] = mesh->indices[3 * own->largest + (i < 3 ? i : 5 - i)];
+        own->triangles = sides;
         greatest = greater(greatest, own->loss);
     }
     return greatest;

@@ -16,7 +16,8 @@ typedef struct lod_parts {
 lod_status lod_parts_find(lod_pool *pool, const lod_mesh *mesh, lod_parts *parts);
 
 /* Corrects a simplification of the wanted mesh, given as indices with room for all of the mesh's. A part that vanished
- * although its loss is over `error` comes back as its largest triangle, and parts that matter less make room for it. */
+ * although its loss is over `error` comes back as its largest triangle, with both sides if it was closed, and parts
+ * that matter less make room for it. */
 lod_status lod_parts_settle(const lod_allocator *allocator, const lod_reduction *wanted, double error,
                             lod_mesh *simplified);
 

@@ -77,7 +77,9 @@ static lod_status check_world(const lod_selector_def *def, lod_error *error) {
 static lod_status attach(lod_selector *selector) {
     lod_pool_destroy(&selector->pool);
     lod_status status = lod_culling_create(&selector->pool, &selector->def, &selector->culling);
-    return status == LOD_OK ? selector->def.method->attach(selector->state, &selector->report) : status;
+    return status == LOD_OK && selector->def.method->attach
+               ? selector->def.method->attach(selector->state, &selector->report)
+               : status;
 }
 
 lod_status lod_selector_create(const lod_selector_def *def, lod_selector **selector, lod_error *error) {

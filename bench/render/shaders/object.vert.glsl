@@ -1,4 +1,4 @@
-// MORPH, FADE, TWO_SIDED, TEXTURED, MASKED, TERRAIN and SPACE are defined only for the draws that ask for them.
+// MORPH, FADE, TWO_SIDED, TEXTURED, MASKED, PAINTED, TERRAIN and SPACE are defined only for the draws that ask for them.
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
@@ -43,7 +43,11 @@ flat out float fade;
 
 void main() {
     vec3 p = MORPHED(position, target_position), n = MORPHED(normal, target_normal);
+#ifdef PAINTED
+    const vec4 c = vec4(1.0);
+#else
     vec4 c = MORPHED(color, target_color);
+#endif
 #ifdef TEXTURED
     place = MORPHED(uv, target_uv);
 #endif

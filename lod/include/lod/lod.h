@@ -38,6 +38,13 @@ typedef struct lod_allocator {
     void *user;
 } lod_allocator;
 
+/* Zeroed memory, or NULL. A NULL allocator means malloc and free, and NULL memory is released as nothing. */
+void *lod_allocate(const lod_allocator *allocator, size_t count, size_t size);
+void lod_release(const lod_allocator *allocator, void *memory);
+
+/* The CPU time of the whole process, as reports count it. */
+double lod_cpu_ms(void);
+
 typedef void lod_task(void *context, uint32_t index);
 
 /* Runs task for each index below count, in any order, and returns when all are done. All zero means a plain loop.
@@ -133,6 +140,9 @@ void lod_model_destroy(lod_model *model);
  * corners in one place. */
 const lod_mesh *lod_model_mesh(const lod_model *model);
 lod_bounds lod_model_bounds(const lod_model *model);
+uint32_t lod_model_material(const lod_model *model); /* The def's. */
+/* The triangles at a resolution, as lod_visible gives one. */
+float lod_model_triangles_at(const lod_model *model, float resolution);
 
 /* Edges are counted by the positions of their ends. */
 typedef struct lod_description {
@@ -209,9 +219,10 @@ typedef struct lod_view {
     uint32_t plane_count; /* 0 turns culling off. */
     float fov_y;          /* Radians. */
     float height_px;
-    float near_distance; /* Above 0: nothing counts as closer than this. */
-    float max_error_px;  /* Projected error allowed; 0 keeps the full mesh. */
-    bool whole_objects;  /* Culls no part of an object that is in view. */
+    float near_distance;    /* Above 0: nothing counts as closer than this. */
+    float max_error_px;     /* Projected error allowed; 0 keeps the full mesh. */
+    bool whole_objects;     /* Culls no part of an object that is in view. */
+    bool separate_clusters; /* Gives each cluster a draw of its own, to tell them apart. */
 } lod_view;
 
 typedef enum lod_policy {
@@ -259,7 +270,7 @@ typedef struct lod_frame {
 
 typedef struct lod_report {
     double build_ms, measure_ms;       /* CPU time of the whole process: making meshes, and measuring their errors. */
-    uint32_t max_draws, max_instances; /* No list is longer, except `cluster`'s, which grow with the view. */
+    uint32_t max_draws, max_instances; /* Room to start with. Only `cluster`'s lists, of the built-in, outgrow it. */
     uint32_t stalled_model; /* A model that the simplifier could not take below 2%, when the next is above 0. */
     uint32_t stalled_triangles;
 } lod_report;
@@ -279,7 +290,7 @@ typedef struct lod_method {
     uint32_t option_count;
     bool uses_history; /* What it selects depends on earlier frames too. */
     lod_status (*create)(const lod_setup *setup, void **state, lod_report *report); /* Sets *state even on failure. */
-    lod_status (*attach)(void *state, lod_report *report);
+    lod_status (*attach)(void *state, lod_report *report);                          /* Or NULL. */
     void (*destroy)(void *state);
     void (*reset)(void *state); /* Forgets earlier frames. NULL if the method remembers none. */
     lod_status (*select)(void *state, const lod_frame *frame, lod_draw_list *list);
@@ -289,6 +300,9 @@ typedef struct lod_method {
 /* The built-in methods: NULL past the last one, or for an unknown name. */
 const lod_method *lod_method_at(uint32_t index);
 const lod_method *lod_method_find(const char *name);
+
+/* The one function that a lodbench plug-in defines. */
+const lod_method *lod_plugin_method(void);
 
 /* ---- Selection ---- */
 
