@@ -28,6 +28,7 @@ bool command_sweep(invocation *call, problem *p);
 bool command_diff(invocation *call, problem *p);
 bool command_shot(invocation *call, problem *p);
 bool command_plot(invocation *call, problem *p);
+bool command_report(invocation *call, problem *p);
 bool command_stats(invocation *call, problem *p);
 bool command_generate(invocation *call, problem *p);
 bool command_inspect(invocation *call, problem *p);

@@ -25,6 +25,8 @@ static const command commands[] = {
     {"plot", "plot RESULT|LOG... -o DIR [--process NAME]",
      "draw charts of result folders, a folder that holds them, or games' logs", FOR_PLOT, "a result folder or a log", 1,
      SIZE_MAX, command_plot},
+    {"report", "report RESULT... -o FILE.html", "write results as one web page that needs no other file", FOR_REPORT,
+     "a result folder", 1, SIZE_MAX, command_report},
     {"stats", "stats LOG... [--process NAME]",
      "give frame rates and lows from PresentMon, MangoHud, Fraps and other logs", FOR_STATS, "a log of frame times", 1,
      SIZE_MAX, command_stats},
