@@ -12,7 +12,7 @@ add_library(glad STATIC ${generated}/glad/src/gl.c)
 target_include_directories(glad SYSTEM PUBLIC ${generated}/glad/include)
 
 file(GLOB embedded CONFIGURE_DEPENDS
-     ${PROJECT_SOURCE_DIR}/scenes/*.json ${PROJECT_SOURCE_DIR}/scripts/charts/*.gp render/shaders/*.glsl)
+     ${PROJECT_SOURCE_DIR}/scenes/*.json ${PROJECT_SOURCE_DIR}/scripts/charts/* render/shaders/*.glsl)
 add_custom_command(
   OUTPUT ${generated}/embedded.c
   COMMAND ${CMAKE_COMMAND} "-DFILES=${embedded}" -DOUTPUT=${generated}/embedded.c

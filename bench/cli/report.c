@@ -1,35 +1,81 @@
-#include "cli/commands.h"
-#include "report/html.h"
-#include "report/table.h"
-#include "results/saved.h"
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
 
-static void write_result(const json_t *result_json, FILE *file) {
-    char line[1600];
-    result_headline(result_json, NULL, line, sizeof line);
-    html(file, "<h2>%s</h2>\n", line);
-    for (size_t i = 0; verdict_line(result_json, i, line, sizeof line); i++)
-        html(file, "<p>%s</p>\n", line);
-    size_t index;
-    const json_t *method;
-    json_array_foreach (json_at(result_json, "methods"), index, method)
-        html(file, "<p>%s: %.1f FPS</p>\n", json_text_at(method, "label"), json_number_at(method, "fps.avg"));
+#include "cli/commands.h"
+#include "cli/repeat.h"
+#include "report/page.h"
+#include "results/folder.h"
+
+typedef struct inputs {
+    saved_results set;
+    page_origin *origins; /* One for each result that was loaded whole. */
+    size_t origin_count;
+} inputs;
+
+/* The first `length` bytes of the path are the result's folder. */
+static bool add_result(inputs *in, const char *path, size_t length, problem *p) {
+    page_origin *origins = realloc(in->origins, (in->origin_count + 1) * sizeof *origins);
+    if (!origins)
+        return FAIL_MEMORY(p);
+    in->origins = origins;
+    if (!saved_results_add(&in->set, path, p))
+        return false;
+    if (in->set.count != in->origin_count + 1)
+        return FAIL(p, STATUS_BAD_INPUT, "%s changed while it was being read", path);
+    page_origin *added = &origins[in->origin_count++];
+    snprintf(added->folder, sizeof added->folder, "%.*s%s", (int)length, path, length ? "" : ".");
+    added->command = repeat_command(in->set.items[in->set.count - 1].json);
+    return true;
+}
+
+static bool holds_result(const char *folder) {
+    char summary[PATH_SIZE];
+    problem ignored;
+    return path_join(summary, folder, RESULT_FILE, &ignored) && path_exists(summary);
+}
+
+/* Takes what saved_results_add does, but a result at a time, since the pictures need each one's folder. */
+static bool add_operand(inputs *in, const char *path, problem *p) {
+    if (!path_is_folder(path))
+        return add_result(in, path, (size_t)(path_name(path) - path), p);
+    struct dirent **entries = NULL;
+    int count = holds_result(path) ? 0 : scandir(path, &entries, NULL, alphasort);
+    size_t before = in->origin_count;
+    bool ok = true;
+    for (int i = 0; i < count; i++) {
+        char child[PATH_SIZE];
+        if (ok && entries[i]->d_name[0] != '.')
+            ok = path_join(child, path, entries[i]->d_name, p) &&
+                 (!holds_result(child) || add_result(in, child, strlen(child), p));
+        free(entries[i]);
+    }
+    free(entries);
+    return ok && (in->origin_count > before || add_result(in, path, strlen(path), p));
+}
+
+static bool write_report(const inputs *in, const char *path, problem *p) {
+    output out;
+    if (!output_open(path, &out, p))
+        return false;
+    if (page_write(&in->set, in->origins, out.file, p))
+        return output_commit(&out, p);
+    output_discard(&out);
+    return false;
 }
 
 bool command_report(invocation *call, problem *p) {
     const arguments *a = &call->arguments;
-    saved_results set = {0};
+    inputs in = {0};
     bool ok = arguments_check_output(a, ".html", p);
     for (size_t i = 0; ok && i < a->operand_count; i++)
-        ok = saved_results_add(&set, a->operands[i], p);
-    output out;
-    ok = ok && output_open(a->output, &out, p);
-    if (ok) {
-        fputs("<!DOCTYPE html>\n<meta charset=\"utf-8\">\n<title>lodbench report</title>\n", out.file);
-        for (size_t i = 0; i < set.count; i++)
-            write_result(set.items[i].json, out.file);
-        ok = output_commit(&out, p);
-    }
-    saved_results_destroy(&set);
+        ok = add_operand(&in, a->operands[i], p);
+    interrupt_defer(&call->interrupt);
+    ok = ok && write_report(&in, a->output, p);
+    for (size_t i = 0; i < in.origin_count; i++)
+        free(in.origins[i].command);
+    free(in.origins);
+    saved_results_destroy(&in.set);
     if (ok && a->json)
         return print_json(json_pack("{so}", "file", json_printable(a->output)), p);
     if (ok)

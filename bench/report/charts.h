@@ -3,6 +3,7 @@
 #define REPORT_CHARTS_H
 
 #include "logs/frame_log.h"
+#include "report/gnuplot.h"
 #include "results/saved.h"
 
 /* Each result's own charts. */
@@ -10,6 +11,10 @@ bool charts_draw_runs(const saved_results *set, const char *folder, json_t *writ
 
 /* Charts across the results that differ in their copies alone, or in their pixel error. */
 bool charts_draw_series(const saved_results *set, const char *folder, json_t *written, problem *p);
+
+/* The same two for a page. The result must have frames. */
+bool charts_embed_run(const saved_result *r, chart_sink *sink, problem *p);
+bool charts_deliver_series(const saved_results *set, chart_sink *sink, problem *p);
 
 typedef struct log_charts {
     frame_log *logs;

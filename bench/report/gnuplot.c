@@ -6,20 +6,9 @@
 #include "base/embedded.h"
 #include "base/files.h"
 #include "platform/process.h"
+#include "report/html.h"
+#include "report/svg_inline.h"
 #include "report/table.h"
-#include "results/series.h"
-
-/* Okabe and Ito's colours, which colour-blind readers can tell apart, and then some of Paul Tol's. */
-static const struct {
-    const char *method;
-    unsigned rgb;
-} palette[CHART_COLORS] = {{"dlod", 0x0072b2}, {"collapse", 0xd55e00}, {"remesh", 0x009e73}, {"fixed", 0xcc79a7},
-                           {"full", 0x555555}, {"cluster", 0x7b3294},  {"", 0x56b4e9},       {"", 0xe69f00},
-                           {"", 0x117733},     {"", 0x999933}};
-
-enum {
-    FIRST_SPARE = 6
-};
 
 bool chart_begin(chart *c, const char *heading, const json_t *result_json, const char *varied, problem *p) {
     char subheading[512];
@@ -30,7 +19,8 @@ bool chart_begin(chart *c, const char *heading, const json_t *result_json, const
 }
 
 bool chart_open(chart *c, const char *heading, const char *subheading, problem *p) {
-    *c = (chart){0};
+    *c = (chart){.heading = heading};
+    snprintf(c->subheading, sizeof c->subheading, "%s", subheading);
     c->file = open_memstream(&c->text, &c->size);
     if (!c->file)
         return FAIL_MEMORY(p);
@@ -60,7 +50,7 @@ static void set_count(chart *c, size_t count) {
 }
 
 static void set_line(chart *c, size_t index, size_t color, const char *label) {
-    fprintf(c->file, "colors[%zu] = %u\nlabels[%zu] = ", index + 1, palette[color].rgb, index + 1);
+    fprintf(c->file, "colors[%zu] = %u\nlabels[%zu] = ", index + 1, palette_rgb(color, false), index + 1);
     chart_quote(c, label);
     fputc('\n', c->file);
 }
@@ -71,53 +61,56 @@ void chart_set_labels(chart *c, const json_t *labels) {
         set_line(c, i, i % CHART_COLORS, json_string_value(json_array_get(labels, i)));
 }
 
-void chart_set_methods(chart *c, const json_t *methods) {
+void chart_set_methods(chart *c, const json_t *methods, const chart_sink *sink) {
     set_count(c, json_array_size(methods));
-    size_t index, spares = 0;
-    const json_t *method;
-    bool taken[FIRST_SPARE] = {0};
-    json_array_foreach (methods, index, method) {
-        /* A method keeps its colour in every chart; its entry without options has the first claim. */
-        const char *name =
-            strcmp(json_text_at(method, "name"), "clod") == 0 ? "collapse" : json_text_at(method, "name");
-        size_t color = 0, plain = methods_find(methods, json_text_at(method, "name"));
-        bool yields = plain != index && plain < json_array_size(methods);
-        while (color < FIRST_SPARE && (yields || taken[color] || strcmp(palette[color].method, name) != 0))
-            color++;
-        if (color < FIRST_SPARE)
-            taken[color] = true;
-        else
-            color += spares++ % (COUNT_OF(palette) - FIRST_SPARE);
-        set_line(c, index, color, json_text_at(method, "label"));
+    for (size_t i = 0; i < json_array_size(methods); i++) {
+        const char *label = json_text_at(json_array_get(methods, i), "label");
+        /* A page has the names in a key of its own, which can wrap. */
+        set_line(c, i, palette_color(sink->page ? sink->methods : methods, label), sink->page ? "" : label);
     }
 }
 
 /* gnuplot does not report a failed write, so the picture comes back through a pipe and is written here. */
-static bool run_gnuplot(FILE *input, const char *path, problem *p) {
-    output out;
-    if (fflush(input) != 0 || ferror(input))
-        return FAIL_ERRNO(p, errno, "cannot write", "a temporary file");
-    rewind(input);
-    if (!output_open(path, &out, p))
-        return false;
-    int status = process_run("gnuplot", input, out.file);
-    if (status == 0)
-        return output_commit(&out, p);
-    output_discard(&out);
-    if (status < 0)
-        return FAIL(p, STATUS_MACHINE, "charts need gnuplot; on Debian or Ubuntu, install gnuplot-nox");
-    return FAIL(p, STATUS_MACHINE, "gnuplot failed to draw %s", path);
-}
-
-static bool draw(const chart *c, const char *script, const char *kind, const char *path, problem *p) {
+static bool run_gnuplot(const chart *c, const char *script, const char *kind, FILE *picture, problem *p) {
     FILE *input = tmpfile();
     if (!input)
         return FAIL_ERRNO(p, errno, "cannot write", "a temporary file");
     char name[64];
     snprintf(name, sizeof name, "%s.gp", script);
     fprintf(input, "kind = '%s'\n%s%s%s", kind, c->text, embedded_text("style.gp"), embedded_text(name));
-    bool ok = run_gnuplot(input, path, p);
+    bool ok = (fflush(input) == 0 && !ferror(input)) || FAIL_ERRNO(p, errno, "cannot write", "a temporary file");
+    rewind(input);
+    int status = ok ? process_run("gnuplot", input, picture) : 0;
     fclose(input);
+    if (status < 0)
+        return FAIL(p, STATUS_MACHINE, "charts need gnuplot; on Debian or Ubuntu, install gnuplot-nox");
+    return ok && (status == 0 || FAIL(p, STATUS_MACHINE, "gnuplot failed to draw the %s chart", script));
+}
+
+static bool draw(const chart *c, const char *script, const char *kind, const char *path, problem *p) {
+    output out;
+    if (!output_open(path, &out, p))
+        return false;
+    if (run_gnuplot(c, script, kind, out.file, p))
+        return output_commit(&out, p);
+    output_discard(&out);
+    return false;
+}
+
+static bool draw_inline(const chart *c, const char *script, const char *kind, chart_sink *sink, problem *p) {
+    char *svg = NULL;
+    size_t size;
+    FILE *picture = open_memstream(&svg, &size);
+    if (!picture)
+        return FAIL_MEMORY(p);
+    bool ok = run_gnuplot(c, script, kind, picture, p);
+    ok = (fclose(picture) == 0 || FAIL_MEMORY(p)) && ok;
+    if (ok) {
+        html(sink->page, "<div class=\"%s\" role=\"img\" aria-label=\"%s\">", kind, c->heading);
+        svg_inline(svg, ++sink->drawings, sink->page);
+        fputs("</div>\n", sink->page);
+    }
+    free(svg);
     return ok;
 }
 
@@ -132,6 +125,28 @@ bool chart_finish(chart *c, const char *script, const char *path, json_t *writte
             json_array_append_new(written, json_printable(file));
     }
     free(c->text);
+    return ok;
+}
+
+bool chart_deliver(chart *c, const char *script, const char *name, const json_t *methods, chart_sink *sink,
+                   problem *p) {
+    if (!sink->page) {
+        char path[PATH_SIZE];
+        if (path_join(path, sink->folder, name, p))
+            return chart_finish(c, script, path, sink->written, p);
+        chart_discard(c);
+        return false;
+    }
+    html(sink->page, "<figure class=\"chart\"><figcaption><b>%s</b><small>%s</small></figcaption>\n", c->heading,
+         c->subheading);
+    /* Shrunk to a phone's width, the wide one's text could not be read. */
+    bool ok = (fclose(c->file) == 0 || FAIL_MEMORY(p)) && draw_inline(c, script, "wide", sink, p) &&
+              draw_inline(c, script, "narrow", sink, p);
+    free(c->text);
+    fputs("<p class=\"key\">", sink->page);
+    for (size_t i = 0; i < json_array_size(methods); i++)
+        html_method(sink->page, sink->methods, json_text_at(json_array_get(methods, i), "label"));
+    fputs("</p></figure>\n", sink->page);
     return ok;
 }
 

@@ -3,6 +3,8 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "report/palette.h"
+
 void html_text(FILE *file, const char *text) {
     for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
         if (strchr("&<>\"'", *at))
@@ -36,4 +38,9 @@ void html(FILE *file, const char *format, ...) {
             fprintf(file, *at == 'g' ? "%.*g" : "%.*f", digits, va_arg(values, double));
     }
     va_end(values);
+}
+
+void html_method(FILE *file, const json_t *methods, const char *label) {
+    html(file, "<span class=\"method\" style=\"--own:var(--color-%zu)\">%s</span>", palette_color(methods, label),
+         label);
 }

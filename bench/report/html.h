@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "base/problem.h"
+#include "base/json.h"
 
 /* Safe in an element, and in a quoted attribute. */
 void html_text(FILE *file, const char *text);
@@ -12,5 +12,8 @@ void html_text(FILE *file, const char *text);
 /* As fprintf, where the format is markup and every %s is text. The only other conversions are %zu, %%, and %f and %g
  * with at most one digit of precision. */
 PRINTF_LIKE(2) void html(FILE *file, const char *format, ...);
+
+/* A method's label, marked with the colour that it has among `methods`. */
+void html_method(FILE *file, const json_t *methods, const char *label);
 
 #endif

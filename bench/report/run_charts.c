@@ -60,7 +60,7 @@ static bool write_percentiles(FILE *file, const saved_result *r) {
     return true;
 }
 
-static bool draw_result(const saved_result *r, bool several, const char *folder, json_t *written, problem *p) {
+static bool draw_result(const saved_result *r, bool several, chart_sink *sink, problem *p) {
     static const struct {
         const char *name, *heading;
         data_writer *write;
@@ -68,19 +68,19 @@ static bool draw_result(const saved_result *r, bool several, const char *folder,
                  {"frametime", "Frame time along the route (each frame's median)", write_route},
                  {"percentiles", "Frame time by percentile", write_percentiles}};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        char name[300], path[PATH_SIZE];
+        char name[300];
         snprintf(name, sizeof name, "%s%s%s", several ? r->name : "", several ? "-" : "", kinds[i].name);
         chart c;
-        if (!path_join(path, folder, name, p) || !chart_begin(&c, kinds[i].heading, r->json, NULL, p))
+        if (!chart_begin(&c, kinds[i].heading, r->json, NULL, p))
             return false;
-        chart_set_methods(&c, methods_of(r));
+        chart_set_methods(&c, methods_of(r), sink);
         fputs("$data << EOD\n", c.file);
         if (!kinds[i].write(c.file, r)) {
             chart_discard(&c);
             return FAIL_MEMORY(p);
         }
         fputs("EOD\n", c.file);
-        if (!chart_finish(&c, kinds[i].name, path, written, p))
+        if (!chart_deliver(&c, kinds[i].name, name, methods_of(r), sink, p))
             return false;
     }
     return true;
@@ -90,8 +90,12 @@ bool charts_draw_runs(const saved_results *set, const char *folder, json_t *writ
     for (const saved_result *r = set->items; r < set->items + set->count; r++) {
         if (!saved_has_frames(r))
             inform("warning: %s has no frames to draw", r->name);
-        else if (!draw_result(r, set->count > 1, folder, written, p))
+        else if (!draw_result(r, set->count > 1, &(chart_sink){.folder = folder, .written = written}, p))
             return false;
     }
     return true;
+}
+
+bool charts_embed_run(const saved_result *r, chart_sink *sink, problem *p) {
+    return draw_result(r, false, sink, p);
 }

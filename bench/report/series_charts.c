@@ -29,8 +29,7 @@ static const series_kind kinds[] = {
 
 typedef struct plotter {
     const series_kind *kind;
-    const char *folder;
-    json_t *written;
+    chart_sink *sink;
 } plotter;
 
 static void write_block(const series_kind *kind, const series *s, const char *label, FILE *file) {
@@ -56,27 +55,30 @@ static bool draw_series(void *context, const series *s, unsigned number, problem
     json_array_foreach (s->methods, index, method)
         if (json_at(method, pl->kind->needs))
             json_array_append(methods, method);
-    char name[32] = "", path[PATH_SIZE];
+    char name[32] = "";
     text_append(name, sizeof name, number > 1 ? "%s-%u" : "%s", pl->kind->name, number);
     chart c;
     bool wanted = json_array_size(methods) > 0;
-    bool ok = !wanted || (path_join(path, pl->folder, name, p) &&
-                          chart_begin(&c, pl->kind->heading, s->runs[0]->json, pl->kind->setting, p));
+    bool ok = !wanted || chart_begin(&c, pl->kind->heading, s->runs[0]->json, pl->kind->setting, p);
     if (ok && wanted) {
-        chart_set_methods(&c, methods);
+        chart_set_methods(&c, methods, pl->sink);
         fputs("$data << EOD\n", c.file);
         json_array_foreach (methods, index, method)
             write_block(pl->kind, s, json_text_at(method, "label"), c.file);
         fputs("EOD\n", c.file);
-        ok = chart_finish(&c, pl->kind->name, path, pl->written, p);
+        ok = chart_deliver(&c, pl->kind->name, name, methods, pl->sink, p);
     }
     json_decref(methods);
     return ok;
 }
 
-bool charts_draw_series(const saved_results *set, const char *folder, json_t *written, problem *p) {
+bool charts_deliver_series(const saved_results *set, chart_sink *sink, problem *p) {
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        if (!series_each(set, kinds[i].setting, draw_series, &(plotter){&kinds[i], folder, written}, p))
+        if (!series_each(set, kinds[i].setting, draw_series, &(plotter){&kinds[i], sink}, p))
             return false;
     return true;
+}
+
+bool charts_draw_series(const saved_results *set, const char *folder, json_t *written, problem *p) {
+    return charts_deliver_series(set, &(chart_sink){.folder = folder, .written = written}, p);
 }

@@ -9,11 +9,6 @@ enum {
     HITCHES_SHOWN = 5
 };
 
-typedef struct column {
-    const char *title, *path;
-    short_text (*format)(double value);
-} column;
-
 /* At least three significant digits. */
 static short_text figure(double value) {
     short_text digits;
@@ -39,35 +34,51 @@ static short_text percent(double share) {
     return digits;
 }
 
-static const column quality_columns[] = {{"mean FLIP", "quality.flip_mean", fraction},
-                                         {"worst frame", "quality.flip_max", fraction},
-                                         {"popping", "quality.pop", fraction},
-                                         {"worst pop", "quality.pop_max", fraction},
-                                         {0}};
+static const table_column quality_columns[] = {{"mean FLIP", "quality.flip_mean", fraction},
+                                               {"worst frame", "quality.flip_max", fraction},
+                                               {"popping", "quality.pop", fraction},
+                                               {"worst pop", "quality.pop_max", fraction},
+                                               {0}};
 
-static const column raw_columns[] = {{"average", "fps.avg", figure},     {"min", "fps.min", figure},
-                                     {"max", "fps.max", figure},         {"1% low", "fps.low_1", figure},
-                                     {"0.1% low", "fps.low_01", figure}, {0}};
+static const table_column raw_columns[] = {{"average", "fps.avg", figure},     {"min", "fps.min", figure},
+                                           {"max", "fps.max", figure},         {"1% low", "fps.low_1", figure},
+                                           {"0.1% low", "fps.low_01", figure}, {0}};
 
-static const column steady_columns[] = {
+static const table_column steady_columns[] = {
     {"average", "steady_fps.avg", figure},     {"min", "steady_fps.min", figure},
     {"max", "steady_fps.max", figure},         {"1% low", "steady_fps.low_1", figure},
     {"0.1% low", "steady_fps.low_01", figure}, {0}};
 
-static const column time_columns[] = {{"mean", "ms.frame", figure},
-                                      {"median", "ms.p50", figure},
-                                      {"99%", "ms.p99", figure},
-                                      {"99.9%", "ms.p999", figure},
-                                      {"LOD work", "ms.lod", figure},
-                                      {"geometry", "geometry_share", percent},
-                                      {0}};
+static const table_column time_columns[] = {{"mean", "ms.frame", figure},
+                                            {"median", "ms.p50", figure},
+                                            {"99%", "ms.p99", figure},
+                                            {"99.9%", "ms.p999", figure},
+                                            {"LOD work", "ms.lod", figure},
+                                            {"geometry", "geometry_share", percent},
+                                            {0}};
 
-static const column cost_columns[] = {
+static const table_column cost_columns[] = {
     {"triangles", "triangles.mean", text_count}, {"upload/lap", "upload_bytes", text_bytes},
     {"memory", "memory_bytes", text_bytes},      {"build", "build_ms", seconds},
     {"measuring", "measure_ms", seconds},        {0}};
 
-static void print_block(const json_t *methods, const char *title, const column *columns, FILE *file) {
+static const table_column overview_columns[] = {{"FPS", "fps.avg", figure},
+                                                {"1% low", "fps.low_1", figure},
+                                                {"triangles", "triangles.mean", text_count},
+                                                {"FLIP", "quality.flip_mean", fraction},
+                                                {"popping", "quality.pop", fraction},
+                                                {0}};
+
+static const table_column model_columns[] = {
+    {"frame, ms", "ms", figure}, {"triangles", "triangles", text_count}, {"FLIP", "flip_mean", fraction}, {0}};
+
+const table_block table_blocks[] = {
+    {"FPS", raw_columns},   {"Steady FPS", steady_columns},   {"Frame time, ms", time_columns},
+    {"Cost", cost_columns}, {"Image error", quality_columns}, {0}};
+const table_block table_overview = {"Run and method", overview_columns};
+const table_block table_models = {"Model and method", model_columns};
+
+static void print_block(const json_t *methods, const char *title, const table_column *columns, FILE *file) {
     if (!json_at(json_array_get(methods, 0), columns[0].path))
         return;
     size_t index, width = strlen("Frame time, ms");
@@ -77,11 +88,11 @@ static void print_block(const json_t *methods, const char *title, const column *
         width = length > width ? length : width;
     }
     fprintf(file, "\n%-*s", (int)width, title);
-    for (const column *c = columns; c->title; c++)
+    for (const table_column *c = columns; c->title; c++)
         fprintf(file, " %11s", c->title);
     json_array_foreach (methods, index, method) {
         fprintf(file, "\n  %-*s", (int)width - 2, json_text_at(method, "label"));
-        for (const column *c = columns; c->title; c++)
+        for (const table_column *c = columns; c->title; c++)
             fprintf(file, " %11s", json_at(method, c->path) ? c->format(json_number_at(method, c->path)).text : "-");
     }
     fputc('\n', file);
@@ -142,11 +153,8 @@ void table_print(const json_t *result_json, FILE *file) {
             text_count(json_number_at(json_array_get(methods, 0), "frames")).text, laps, laps == 1 ? "" : "s",
             json_is_true(json_at(result_json, "complete")) ? "" : ", stopped early",
             json_text_at(result_json, "machine.renderer"));
-    print_block(methods, "FPS", raw_columns, file);
-    print_block(methods, "Steady FPS", steady_columns, file);
-    print_block(methods, "Frame time, ms", time_columns, file);
-    print_block(methods, "Cost", cost_columns, file);
-    print_block(methods, "Image error", quality_columns, file);
+    for (const table_block *block = table_blocks; block->title; block++)
+        print_block(methods, block->title, block->columns, file);
     for (size_t i = 0; i < json_array_size(methods); i++)
         print_hitches(json_array_get(methods, i), file);
     fputc('\n', file);

@@ -6,6 +6,22 @@
 
 #define TABLE_SOFTWARE_NOTE "This is a software renderer, so the result may not carry over to a GPU."
 
+typedef struct table_column {
+    const char *title, *path; /* In a method's JSON. A NULL title ends a list. */
+    short_text (*format)(double value);
+} table_column;
+
+typedef struct table_block {
+    const char *title; /* NULL ends a list. */
+    const table_column *columns;
+} table_block;
+
+/* A result's table. A block is shown if the first method has its first column. */
+extern const table_block table_blocks[];
+
+/* For a page: the chief figures of many results, and the methods of asset_table_rank. */
+extern const table_block table_overview, table_models;
+
 /* One line such as "forest, 18 copies, 1280x720, 1 px error", without the setting `varied`, which may be NULL. */
 void result_headline(const json_t *result_json, const char *varied, char *line, size_t size);
 

@@ -14,13 +14,14 @@ stats $data using (i = i + 1, flips[i] = $2, times[i] = $3, 0) nooutput
 beaten(f, t) = (sum [j = 1:points] (flips[j] <= f && times[j] < t)) > 0
 
 @fit_y
-set xrange [0:widest > 0 ? widest * 1.08 : 1]
-set bmargin 5.5 + ceil((count + 1) / 3.0)
-set xlabel 'image error: mean FLIP against full (lower is better)'
+set xrange [0:widest > 0 ? widest * (narrow ? 1.25 : 1.08) : 1]
+set bmargin key_margin(1)
+set xlabel (narrow ? 'mean FLIP' : 'image error: mean FLIP against full').' (lower is better)'
+if (narrow) { set xtics rotate by 45 right }
 set ylabel 'frame time, ms (lower is better)'
 plot for [m = 1:count] $data index m - 1 using 2:3 with linespoints pointtype 7 linewidth 2 \
         linecolor rgb colors[m] title labels[m], \
     $data using 2:(beaten($2, $3) ? NaN : $3) with points pointtype 6 pointsize 2.4 linewidth 1.5 \
         linecolor rgb 'black' title 'on the frontier', \
     for [m = 1:count] $data index m - 1 using 2:3:(sprintf('%g px', $4)) with labels left offset 0.9,0.6 \
-        font (kind eq 'png' ? 'sans,9' : 'sans,12') textcolor rgb colors[m] notitle
+        font small_font textcolor rgb colors[m] notitle

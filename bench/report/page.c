@@ -1,0 +1,227 @@
+#include "report/page.h"
+
+#include "base/embedded.h"
+#include "base/version.h"
+#include "report/charts.h"
+#include "report/machine_groups.h"
+#include "report/page_parts.h"
+#include "report/table.h"
+#include "results/findings.h"
+#include "results/series.h"
+
+enum {
+    PICTURE_BUDGET = 12000000, /* Bytes for the whole page, before base64 adds a third. */
+    VERDICTS_SHOWN = 8         /* Of one machine. More are folded away. */
+};
+
+typedef struct writer {
+    page pg;
+    chart_sink charts;
+    const saved_results *set;
+    const page_origin *origins;
+    machine_groups machines;
+} writer;
+
+static void write_heading(const writer *w, size_t level, const char *title) {
+    html(w->pg.file, "<h%zu>%s</h%zu>\n", level, title, level);
+}
+
+static void write_colors(FILE *file, bool dark) {
+    fputs(":root{", file);
+    for (size_t i = 0; i < CHART_COLORS; i++)
+        fprintf(file, "--color-%zu:#%06x;", i, palette_rgb(i, dark));
+    fputs("}", file);
+}
+
+static void write_head(const writer *w) {
+    FILE *file = w->pg.file;
+    char title[512] = "";
+    if (w->set->count == 1)
+        result_headline(w->set->items->json, NULL, title, sizeof title);
+    else
+        text_append(title, sizeof title, "%zu results on %zu machine%s", w->set->count, w->machines.count,
+                    w->machines.count == 1 ? "" : "s");
+    html(file,
+         "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+         "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+         "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; "
+         "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n<title>lodbench: %s</title>\n<style>\n",
+         title);
+    write_colors(file, false);
+    fputs("\n@media screen and (prefers-color-scheme: dark){", file);
+    write_colors(file, true);
+    fprintf(file, "}\n%s</style>\n</head>\n<body>\n", embedded_text("report.css"));
+    html(file, "<header><p>lodbench report</p><h1>%s</h1></header>\n<main>\n", title);
+}
+
+/* Its place in the whole set, of which a machine's results are copies. */
+static size_t number_of(const writer *w, const saved_result *r) {
+    size_t number = 0;
+    while (w->set->items[number].json != r->json)
+        number++;
+    return number;
+}
+
+static void write_machine_name(const writer *w, size_t index) {
+    const json_t *machine = json_at(w->machines.items[index].results.items->json, "machine");
+    html(w->pg.file, "Machine %zu: %s, %s", index + 1, json_text_at(machine, "cpu"), json_text_at(machine, "renderer"));
+}
+
+static void write_machine(const writer *w, const json_t *result_json) {
+    const json_t *machine = json_at(result_json, "machine");
+    html(w->pg.file,
+         "<dl><dt>CPU</dt><dd>%s, %.0f cores</dd>\n<dt>Renderer</dt><dd>%s%s</dd>\n<dt>OpenGL</dt><dd>%s</dd>\n"
+         "<dt>System</dt><dd>%s</dd></dl>\n",
+         json_text_at(machine, "cpu"), json_number_at(machine, "cores"), json_text_at(machine, "renderer"),
+         json_is_true(json_at(machine, "software")) ? ", in software" : "", json_text_at(machine, "gl_version"),
+         json_text_at(machine, "os"));
+}
+
+static void write_command(const writer *w, const json_t *result_json, const char *command) {
+    const json_t *build = json_at(result_json, "build");
+    if (command)
+        html(w->pg.file, "<pre><code class=\"command\">%s</code></pre>\n", command);
+    else
+        fputs("<p class=\"caveat\">The result’s settings do not give a command.</p>\n", w->pg.file);
+    html(w->pg.file,
+         "<p class=\"notes\">Measured at %s by lodbench %s (commit %s%s) with meshoptimizer %s. Paths are as the run "
+         "was given them.</p>\n",
+         json_text_at(result_json, "started"), json_text_at(build, "version"), json_text_at(build, "commit"),
+         json_is_true(json_at(build, "modified")) ? ", modified" : "", json_text_at(build, "meshoptimizer"));
+}
+
+static bool write_result(writer *w, const saved_result *r, size_t level, problem *p) {
+    size_t number = number_of(w, r);
+    if (saved_has_frames(r)) {
+        write_heading(w, level, "Figures");
+        page_tables(&w->pg, r->json);
+        write_heading(w, level, "Charts");
+        if (!charts_embed_run(r, &w->charts, p))
+            return false;
+        write_heading(w, level, "Worst frames");
+        page_frames(&w->pg, r->json, w->origins[number].folder, number, PICTURE_BUDGET / w->set->count);
+    }
+    if (w->set->count == 1) {
+        write_heading(w, level, "Machine");
+        write_machine(w, r->json);
+    }
+    write_heading(w, level, "Repeat this run");
+    write_command(w, r->json, w->origins[number].command);
+    return true;
+}
+
+static void write_group_verdict(const writer *w, const machine_group *group) {
+    FILE *file = w->pg.file;
+    for (size_t i = 0; i < json_array_size(group->crossovers); i++)
+        html(file, "<p class=\"lead\">%s</p>\n", json_text_at(json_array_get(group->crossovers, i), "sentence"));
+    if (group->models)
+        html(file, "<p class=\"lead\">Of %zu models, %s ranks first; %s had the lowest mean frame time on it.</p>\n",
+             json_array_size(group->models), json_text_at(json_array_get(group->models, 0), "model"),
+             json_text_at(json_array_get(group->models, 0), "fastest"));
+    bool folded = group->results.count > VERDICTS_SHOWN, plain = false;
+    html(file, "<details class=\"verdicts\"%s><summary>Run by run</summary>\n", folded ? "" : " open");
+    for (const saved_result *r = group->results.items; r < group->results.items + group->results.count; r++) {
+        char headline[512];
+        result_headline(r->json, NULL, headline, sizeof headline);
+        html(file, "<p class=\"run\"><a href=\"#result-%zu\">%s</a></p>\n", number_of(w, r), headline);
+        page_verdict(&w->pg, r->json, true);
+        plain |= !findings_headline(r->json) && json_array_size(json_at(r->json, "methods")) > 1;
+    }
+    fputs("</details>\n", file);
+    if (plain)
+        page_plain_caveat(&w->pg);
+}
+
+static void write_verdict(const writer *w) {
+    FILE *file = w->pg.file;
+    fputs("<section class=\"verdict\">\n<h2>Verdict</h2>\n", file);
+    if (w->machines.count > 1)
+        fputs("<p>Each machine has its own verdict, tables and charts. Their results are never pooled.</p>\n", file);
+    for (size_t i = 0; i < w->machines.count; i++) {
+        const machine_group *group = &w->machines.items[i];
+        if (w->machines.count > 1) {
+            html(file, "<h3><a href=\"#machine-%zu\">", i + 1);
+            write_machine_name(w, i);
+            fputs("</a></h3>\n", file);
+        }
+        if (w->set->count == 1)
+            page_verdict(&w->pg, w->set->items->json, false);
+        else
+            write_group_verdict(w, group);
+        if (json_is_true(json_at(group->results.items->json, "machine.software")))
+            fputs("<p class=\"caveat\">" TABLE_SOFTWARE_NOTE "</p>\n", file);
+    }
+    fputs("</section>\n", file);
+}
+
+static bool write_sweep(writer *w, const machine_group *group, size_t level, problem *p) {
+    if (group->models) {
+        write_heading(w, level, "Models");
+        page_models(&w->pg, group->models);
+        if (group->unranked)
+            html(w->pg.file,
+                 "<p class=\"caveat\">Left out of the ranking: %zu of the results, which are unfinished, comparisons, "
+                 "or of another build or other methods.</p>\n",
+                 group->unranked);
+    }
+    write_heading(w, level, "Across the runs");
+    page_overview(&w->pg, &group->results);
+    return charts_deliver_series(&group->results, &w->charts, p);
+}
+
+static bool write_group(writer *w, size_t index, problem *p) {
+    FILE *file = w->pg.file;
+    const machine_group *group = &w->machines.items[index];
+    size_t level = w->machines.count > 1 ? 3 : 2;
+    html(file, "<section id=\"machine-%zu\">\n", index + 1);
+    if (w->machines.count > 1) {
+        fputs("<h2>", file);
+        write_machine_name(w, index);
+        fputs("</h2>\n", file);
+    }
+    if (group->results.count > 1 && !write_sweep(w, group, level, p))
+        return false;
+    write_heading(w, level, "Each run");
+    for (const saved_result *r = group->results.items; r < group->results.items + group->results.count; r++) {
+        char headline[512];
+        result_headline(r->json, NULL, headline, sizeof headline);
+        html(file, "<details class=\"result\" id=\"result-%zu\"%s><summary>%s<small>%s</small></summary>\n",
+             number_of(w, r), group->results.count == 1 ? " open" : "", headline, r->name);
+        if (!write_result(w, r, level + 1, p))
+            return false;
+        fputs("</details>\n", file);
+    }
+    write_heading(w, level, "Machine");
+    write_machine(w, group->results.items->json);
+    fputs("</section>\n", file);
+    return true;
+}
+
+static bool gather_methods(const saved_results *set, json_t *methods, problem *p) {
+    for (const saved_result *r = set->items; r < set->items + set->count; r++) {
+        size_t index;
+        json_t *method;
+        json_array_foreach (json_at(r->json, "methods"), index, method)
+            if (methods_find(methods, json_text_at(method, "label")) == json_array_size(methods) &&
+                json_array_append(methods, method) != 0)
+                return FAIL_MEMORY(p);
+    }
+    return true;
+}
+
+bool page_write(const saved_results *set, const page_origin *origins, FILE *file, problem *p) {
+    json_t *methods = json_array();
+    writer w = {.pg = {file, methods}, .charts = {.page = file, .methods = methods}, .set = set, .origins = origins};
+    bool ok = gather_methods(set, methods, p) && machine_groups_create(set, &w.machines, p);
+    if (ok) {
+        write_head(&w);
+        write_verdict(&w);
+    }
+    for (size_t i = 0; ok && i < w.machines.count; i++)
+        ok = set->count == 1 ? write_result(&w, set->items, 2, p) : write_group(&w, i, p);
+    html(file, "</main>\n<footer>Written by lodbench %s (%s).</footer>\n", lodbench_version, lodbench_commit);
+    fprintf(file, "<script>\n%s</script>\n</body>\n</html>\n", embedded_text("report.js"));
+    machine_groups_destroy(&w.machines);
+    json_decref(methods);
+    return ok;
+}

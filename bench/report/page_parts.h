@@ -1,0 +1,31 @@
+/* The parts of a page, which page.c puts in order. */
+#ifndef REPORT_PAGE_PARTS_H
+#define REPORT_PAGE_PARTS_H
+
+#include "report/html.h"
+#include "report/page.h"
+
+typedef struct page {
+    FILE *file;
+    json_t *methods; /* One for each label in the page; it settles their colours. */
+} page;
+
+/* A result's conclusion in words. A brief one leaves out a plain run's lead and page_plain_caveat. */
+void page_verdict(const page *pg, const json_t *result_json, bool brief);
+
+/* Says that a plain run is not at equal image quality. */
+void page_plain_caveat(const page *pg);
+
+/* A result's figures, hitches and notes. */
+void page_tables(const page *pg, const json_t *result_json);
+
+/* One table with the chief figures of all the results. */
+void page_overview(const page *pg, const saved_results *set);
+
+/* The rows of asset_table_rank. */
+void page_models(const page *pg, const json_t *rows);
+
+/* Each method's worst frame, in about `budget` bytes. `number` is the result's, and keeps the pictures' ids apart. */
+void page_frames(const page *pg, const json_t *result_json, const char *folder, size_t number, size_t budget);
+
+#endif
