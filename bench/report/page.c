@@ -11,7 +11,7 @@
 
 enum {
     PICTURE_BUDGET = 12000000, /* Bytes for the whole page, before base64 adds a third. */
-    VERDICTS_SHOWN = 8         /* Of one machine. More are folded away. */
+    VERDICTS_SHOWN = 4         /* Of one machine. More are folded away. */
 };
 
 typedef struct writer {
@@ -112,8 +112,9 @@ static bool write_result(writer *w, const saved_result *r, size_t level, problem
 
 static void write_group_verdict(const writer *w, const machine_group *group) {
     FILE *file = w->pg.file;
+    page_tally(&w->pg, &group->results);
     for (size_t i = 0; i < json_array_size(group->crossovers); i++)
-        html(file, "<p class=\"lead\">%s</p>\n", json_text_at(json_array_get(group->crossovers, i), "sentence"));
+        html(file, "<p>%s</p>\n", json_text_at(json_array_get(group->crossovers, i), "sentence"));
     if (group->models)
         html(file, "<p class=\"lead\">Of %zu models, %s ranks first; %s had the lowest mean frame time on it.</p>\n",
              json_array_size(group->models), json_text_at(json_array_get(group->models, 0), "model"),
@@ -123,7 +124,8 @@ static void write_group_verdict(const writer *w, const machine_group *group) {
     for (const saved_result *r = group->results.items; r < group->results.items + group->results.count; r++) {
         char headline[512];
         result_headline(r->json, NULL, headline, sizeof headline);
-        html(file, "<p class=\"run\"><a href=\"#result-%zu\">%s</a></p>\n", number_of(w, r), headline);
+        html(file, "<p class=\"run\"><a href=\"#result-%zu\">%s</a><small>%s</small></p>\n", number_of(w, r), headline,
+             r->name);
         page_verdict(&w->pg, r->json, true);
         plain |= !findings_headline(r->json) && json_array_size(json_at(r->json, "methods")) > 1;
     }

@@ -13,6 +13,9 @@ typedef struct page {
 /* A result's conclusion in words. A brief one leaves out a plain run's lead and page_plain_caveat. */
 void page_verdict(const page *pg, const json_t *result_json, bool brief);
 
+/* For each pair of methods that several finished plain runs have, how many runs gave each verdict. */
+void page_tally(const page *pg, const saved_results *set);
+
 /* Says that a plain run is not at equal image quality. */
 void page_plain_caveat(const page *pg);
 

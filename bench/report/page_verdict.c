@@ -1,6 +1,9 @@
+#include <string.h>
+
 #include "report/page_parts.h"
 #include "report/table.h"
 #include "results/findings.h"
+#include "results/series.h"
 
 static const char *relation(verdict v) {
     static const char *const words[] = {[VERDICT_SAME] = "is as fast as",
@@ -82,6 +85,36 @@ static void write_plain(const page *pg, const json_t *methods, bool brief) {
     fputs("</ul>\n", pg->file);
     if (!brief)
         page_plain_caveat(pg);
+}
+
+static void write_tally(const page *pg, const saved_results *set, const char *label, const char *over) {
+    size_t counts[VERDICT_UNCLEAR + 1] = {0}, runs = 0;
+    for (const saved_result *r = set->items; r < set->items + set->count; r++) {
+        const json_t *methods = json_at(r->json, "methods");
+        const json_t *time = json_at(json_array_get(methods, methods_find(methods, label)), "time_ratio");
+        if (!time || strcmp(json_text_at(time, "over"), over) != 0 || findings_headline(r->json) ||
+            !json_is_true(json_at(r->json, "complete")))
+            continue;
+        counts[paired_verdict(findings_ratio_from_json(time))]++;
+        runs++;
+    }
+    if (runs < 2)
+        return;
+    static const verdict order[] = {VERDICT_FASTER, VERDICT_SLOWER, VERDICT_SAME, VERDICT_UNCLEAR};
+    fputs("<p class=\"lead\">", pg->file);
+    html_method(pg->file, pg->methods, label);
+    html(pg->file, " against %s, in %zu runs", over, runs);
+    for (size_t i = 0, written = 0; i < COUNT_OF(order); i++)
+        if (counts[order[i]])
+            html(pg->file, "%s %s in %zu", written++ ? "," : ":", verdict_name(order[i]), counts[order[i]]);
+    fputs(".</p>\n", pg->file);
+}
+
+void page_tally(const page *pg, const saved_results *set) {
+    for (size_t over = 0; over < json_array_size(pg->methods); over++)
+        for (size_t own = 0; own < json_array_size(pg->methods); own++)
+            write_tally(pg, set, json_text_at(json_array_get(pg->methods, own), "label"),
+                        json_text_at(json_array_get(pg->methods, over), "label"));
 }
 
 void page_plain_caveat(const page *pg) {

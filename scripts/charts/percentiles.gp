@@ -9,6 +9,8 @@ set logscale x
 set xrange [1:frames > 2 ? frames : 2]
 set xtics ('0' 1, '50' 2, '80' 5, '90' 10, '95' 20, '99' 100, '99.9' 1e3, '99.99' 1e4, '99.999' 1e5, \
     '99.9999' 1e6)
+if (narrow) { set xtics ('0' 1, '90' 10, '99' 100, '99.9' 1e3, '99.99' 1e4, '99.9999' 1e6) }
+if (narrow && frames <= 1e4) { set xtics add ('50' 2) }
 set grid xtics
 set xlabel 'percentile of all measured frames'
 set ylabel 'frame time, ms (lower is better)'
