@@ -17,6 +17,11 @@ foreach(source IN LISTS tests)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT ASAN_OPTIONS=intercept_tls_get_addr=0)
 endforeach()
 
+add_subdirectory(plugins)
+find_package(X11 REQUIRED)
+target_link_libraries(test_viewer PRIVATE X11::X11)
+target_compile_definitions(test_viewer PRIVATE LODBENCH_VIEWER_TEST="$<TARGET_FILE:test_viewer>")
+
 # Without libFuzzer they are still compiled, so that they keep up with the code and the linters see them.
 file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/fuzz_*.c)
 foreach(source IN LISTS fuzzers)

@@ -234,6 +234,38 @@ TEST(small_parts_thin_out_evenly) {
     }
 }
 
+/* Two balls with a wire of six triangles between them, whose vertices are all at its ends. */
+TEST(a_wire_neither_vanishes_unseen_nor_costs_the_bodies) {
+    lod_mesh ball = make_ball(0, 21), mesh;
+    uint32_t n = ball.vertex_count;
+    assert_ok(lod_mesh_create(NULL, 2 * n + 6, 2 * ball.index_count + 18, &mesh));
+    for (uint32_t v = 0; v < 2 * n; v++) {
+        mesh.vertices[v] = ball.vertices[v % n];
+        mesh.vertices[v].position[0] += v < n ? -3 : 3;
+    }
+    for (uint32_t v = 0; v < 6; v++)
+        mesh.vertices[2 * n + v] = (lod_vertex){
+            .position = {v < 3 ? -2.02f : 2.02f, v % 3 == 1 ? 0.01f : 0, v % 3 == 2 ? 0.01f : 0}, .normal = {0, 1, 0}};
+    for (uint32_t i = 0; i < 2 * ball.index_count; i++)
+        mesh.indices[i] = ball.indices[i % ball.index_count] + (i < ball.index_count ? 0 : n);
+    for (uint32_t i = 0; i < 18; i++)
+        mesh.indices[2 * ball.index_count + i] = 2 * n + (i / 6 + (const uint32_t[]){0, 1, 1, 0, 1, 0}[i % 6]) % 3 +
+                                                 (const uint32_t[]){0, 0, 3, 0, 3, 3}[i % 6];
+    rig r;
+    rig_from_mesh(&r, &mesh);
+    for (size_t m = 0; m < COUNT_OF(methods); m++) {
+        rig_define(&r, methods[m]);
+        rig_start(&r);
+        lod_mesh drawn = rig_mesh(&r, rig_select(&r, rig_view(&r, 0.3)));
+        require(drawn.index_count < 3 * 500, "%s keeps %u triangles", methods[m], drawn.index_count / 3);
+        assert_between(slow_hausdorff(&mesh, &drawn), 0, 1.25 * 0.31);
+        lod_mesh_destroy(NULL, &drawn);
+    }
+    rig_destroy(&r);
+    lod_mesh_destroy(NULL, &ball);
+    lod_mesh_destroy(NULL, &mesh);
+}
+
 TEST(selection_follows_scale_and_picture_size) {
     rig r;
     rig_from_shape(&r, test_shape("sphere", 0.3f, 1), 14, true);
@@ -318,6 +350,7 @@ int main(void) {
         cmocka_unit_test(open_borders_do_not_shrink),
         cmocka_unit_test(non_manifold_edges_and_rubbish_stop_nothing),
         cmocka_unit_test(small_parts_thin_out_evenly),
+        cmocka_unit_test(a_wire_neither_vanishes_unseen_nor_costs_the_bodies),
         cmocka_unit_test(selection_follows_scale_and_picture_size),
         cmocka_unit_test(normal_weight_protects_shading),
         cmocka_unit_test(morphs_across_seams_stay_closed_and_each_material_is_one_draw),

@@ -127,6 +127,16 @@ TEST(authored_levels_switch_where_inspect_says) {
 }
 
 /* At 90 degrees, a ball of radius 1 spans one over its distance of the picture's height. */
+TEST(a_plain_name_heads_a_chain_and_odd_levels_get_a_warning) {
+    write_text("Tri.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    write_text("Tri_LOD1.obj", "v 0 0 0\nv 100 0 0\nv 0 100 0\nf 1 2 3\n");
+    outcome o = shell("lodbench inspect Tri.obj");
+    assert_contains(o.out, "LOD1");
+    assert_contains(o.err, "level 1 has no fewer triangles");
+    assert_contains(o.err, "level 1 is 100 times the size");
+    assert_null(strstr(shell("cp Tri.obj Tri_LOD0.obj && lodbench inspect Tri.obj").out, "LOD1"));
+}
+
 TEST(screen_heights_overrule_the_error) {
     write_chain();
     assert_int_equal(shell("cp Ball_LOD0.obj near.obj && cp Ball_LOD1.obj mid.obj && cp Ball_LOD2.obj far.obj").status,
@@ -179,7 +189,8 @@ TEST(mistakes_in_a_scene_are_named) {
         {"\"file\": \"Ball_LOD0.obj\", \"origin\": [1, 2]", "", "\"base\" or a list"},
         {"\"file\": \"Ball_LOD0.obj\", \"screen_heights\": [20, 30]", "", "must fall"},
         {"\"file\": \"Ball_LOD0.obj\", \"screen_heights\": [20]", "", "has 2 levels after the first"},
-        {"\"file\": \"Ball_LOD0.obj\"", ", \"scatter\": {\"count\": 10000001, \"area\": [1, 1]}", "10000000"}};
+        {"\"file\": \"Ball_LOD0.obj\"", ", \"scatter\": {\"count\": 10000001, \"area\": [1, 1]}", "10000000"},
+        {"\"file\": \"Ball_LOD0.obj\", \"origin\": [0, 0, -500]", "", "draws nothing in any frame"}};
     write_chain();
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         write_scene("bad.json", cases[i][0], cases[i][1], 5);
@@ -300,6 +311,7 @@ int main(void) {
         cmocka_unit_test(a_far_texture_is_averaged),
         cmocka_unit_test(materials_up_size_and_origin_place_a_survey_model),
         cmocka_unit_test(authored_levels_switch_where_inspect_says),
+        cmocka_unit_test(a_plain_name_heads_a_chain_and_odd_levels_get_a_warning),
         cmocka_unit_test(screen_heights_overrule_the_error),
         cmocka_unit_test(many_materials_go_through_the_quality_pass),
         cmocka_unit_test(a_chain_joins_the_default_methods_only),

@@ -26,6 +26,7 @@ bool command_compare(invocation *call, problem *p);
 bool command_check(invocation *call, problem *p);
 bool command_sweep(invocation *call, problem *p);
 bool command_diff(invocation *call, problem *p);
+bool command_view(invocation *call, problem *p);
 bool command_shot(invocation *call, problem *p);
 bool command_plot(invocation *call, problem *p);
 bool command_report(invocation *call, problem *p);

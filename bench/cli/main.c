@@ -20,6 +20,8 @@ static const command commands[] = {
      command_sweep},
     {"diff", "diff A.png B.png [-o MAP.png]", "give the FLIP and PSNR of two pictures", FOR_DIFF, "two pictures", 2, 2,
      command_diff},
+    {"view", "view [--methods SPEC,...] [FLAGS]", "fly through a scene in a window, with methods side by side",
+     FOR_VIEW, NULL, 0, 0, command_view},
     {"shot", "shot --method SPEC [--frame N] -o FILE.png [FLAGS]", "save one frame exactly as a run draws it", FOR_SHOT,
      NULL, 0, 0, command_shot},
     {"plot", "plot RESULT|LOG... -o DIR [--process NAME]",

@@ -31,7 +31,7 @@ typedef struct renderer {
     /* For the viewer. */
     bool keeps_frames; /* They are not shown in the window. */
     bool wireframe;
-    tint (*paint)(const void *context, const lod_draw *draw, const lod_instance *instance); /* In place of materials. */
+    tint (*paint)(const void *user, const lod_draw *draw, const lod_instance *instance); /* In place of materials. */
     const void *paint_context;
 } renderer;
 

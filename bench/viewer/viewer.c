@@ -63,11 +63,11 @@ static bool follow_window(viewer *v, problem *p) {
 }
 
 /* Detail by octaves of error, which mean the same under every method. The distance policy has only counts to go by. */
-static tint paint_instance(const void *context, const lod_draw *draw, const lod_instance *instance) {
+static tint paint_instance(const void *user, const lod_draw *draw, const lod_instance *instance) {
     static const tint octaves[] = {{{255, 255, 255, 255}}, {{86, 180, 233, 255}}, {{0, 114, 178, 255}},
                                    {{0, 158, 115, 255}},   {{240, 228, 66, 255}}, {{230, 159, 0, 255}},
                                    {{213, 94, 0, 255}},    {{204, 121, 167, 255}}};
-    const viewer *v = context;
+    const viewer *v = user;
     if (v->coloring == COLOR_CLUSTERS) {
         uint64_t hash = hash_word(hash_word(draw->geometry, draw->index_count), draw->first_index);
         return (tint){{(uint8_t)(hash | 64), (uint8_t)(hash >> 8 | 64), (uint8_t)(hash >> 16 | 64), 255}};

@@ -4,6 +4,7 @@
 
 #include "groups.h"
 #include "mesh.h"
+#include "model.h"
 
 enum {
     GRID_BITS = 20
@@ -14,6 +15,8 @@ typedef struct extent {
     uint64_t cell; /* Its centre's Morton code. */
     uint32_t part;
 } extent;
+
+#define NOWHERE ((extent){.min = {INFINITY, INFINITY, INFINITY}, .max = {-INFINITY, -INFINITY, -INFINITY}})
 
 static void enclose(extent *e, vec p) {
     e->min = vec_min(e->min, p);
@@ -48,10 +51,9 @@ static void rank_by_cells(const extent *extents, double width, lod_parts *parts)
 }
 
 static void rank(const lod_mesh *mesh, extent *extents, lod_parts *parts) {
-    const extent empty = {.min = {INFINITY, INFINITY, INFINITY}, .max = {-INFINITY, -INFINITY, -INFINITY}};
-    extent all = empty;
+    extent all = NOWHERE;
     for (uint32_t part = 0; part < parts->count; part++)
-        extents[part] = empty;
+        extents[part] = NOWHERE;
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
         enclose(&extents[parts->of_vertex[v]], vec_load(mesh->vertices[v].position));
         enclose(&all, vec_load(mesh->vertices[v].position));
@@ -88,7 +90,8 @@ typedef struct tally {
     uint32_t part, triangles; /* In the simplification. */
     uint32_t largest;         /* Of its triangles in the mesh. */
     double largest_area, area;
-    vec normal_sum; /* 0 for a closed part. */
+    extent whole, left; /* Of the part, and of its simplification. */
+    vec normal_sum;     /* 0 for a closed part. */
 } tally;
 
 static int compare_losses(const void *a, const void *b) {
@@ -103,7 +106,9 @@ static double restore(const lod_mesh *mesh, const lod_parts *parts, double error
         tally *own = &tallies[parts->of_vertex[mesh->indices[3 * (size_t)t]]];
         vec corner[3];
         lod_mesh_corners(mesh, t, corner);
-        double area = own->triangles ? 0 : vec_length(triangle_normal(corner));
+        double area = vec_length(triangle_normal(corner));
+        for (int i = 0; i < 3; i++)
+            enclose(&own->whole, corner[i]);
         own->area += area;
         own->normal_sum = vec_add(own->normal_sum, triangle_normal(corner));
         if (area > own->largest_area) {
@@ -114,11 +119,14 @@ static double restore(const lod_mesh *mesh, const lod_parts *parts, double error
     double greatest = 0;
     for (tally *own = tallies; own < tallies + parts->count; own++) {
         uint32_t sides = vec_length(own->normal_sum) < 1e-6 * own->area ? 2 : 1;
-        if (own->largest_area == 0 || own->loss <= error || simplified->index_count + 3 * sides > mesh->index_count)
+        /* Sliding along a wire costs a quadric nothing, so one can also shrink to a stub. */
+        double lost = own->triangles ? (diagonal(&own->whole) - diagonal(&own->left)) / 2 : own->loss;
+        bool stub = !own->triangles || (own->loss < INFINITY && 2 * diagonal(&own->left) < diagonal(&own->whole));
+        if (own->largest_area == 0 || !stub || lost <= error || simplified->index_count + 3 * sides > mesh->index_count)
             continue;
         for (uint32_t i = 0; i < 3 * sides; i++)
             simplified->indices[simplified->index_count++] = mesh->indices[3 * own->largest + (i < 3 ? i : 5 - i)];
-        own->triangles = sides;
+        own->triangles += sides;
         greatest = greater(greatest, own->loss);
     }
     return greatest;
@@ -137,18 +145,23 @@ lod_status lod_parts_settle(const lod_allocator *allocator, const lod_reduction 
         return LOD_NO_MEMORY;
     }
     for (uint32_t part = 0; part < parts.count; part++)
-        tallies[part] = (tally){.loss = parts.losses[part], .part = part};
+        tallies[part] = (tally){.loss = parts.losses[part], .part = part, .whole = NOWHERE, .left = NOWHERE};
     /* What has a lock goes on beyond this piece: it is no part, and is neither dropped nor brought back. */
     for (uint32_t v = 0; wanted->locked && v < mesh->vertex_count; v++)
         if (wanted->locked[v])
             tallies[parts.of_vertex[v]] = (tally){.loss = INFINITY, .part = parts.of_vertex[v], .triangles = 1};
     for (uint32_t i = 0; i < simplified->index_count; i += 3)
         tallies[parts.of_vertex[simplified->indices[i]]].triangles++;
+    for (uint32_t i = 0; i < simplified->index_count; i++)
+        enclose(&tallies[parts.of_vertex[simplified->indices[i]]].left,
+                vec_load(mesh->vertices[simplified->indices[i]].position));
     double limit = greater(error, restore(mesh, &parts, error, tallies, simplified));
     qsort(tallies, parts.count, sizeof *tallies, compare_losses);
     uint32_t left = lod_mesh_triangles(simplified), kept = 0;
-    for (const tally *t = tallies;
-         t < tallies + parts.count && left > wanted->triangles && t->loss <= limit && t->triangles < left; t++) {
+    for (const tally *t = tallies; t < tallies + parts.count && left > wanted->triangles && t->loss <= limit; t++) {
+        /* A part with some shape left is better simplified further than dropped for another's sake. */
+        if (t->triangles >= left || (t->loss > error && t->triangles > LOD_MIN_TRIANGLES))
+            continue;
         dropped[t->part] = true;
         left -= t->triangles;
     }

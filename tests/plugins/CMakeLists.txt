@@ -1,0 +1,12 @@
+# Plug-ins for test_plugins. They link no library: the program lends them its own.
+add_library(odd MODULE odd.c)
+add_library(empty MODULE odd.c)
+target_compile_definitions(empty PRIVATE lod_plugin_method=another_name)
+add_library(sloppy MODULE ${PROJECT_SOURCE_DIR}/examples/plugin/sloppy.c)
+target_compile_options(sloppy PRIVATE ${LODBENCH_WARNINGS})
+target_link_libraries(sloppy PRIVATE meshoptimizer::meshoptimizer)
+foreach(plugin IN ITEMS odd empty sloppy)
+  target_include_directories(${plugin} PRIVATE ${PROJECT_SOURCE_DIR}/lod/include)
+  add_dependencies(test_plugins ${plugin})
+endforeach()
+target_compile_definitions(test_plugins PRIVATE LODBENCH_PLUGINS="${CMAKE_CURRENT_BINARY_DIR}")
