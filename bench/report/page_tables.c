@@ -1,5 +1,6 @@
 #include "report/page_parts.h"
 #include "report/table.h"
+#include "results/series.h"
 
 static void open_table(const page *pg, const table_block *block) {
     html(pg->file, "<table><thead><tr><th scope=\"col\">%s</th>", block->title);
@@ -81,7 +82,7 @@ void page_overview(const page *pg, const saved_results *set) {
         result_headline(r->json, NULL, group, sizeof group);
         if (!json_is_true(json_at(r->json, "complete")))
             text_append(group, sizeof group, " (stopped early)");
-        write_rows(pg, &table_overview, group, json_at(r->json, "methods"));
+        write_rows(pg, &table_overview, group, saved_has_frames(r) ? json_at(r->json, "methods") : NULL);
     }
     fputs("</table>\n", pg->file);
 }
