@@ -1,18 +1,25 @@
 cmake_minimum_required(VERSION 3.20)
 project(lodbench VERSION 0.1.0 LANGUAGES C)
 
+# Inside another project, this is the library alone, and it leaves that project's settings and installation be.
+string(COMPARE NOTEQUAL "${PROJECT_SOURCE_DIR}" "${CMAKE_SOURCE_DIR}" is_subproject)
+
+option(LODBENCH_LIBRARY_ONLY "Build only the lod library, which needs only meshoptimizer" ${is_subproject})
 option(LODBENCH_TESTS "Build the tests, if cmocka is installed" ON)
+option(LODBENCH_PACKAGING_TESTS "With the tests, also install, package and clone the project" ON)
 option(LODBENCH_WERROR "Treat compiler warnings as errors" OFF)
 option(LODBENCH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(LODBENCH_FUZZ "Build the libFuzzer programs; needs clang and LODBENCH_SANITIZE" OFF)
 
-if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+if(NOT is_subproject AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT is_subproject)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
 
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   # Fused multiply-adds would make meshes, and so work hashes, depend on the compiler's choices.
@@ -28,16 +35,25 @@ if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   endif()
 endif()
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
-find_package(meshoptimizer CONFIG REQUIRED)
-
+if(NOT TARGET meshoptimizer::meshoptimizer)
+  find_package(meshoptimizer CONFIG REQUIRED)
+endif()
 add_subdirectory(lod)
-add_subdirectory(generators)
-add_subdirectory(bench)
-add_subdirectory(benchmarks)
 
-if(LODBENCH_TESTS)
+if(NOT LODBENCH_LIBRARY_ONLY)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
+  add_subdirectory(generators)
+  add_subdirectory(bench)
+  add_subdirectory(benchmarks)
+endif()
+
+# A sanitised library is of no use to a program built without the sanitisers.
+if(NOT is_subproject AND NOT LODBENCH_SANITIZE)
+  add_subdirectory(packaging)
+endif()
+
+if(LODBENCH_TESTS AND NOT LODBENCH_LIBRARY_ONLY)
   pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
   if(CMOCKA_FOUND)
     enable_testing()

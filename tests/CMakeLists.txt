@@ -29,3 +29,21 @@ foreach(source IN LISTS fuzzers)
   endif()
   target_link_libraries(${name} PRIVATE bench)
 endforeach()
+
+# The examples are projects of their own. Compiled here too, they get the warnings, and the linters see them.
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*/*.c)
+add_library(examples OBJECT ${examples})
+target_compile_options(examples PRIVATE ${LODBENCH_WARNINGS})
+target_link_libraries(examples PRIVATE lod::lod meshoptimizer::meshoptimizer)
+
+if(LODBENCH_PACKAGING_TESTS AND TARGET installed)
+  file(GLOB scripts CONFIGURE_DEPENDS packaging/test_*.sh)
+  foreach(script IN LISTS scripts)
+    get_filename_component(name ${script} NAME_WE)
+    add_test(NAME ${name} COMMAND ${script} ${PROJECT_BINARY_DIR})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77 LABELS packaging
+                         ENVIRONMENT "CC=${CMAKE_C_COMPILER};meshoptimizer_DIR=${meshoptimizer_DIR}")
+  endforeach()
+  # Each installs from the build folder, and that writes a manifest there.
+  set_tests_properties(test_deb test_install PROPERTIES RESOURCE_LOCK build_folder)
+endif()
