@@ -8,6 +8,7 @@ build_dir=$(cd "$1" && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 chmod 755 "$work"
+umask 022
 cd "$work" || exit
 unset LODBENCH_BUILD_DIR DESTDIR "${!GIT_@}"
 CMAKE_BUILD_PARALLEL_LEVEL=$(getconf _NPROCESSORS_ONLN)

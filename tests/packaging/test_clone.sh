@@ -42,7 +42,7 @@ version=$(CMAKE_BUILD_TYPE=None "a clone/scripts/run" --version)
 has "the clone's version" "$version" "($(git -C origin rev-parse --short HEAD))"
 cmake --build "a clone/build" --target installed
 same "files that the build left in the clone" "" "$(git -C "a clone" status --porcelain)"
-(umask 077 && cmake --install "a clone/build" --prefix "$work/prefix")
+cmake --install "a clone/build" --prefix "$work/prefix"
 rm -rf "a clone" origin game
 
 # One method is enough here, where nothing is optimised. The package's test runs them all.

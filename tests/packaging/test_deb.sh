@@ -13,7 +13,7 @@ has "the script that runs after installing" "$(dpkg-deb --ctrl-tarfile "$deb" | 
 
 dpkg-deb --extract "$deb" root
 same "top folders" usr "$(ls root)"
-for path in root/usr/{bin/lodbench,include/lod/lod.h} root/usr/share/{doc/lodbench/copyright,man/man1/lodbench.1} \
+for path in root/usr/{bin/lodbench,include/lod/lod.h} root/usr/share/{doc/lodbench/copyright,man/man1/lodbench.1.gz} \
     root/usr/share/bash-completion/completions/lodbench; do
     [[ -s $path ]] || fail "the package lacks $path"
 done

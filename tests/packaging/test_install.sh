@@ -51,3 +51,10 @@ same "pkg-config's version" "$("$prefix/bin/lodbench" --version --json | jq -r .
 read -ra flags < <(pkg-config --static --cflags --libs lod)
 "$CC" -std=c17 "$examples/engine/engine.c" "${flags[@]/#-llod/-l:liblod.a}" -o static_with_pkg_config
 check_engine ./static_with_pkg_config
+
+# The example plug-in, from the installed header alone.
+unset PKG_CONFIG_LIBDIR
+build_project "$examples/plugin" plugin -DCMAKE_PREFIX_PATH="$prefix"
+cd plugin
+"$prefix/bin/lodbench" --scene forest --copies 1 --methods ./libsloppy.so,dlod "${tiny[@]}" --json |
+    jq -e '.complete and .methods[0].spec == "./libsloppy.so" and .methods[0].triangles.mean > 0'
