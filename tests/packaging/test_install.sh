@@ -12,9 +12,13 @@ examples=$prefix/share/doc/lodbench/examples
 same "files that name the source, the build or the first prefix" "" \
     "$(grep -rlF -e "$source_dir" -e "$build_dir" -e "$work/first" "$lib/cmake" "$lib/pkgconfig" || true)"
 
-declared=$("$CC" -E -P "$prefix/include/lod/lod.h" | grep -v '^typedef' | grep -oE '\blod_\w+\(' | tr -d '(' | sort -u)
+# The header also declares the function that a plug-in defines.
+declared=$("$CC" -E -P "$prefix/include/lod/lod.h" | grep -v '^typedef' | grep -oE '\blod_\w+\(' | tr -d '(' |
+    grep -vx lod_plugin_method | sort -u)
 has "the header" "$declared" lod_selector_select
 same "exported symbols" "$declared" "$(nm -D --defined-only "$lib/liblod.so" | awk '{ print $3 }' | sort)"
+same "what the program offers to plug-ins" "$declared" \
+    "$(nm -D --defined-only "$prefix/bin/lodbench" | awk '$3 ~ /^lod_/ { print $3 }' | sort)"
 has "the shared library" "$(readelf -d "$lib/liblod.so")" "Library soname: [liblod.so."
 same "static symbols without the prefix" "" "$(nm -g --defined-only "$lib/liblod.a" | awk 'NF == 3 && $3 !~ /^lod_/')"
 
