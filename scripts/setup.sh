@@ -8,7 +8,8 @@ run_packages=(gcc libc6-dev make cmake pkg-config python3-glad
     libsdl2-dev libmeshoptimizer-dev libcglm-dev libjansson-dev libassimp-dev libstb-dev
     libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri gnuplot-nox fonts-dejavu-core)
 # shellcheck disable=SC2034 # For the scripts that run tests.
-test_packages=(libcmocka-dev xvfb xauth parallel python3-jsonschema xdotool libx11-dev chromium)
+test_packages=(libcmocka-dev xvfb xauth parallel python3-jsonschema xdotool libx11-dev chromium
+    dpkg-dev file groff-base jq git)
 
 machine_fault() {
     echo "lodbench: $*" >&2

@@ -220,7 +220,7 @@ TEST(small_parts_thin_out_evenly) {
         assert_int_equal(describe(&leaves).parts, 512);
         for (size_t m = 0; m < COUNT_OF(methods); m++) {
             /* Losing one side of the box would leave a gap of 0.5 or more. */
-            lod_extraction most = reduce(&leaves, methods[m], 520), few = reduce(&leaves, methods[m], 140);
+            lod_extraction most = reduce(&leaves, methods[m], 540), few = reduce(&leaves, methods[m], 140);
             assert_between(most.error, 0, 0.26);
             assert_true(!closed || open_edges(&most.mesh) + open_edges(&few.mesh) == 0);
             assert_between(few.error, 0.1, 0.4);

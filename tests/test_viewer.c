@@ -19,7 +19,7 @@ static json_t *drive(const char *arguments, const char *steps) {
              "said() { until grep -q \"$1\" said.txt; do kill -0 $pid; sleep 0.05; done; }\n"
              "keys() { xdotool key \"$@\"; }\n"
              "shoot() { keys p; said \"shot-$1.png\"; }\n"
-             "until window=$(xdotool search --onlyvisible --name '^lodbench$') && xdotool windowmove $window 0 0 "
+             "until window=$(xdotool search --onlyvisible --name '^lodbench$') && xdotool "
              "windowfocus --sync $window; do kill -0 $pid; sleep 0.05; done\n"
              "%s\nwait $pid\n",
              arguments, steps);
@@ -61,8 +61,9 @@ TEST(it_draws_the_frames_that_are_measured) {
     json_t *end = drive("view " SETTINGS " --pixel-error 2 --methods dlod:fade=on,collapse,cluster",
                         "keys Next Next Next Next period comma comma; shoot 1\n"
                         "keys m equal equal; shoot 2\n"
-                        "keys 1 v; xdotool mousemove 160 100 mousedown 1 mousemove 200 100 mouseup 1; shoot 3\n"
-                        "xdotool mousemove 306 195 click 1; shoot 4; keys Escape");
+                        "keys 1 v; xdotool mousemove --window $window 160 100 mousedown 1 mousemove --window $window "
+                        "200 100 mouseup 1; shoot 3\n"
+                        "xdotool mousemove --window $window 306 195 click 1; shoot 4; keys Escape");
     assert_int_equal(shell("lodbench shot " SETTINGS
                            " --frame 7 --method dlod:fade=on --pixel-error 2 -o a.png && lodbench shot " SETTINGS
                            " --frame 7 --method collapse --pixel-error 4 -o b.png && "
@@ -70,21 +71,23 @@ TEST(it_draws_the_frames_that_are_measured) {
                          .status,
                      0);
     assert_int_equal(differences(SHOT(1), "a.png", 0, 320), 0);
-    assert_in_range(differences(SHOT(2), "b.png", 0, 320), 0, 5); /* Twice the root of 2 is not quite 2. */
-    assert_in_range(differences(SHOT(3), "c.png", 0, 200) + differences(SHOT(3), SHOT(2), 200, 320), 0, 5);
+    assert_int_equal(differences(SHOT(2), "b.png", 0, 320), 0);
+    assert_near(json_number_at(end, "divider"), 0.625, 1e-6);
+    assert_int_equal(differences(SHOT(3), "c.png", 0, 200), 0);
+    assert_int_equal(differences(SHOT(3), SHOT(2), 200, 320), 0);
     assert_true(differences("c.png", "b.png", 160, 200) > 20);
     assert_int_equal(json_number_at(end, "frame"), 22);
-    assert_near(json_number_at(end, "divider"), 0.625, 1e-6);
     json_decref(end);
 }
 
 TEST(it_flies_freezes_paints_resizes_and_records) {
-    json_t *end =
-        drive("view " SETTINGS " --methods cluster",
-              "shoot 1; keys l; shoot 2; keys l c; shoot 3; keys c; shoot 4; keys c f r\n"
-              "keys s s Down e; xdotool mousemove 20 100 mousedown 1 mousemove 300 100 mouseup 1; shoot 5\n"
-              "xdotool mousemove 20 100 mousedown 1 mousemove 300 100 mouseup 1; shoot 6; keys r; said flight-1\n"
-              "xdotool windowsize --sync $window 500 301; shoot 7; keys Escape");
+    json_t *end = drive("view " SETTINGS " --methods cluster",
+                        "shoot 1; keys l; shoot 2; keys l c; shoot 3; keys c; shoot 4; keys c f r\n"
+                        "keys s s Down e; xdotool mousemove --window $window 20 100 mousedown 1 mousemove --window "
+                        "$window 300 100 mouseup 1; shoot 5\n"
+                        "xdotool mousemove --window $window 20 100 mousedown 1 mousemove --window $window 300 100 "
+                        "mouseup 1; shoot 6; keys r; said flight-1\n"
+                        "xdotool windowsize --sync $window 500 301; shoot 7; keys Escape");
     assert_true(differences(SHOT(1), SHOT(2), 0, 320) > 1000 && differences(SHOT(1), SHOT(3), 0, 320) > 1000 &&
                 differences(SHOT(3), SHOT(4), 0, 320) > 1000);
     image resized = load(SHOT(7));

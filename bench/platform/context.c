@@ -94,6 +94,12 @@ void context_destroy(context *c) {
     *c = (context){0};
 }
 
+void context_follow_size(uint32_t width, uint32_t height) {
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    glViewport(0, 0, (GLsizei)width, (GLsizei)height);
+    glClear(GL_COLOR_BUFFER_BIT);
+}
+
 void context_present(const context *c, uint32_t framebuffer, uint32_t width, uint32_t height) {
     if (!c->visible)
         return;

@@ -17,6 +17,10 @@ typedef struct context {
 bool context_create(bool visible, uint32_t width, uint32_t height, context *c, problem *p);
 void context_destroy(context *c);
 
+/* Call it when the window's size has changed: Mesa finds that out only from a viewport set on the window itself. It
+ * leaves the window's framebuffer bound. */
+void context_follow_size(uint32_t width, uint32_t height);
+
 /* Shows a framebuffer of this size in the window, without waiting for the display. Does nothing when headless. */
 void context_present(const context *c, uint32_t framebuffer, uint32_t width, uint32_t height);
 

@@ -59,6 +59,8 @@ static void next_method(viewer *v, int side) {
 static void scale_pixel_error(viewer *v, float factor) {
     for (stage *s = v->def.stages; s < v->def.stages + v->def.stage_count; s++) {
         float scaled = s->pixel_error == 0 && factor > 1 ? 0.0625f : s->pixel_error * factor;
+        float nearest = exp2f(roundf(log2f(scaled))); /* Two steps are exactly a doubling. */
+        scaled = fabsf(scaled / nearest - 1) < 1e-5f ? nearest : scaled;
         s->pixel_error = scaled < MIN_PIXEL_ERROR ? 0 : fminf(scaled, SPEC_MAX_PIXEL_ERROR);
     }
     forget_lists(v, true);

@@ -40,6 +40,7 @@ bool viewer_create(const viewer_def *def, viewer *v, problem *p) {
     v->camera = route_camera(r, 0, def->stages->frames);
     v->renderer->keeps_frames = true;
     SDL_SetWindowResizable(v->renderer->def.context->window, SDL_TRUE);
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_EventState(SDL_DROPFILE, SDL_ENABLE);
     return overlay_create(&v->overlay, p);
 }
@@ -59,6 +60,7 @@ static bool follow_window(viewer *v, problem *p) {
         return true;
     for (int i = 0; i < 2; i++)
         v->sides[i] = (viewer_side){.stage = v->sides[i].stage};
+    context_follow_size(width, height);
     return renderer_resize(v->renderer, width, height, p) && render_target_size(&v->screen, width, height, p);
 }
 

@@ -159,8 +159,9 @@ lod_status lod_parts_settle(const lod_allocator *allocator, const lod_reduction 
     qsort(tallies, parts.count, sizeof *tallies, compare_losses);
     uint32_t left = lod_mesh_triangles(simplified), kept = 0;
     for (const tally *t = tallies; t < tallies + parts.count && left > wanted->triangles && t->loss <= limit; t++) {
-        /* A part with some shape left is better simplified further than dropped for another's sake. */
-        if (t->triangles >= left || (t->loss > error && t->triangles > LOD_MIN_TRIANGLES))
+        /* One that matters goes only if it has no shape left to simplify, and the count is well over. */
+        if (t->triangles >= left ||
+            (t->loss > error && (t->triangles > LOD_MIN_TRIANGLES || left <= 1.02 * wanted->triangles + 2)))
             continue;
         dropped[t->part] = true;
         left -= t->triangles;
