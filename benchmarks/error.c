@@ -14,7 +14,8 @@ static double mean_square(const lod_mesh *from, const lod_mesh *to) {
     lod_pool pool = lod_pool_create(NULL);
     lod_surface surface;
     must_succeed(lod_surface_create(&pool, to, &surface));
-    double area = 0, owed = 0.5, sum = 0, count = 0;
+    double area = 0, owed = 0.5, sum = 0;
+    uint32_t count = 0;
     vec p[3];
     for (uint32_t t = 0; t < lod_mesh_triangles(from); t++) {
         lod_mesh_corners(from, t, p);

@@ -240,7 +240,7 @@ TEST(a_wire_neither_vanishes_unseen_nor_costs_the_bodies) {
     uint32_t n = ball.vertex_count;
     assert_ok(lod_mesh_create(NULL, 2 * n + 6, 2 * ball.index_count + 18, &mesh));
     for (uint32_t v = 0; v < 2 * n; v++) {
-        mesh.vertices[v] = ball.vertices[v % n];
+        mesh.vertices[v] = ball.vertices[v < n ? v : v - n];
         mesh.vertices[v].position[0] += v < n ? -3 : 3;
     }
     for (uint32_t v = 0; v < 6; v++)

@@ -196,7 +196,7 @@ TEST(what_is_not_a_model_file_is_refused) {
     assert_int_equal(shell("mkfifo pipe.obj && mkdir folder.obj").status, 0);
     static const char *const cases[][2] = {{"notes.txt", ".obj"},        {"empty.fbx", "empty"},
                                            {"gone.obj", "No such file"}, {"pointer.glb", "git lfs pull"},
-                                           {"pipe.obj", "regular file"}, {"folder.obj", "directory"}};
+                                           {"pipe.obj", "regular file"}, {"folder.obj", "it is a folder"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_refused(cases[i][0], cases[i][1]);
     assert_true(asset_has_model_ending("a.3DS") && !asset_has_model_ending("a.mtl"));

@@ -106,7 +106,7 @@ static lod_status attach(lod_chains *chains, bool fading, lod_report *report) {
         const lod_chain *chain = &chains->chains[model];
         for (uint32_t i = 0; i < passes * chain->range_count; i++, range++) {
             bool fades = i >= chain->range_count;
-            *range = chain->ranges[i % chain->range_count];
+            *range = chain->ranges[fades ? i - chain->range_count : i];
             range->slot += chain->first_slot + fades * chain->count;
             range->draw.flags |= fades ? LOD_DRAW_FADE : 0u;
         }

@@ -115,7 +115,7 @@ static lod_status build_graph(const lod_setup *setup, uint32_t model, lod_pool *
         return LOD_NO_MEMORY;
     /* What one group makes is the same from any side. */
     while (g->level_count < MAX_LEVELS && g->level_count < g->even_count &&
-           g->even_cuts[g->even_count - 1 - g->level_count].triangles <= def.group_size * LOD_MESHLET_TRIANGLES / 2)
+           g->even_cuts[g->even_count - 1 - g->level_count].triangles <= def.group_size * (LOD_MESHLET_TRIANGLES / 2))
         g->level_count++;
     for (uint32_t level = 0; level < g->level_count; level++)
         g->level_errors[level] = g->even_cuts[g->even_count - g->level_count + level].error;

@@ -82,7 +82,8 @@ static bool faces_away(const walk *w, const lod_cluster *cluster) {
         return false;
     vec ray = vec_sub(vec_load(cluster->bounds.center), w->eye);
     double along = vec_dot(ray, vec_load(cluster->axis)), across = sqrt(greater(vec_dot(ray, ray) - along * along, 0));
-    return along * sqrt(1 - cluster->spread * cluster->spread) - across * cluster->spread > cluster->bounds.radius;
+    return along * sqrt(1 - (double)cluster->spread * cluster->spread) - across * cluster->spread >
+           cluster->bounds.radius;
 }
 
 static bool is_too_coarse(const walk *w, const lod_group *group) {

@@ -55,7 +55,7 @@ void lod_pool_destroy(lod_pool *pool) {
 }
 
 void *lod_grow(const lod_allocator *allocator, void *items, size_t *capacity, size_t needed, size_t size) {
-    size_t larger = needed + needed / 2;
+    size_t larger = needed + needed / 2 + 1;
     void *grown = lod_allocate(allocator, larger, size);
     if (!grown)
         return items;

@@ -31,7 +31,7 @@ void lod_pool_destroy(lod_pool *pool);
 
 /* Whether there is now room for so many items in all. */
 #define LOD_LIST_RESERVE(allocator, list, needed)                                                                      \
-    ((needed) <= (list)->capacity ||                                                                                   \
+    (((list)->items && (needed) <= (list)->capacity) ||                                                                \
      ((list)->items = lod_grow(allocator, (list)->items, &(list)->capacity, needed, sizeof *(list)->items),            \
       (needed) <= (list)->capacity))
 

@@ -105,7 +105,9 @@ static lod_status take_levels(lod_model *model, const lod_model_def *def, lod_er
     if (!def->levels || def->level_count > LOD_MAX_AUTHORED_LEVELS)
         return lod_refuse(error, "levels", "missing, or more than 64");
     model->authored = lod_allocate(&model->allocator, def->level_count, sizeof *model->authored);
-    lod_status status = lod_describe(error, model->authored ? LOD_OK : LOD_NO_MEMORY);
+    if (!model->authored)
+        return lod_describe(error, LOD_NO_MEMORY);
+    lod_status status = LOD_OK;
     for (uint32_t i = 0; status == LOD_OK && i < def->level_count; i++) {
         float height = model->screen_heights[i] = def->levels[i].screen_height,
               before = i ? model->screen_heights[i - 1] : INFINITY;
