@@ -15,6 +15,8 @@ static json_t *drive(const char *arguments, const char *steps) {
     char script[4096];
     snprintf(script, sizeof script,
              "set -e; rm -rf saved\n"
+             /* libdbus, which SDL loads for a window, leaks. */
+             "echo leak:libdbus > leaks.txt; export LSAN_OPTIONS=suppressions=$PWD/leaks.txt\n"
              "lodbench %s --json --out saved >state.json 2>said.txt & pid=$!\n"
              "said() { until grep -q \"$1\" said.txt; do kill -0 $pid; sleep 0.05; done; }\n"
              "keys() { xdotool key \"$@\"; }\n"

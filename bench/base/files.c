@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/text.h"
+#include "base/text_stream.h"
 
 /* Reads until the end, since a pipe has no size to ask for. Returns an errno value. */
 static int read_all(FILE *file, size_t max_size, file_data *data) {
@@ -40,14 +40,6 @@ bool file_read(const char *path, size_t max_size, file_data *data, problem *p) {
     return FAIL(p, STATUS_BAD_INPUT, "%s is larger than %s", path, text_bytes((double)max_size).text);
 }
 
-static size_t put_utf8(uint32_t code, char *out) {
-    size_t length = 1u + (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    for (size_t i = length - 1; i > 0; i--, code >>= 6)
-        out[i] = (char)(0x80 | (code & 0x3f));
-    out[0] = (char)(length == 1 ? code : (0xf00u >> length | code) & 0xff);
-    return length;
-}
-
 static bool convert_utf16(file_data *data) {
     const unsigned char *in = (const unsigned char *)data->bytes;
     size_t high = in[0] == 0xff, size = 0; /* Where in each pair the high byte is. */
@@ -58,7 +50,7 @@ static bool convert_utf16(file_data *data) {
             i += 2;
             code = 0x10000 + ((code & 0x3ff) << 10 | (in[i + high] & 3u) << 8 | in[i + !high]);
         }
-        size += put_utf8(code, out + size);
+        size += utf8_encode(code, out + size);
     }
     if (out)
         out[size] = '\0';

@@ -97,8 +97,10 @@ static lod_status list_even_cuts(lod_pool *pool, graph *g) {
 /* The coarsest with more than so many triangles, or the first. */
 static const even_cut *even_cut_above(const graph *g, double triangles) {
     uint32_t at = 0;
-    for (uint32_t span = g->even_count; span > 1; span -= span / 2)
-        at += g->even_cuts[at + span / 2].triangles > triangles ? span / 2 : 0;
+    for (uint32_t span = g->even_count; span > 1; span -= span / 2) {
+        uint32_t next = at + span / 2;
+        at = g->even_cuts[next].triangles > triangles ? next : at;
+    }
     return &g->even_cuts[at];
 }
 

@@ -33,7 +33,7 @@ void lod_pool_destroy(lod_pool *pool);
 #define LOD_LIST_RESERVE(allocator, list, needed)                                                                      \
     (((list)->items && (needed) <= (list)->capacity) ||                                                                \
      ((list)->items = lod_grow(allocator, (list)->items, &(list)->capacity, needed, sizeof *(list)->items),            \
-      (needed) <= (list)->capacity))
+      (list)->items && (needed) <= (list)->capacity))
 
 /* Without memory, it returns the items as they were and leaves the capacity. */
 void *lod_grow(const lod_allocator *allocator, void *items, size_t *capacity, size_t needed, size_t size);
