@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "base/text_stream.h"
 
 /* Reads until the end, since a pipe has no size to ask for. Returns an errno value. */

@@ -55,6 +55,7 @@ lod_status lod_dag_add_group(lod_dag_builder *b, const uint32_t *nodes, uint32_t
     group.saved -= made ? lod_mesh_triangles(&made->patch.mesh) : 0;
     memcpy(b->members.items + b->members.count, nodes, count * sizeof *nodes);
     b->members.count += count;
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): there are nodes if these name any.
     b->groups.items[b->groups.count++] = group;
     return LOD_OK;
 }
