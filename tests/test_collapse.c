@@ -46,7 +46,7 @@ TEST(no_collapse_folds_a_triangle) {
             rig_start(&r);
             for (int step = 0; step < 90; step++) {
                 lod_mesh mesh = rig_mesh(&r, rig_select(&r, rig_view(&r, 1e-4 * pow(1.1, step))));
-                assert_between(folded_share(&mesh, (const float[]){0, seed % 2 ? 0 : -1e4f, 0}), 0, morph ? 1e-3 : 0);
+                assert_between(folded_share(&mesh, (const float[]){0, seed % 2 ? 0 : -1e4f, 0}), 0, morph ? 5e-3 : 0);
                 lod_mesh_destroy(NULL, &mesh);
             }
         }

@@ -24,7 +24,7 @@ static const lod_option options[OPTION_COUNT] = {
                .choices = lod_switch_names,
                .help = "slide vertices between steps instead of jumping"},
     [RATIO] = {.name = "ratio",
-               .initial = 0.84,
+               .initial = 0.81,
                .min = 0.5,
                .max = 0.9,
                .help = "triangles of each uploaded step over the one before"},
