@@ -154,10 +154,10 @@ TEST(a_window_shows_the_same_frames) {
     if (shell("command -v xvfb-run").status != 0)
         skip();
     /* libdbus, which SDL loads for a window, leaks. */
-    outcome o =
-        shell("export ASAN_OPTIONS=detect_leaks=0; "
-              "s='shot --scene s.json --size 96x54 --method clod --frame 5'; lodbench $s -o a.png && "
-              "xvfb-run -a lodbench $s --window -o b.png && cmp a.png b.png && xvfb-run -a " RUN "--laps 1 --window");
+    outcome o = shell("export ASAN_OPTIONS=detect_leaks=0; "
+                      "s='shot --scene s.json --size 96x54 --method clod --frame 5'; lodbench $s -o a.png && "
+                      "xvfb-run -a -s '-screen 0 640x480x24 -noreset' lodbench $s --window -o b.png && cmp a.png b.png "
+                      "&& xvfb-run -a -s '-screen 0 640x480x24 -noreset' " RUN "--laps 1 --window");
     require(o.status == 0, "%s%s", o.out, o.err);
 }
 

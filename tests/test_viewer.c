@@ -26,7 +26,7 @@ static json_t *drive(const char *arguments, const char *steps) {
              "%s\nwait $pid\n",
              arguments, steps);
     write_text("drive.sh", script);
-    outcome o = shell("timeout 200 xvfb-run --auto-servernum --server-args='-screen 0 800x600x24' sh drive.sh || { cat "
+    outcome o = shell("timeout 200 xvfb-run -n 150 -a -s '-screen 0 800x600x24 -noreset' sh drive.sh || { cat "
                       "said.txt >&2; false; }");
     require(o.status == 0, "%s", o.err);
     return read_json("state.json");
