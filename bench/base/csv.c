@@ -178,9 +178,8 @@ static bool ends_whole(csv *t) {
             (!whole && !e->most_decimals && !e->shrank && length < e->last_length && e->last_length >= COUNTER_DIGITS))
             return false;
         if (length < e->longest && !(numeric && fixed && decimals))
-            warnings_add(t->warnings,
-                         "%s:%zu: the last line has no line end, so \"%.40s\" may be cut short; it is kept",
-                         t->in->name, t->line_number, cell);
+            notes_add(t->warnings, "%s:%zu: the last line has no line end, so \"%.40s\" may be cut short; it is kept",
+                      t->in->name, t->line_number, cell);
     }
     *e = (csv_endings){.last_length = length,
                        .shortest = length < e->shortest ? length : e->shortest,
@@ -205,7 +204,7 @@ static bool stop_at_short_row(csv *t, problem *p) {
         return csv_blame(t, number, p);
     }
     t->cut_short = true;
-    warnings_add(t->warnings, "%s:%zu: the last line is cut short, and is left out", t->in->name, number);
+    notes_add(t->warnings, "%s:%zu: the last line is cut short, and is left out", t->in->name, number);
     return false;
 }
 
@@ -235,7 +234,7 @@ bool csv_next_row(csv *t, problem *p) {
             problem_set(p, STATUS_BAD_INPUT, "\"%s\" is a summary among the rows; delete it", t->row.cells[0]);
             return csv_blame(t, number, p);
         }
-        warnings_add(t->warnings, "%s:%zu: the row \"%s\" is left out", t->in->name, number, t->row.cells[0]);
+        notes_add(t->warnings, "%s:%zu: the row \"%s\" is left out", t->in->name, number, t->row.cells[0]);
         break;
     }
     return false;

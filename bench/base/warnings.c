@@ -4,13 +4,13 @@
 
 #include "base/json.h"
 
-void warnings_add(json_t *warnings, const char *format, ...) {
+void notes_add(json_t *notes, const char *format, ...) {
     char line[1024];
     va_list values;
     va_start(values, format);
     vsnprintf(line, sizeof line, format, values);
     va_end(values);
-    json_array_append_new(warnings, json_printable(line));
+    json_array_append_new(notes, json_printable(line));
 }
 
 void warnings_print(const json_t *warnings) {

@@ -1,4 +1,4 @@
-/* Warnings about an input, gathered in a JSON array so that they can be both printed and reported. */
+/* Warnings about an input, or notes on a result, gathered in a JSON array to be both printed and reported. */
 #ifndef BASE_WARNINGS_H
 #define BASE_WARNINGS_H
 
@@ -6,7 +6,7 @@
 
 #include "base/problem.h"
 
-PRINTF_LIKE(2) void warnings_add(json_t *warnings, const char *format, ...);
+PRINTF_LIKE(2) void notes_add(json_t *notes, const char *format, ...);
 
 /* A line each on standard error. */
 void warnings_print(const json_t *warnings);

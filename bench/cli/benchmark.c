@@ -72,20 +72,20 @@ static void add_method(benchmark *b, const stage *s, const arguments *a) {
                                                                   .error_check = s->error_check,
                                                                   .geometry_share = -1};
     if (s->error_check.worst_ratio > RESULT_HONEST_RATIO)
-        result_add_note(b->result.notes,
-                        "%s understates its error: where it claims %.3g, lodbench measures %.3g. It draws less than "
-                        "its pixel error allows, so trust only a comparison at equal image quality.",
-                        method->label, s->error_check.claimed, s->error_check.measured);
+        notes_add(b->result.notes,
+                  "%s understates its error: where it claims %.3g, lodbench measures %.3g. It draws less than "
+                  "its pixel error allows, so trust only a comparison at equal image quality.",
+                  method->label, s->error_check.claimed, s->error_check.measured);
     if (!s->report.stalled_triangles)
         return;
     const scene *contents = &b->session.scene;
     uint32_t model = s->report.stalled_model;
-    result_add_note(b->result.notes,
-                    "%s cannot take %s below %s of its %s triangles, which holds it back; lodbench inspect says why.",
-                    method->label,
-                    a->model && model == contents->model_mesh ? path_name(a->model) : contents->meshes[model].name,
-                    text_count(s->report.stalled_triangles).text,
-                    text_count(lod_model_mesh(b->session.world.models[model])->index_count / 3.0).text);
+    notes_add(b->result.notes,
+              "%s cannot take %s below %s of its %s triangles, which holds it back; lodbench inspect says why.",
+              method->label,
+              a->model && model == contents->model_mesh ? path_name(a->model) : contents->meshes[model].name,
+              text_count(s->report.stalled_triangles).text,
+              text_count(lod_model_mesh(b->session.world.models[model])->index_count / 3.0).text);
 }
 
 /* dlod and collapse differ in their simplifier as well as in their continuity. */
@@ -97,8 +97,8 @@ static void note_simplifiers(const result *r) {
         control |= strcmp(json_text_at(m->options, "source"), "collapse") == 0;
     }
     if (collapse && meshopt && !control)
-        result_add_note(r->notes,
-                        "dlod and collapse also differ in their simplifier; dlod:source=collapse isolates continuity.");
+        notes_add(r->notes,
+                  "dlod and collapse also differ in their simplifier; dlod:source=collapse isolates continuity.");
 }
 
 static void start_result(benchmark *b, const arguments *a, contest kind) {
@@ -117,10 +117,10 @@ static void start_result(benchmark *b, const arguments *a, contest kind) {
     if (a->model)
         json_object_set_new(r->scene, "model_triangles", json_integer(s->world.model_triangles));
     if (s->context.waits_for_display)
-        result_add_note(r->notes, "The driver forces vsync, so frames in the window wait for the display and the times "
-                                  "are not the methods' own. Leave out --window.");
+        notes_add(r->notes, "The driver forces vsync, so frames in the window wait for the display and the times "
+                            "are not the methods' own. Leave out --window.");
     if (s->context.software)
-        result_add_note(r->notes, TABLE_SOFTWARE_NOTE);
+        notes_add(r->notes, TABLE_SOFTWARE_NOTE);
     for (uint32_t i = 0; i < s->stage_count; i++)
         add_method(b, &s->stages[i], a);
     note_simplifiers(r);
@@ -175,15 +175,15 @@ static bool estimate_geometry(benchmark *b, const arguments *a, const interrupt 
     if (!full || !geometry_share_estimate(full, &share, p))
         return false;
     if (share < SMALL_GEOMETRY_SHARE)
-        result_add_note(
+        notes_add(
             r->notes,
             "LOD will not help here: even in full, geometry is about %.0f%% of the frame, and pixels are the rest.",
             100 * share);
     else
-        result_add_note(r->notes,
-                        "Coarser LOD will gain little: geometry is about %.0f%% of the frame in full, and under %.0f%% "
-                        "with these methods.",
-                        100 * share, 100 * SMALL_GEOMETRY_SHARE);
+        notes_add(r->notes,
+                  "Coarser LOD will gain little: geometry is about %.0f%% of the frame in full, and under %.0f%% "
+                  "with these methods.",
+                  100 * share, 100 * SMALL_GEOMETRY_SHARE);
     return true;
 }
 
@@ -244,8 +244,8 @@ bool benchmark_measure(benchmark *b, const arguments *a, contest kind, interrupt
         b->result.searched = matches;
         memcpy(b->result.search_flips, found.flips, sizeof found.flips);
         if (matches && found.flips[1] == 0)
-            result_add_note(b->result.notes, "Equal image quality is out of reach: the baseline has no image error, so "
-                                             "only the full mesh could match it.");
+            notes_add(b->result.notes, "Equal image quality is out of reach: the baseline has no image error, so "
+                                       "only the full mesh could match it.");
         interrupt_defer(stop);
         ok = finish(b,
                     take_laps(b, a, stop, p) && estimate_geometry(b, a, stop, p) &&

@@ -53,7 +53,7 @@ static bool check_content(check *c, const arguments *a, problem *p) {
                 text_count(json_number_at(stored, "scene.objects")).text,
                 text_count(json_number_at(stored, "scene.triangles")).text, text_count(w->layout.count).text,
                 text_count((double)w->triangles).text);
-    result_add_note(c->differences, "T%s.", p->message + 1);
+    notes_add(c->differences, "T%s.", p->message + 1);
     text_append(p->message, sizeof p->message, "; --update accepts it");
     return a->update;
 }

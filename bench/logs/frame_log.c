@@ -109,8 +109,8 @@ static void doubt_unit(frame_log *log) {
         fast += stream->ms[i] < 0.05;
     }
     if (2 * slow > stream->count || 2 * fast > stream->count)
-        warnings_add(log->warnings, "%s: most frames take %s; check that the times are milliseconds", log->path,
-                     slow > fast ? "over a second" : "under 0.05 ms");
+        notes_add(log->warnings, "%s: most frames take %s; check that the times are milliseconds", log->path,
+                  slow > fast ? "over a second" : "under 0.05 ms");
 }
 
 static bool finish(const collector *c, problem *p) {
@@ -128,11 +128,11 @@ static bool finish(const collector *c, problem *p) {
         return FAIL(p, STATUS_BAD_INPUT, "%s has no frames%s", log->path, c->skipped ? " with a time above 0" : "");
     qsort(log->streams, kept, sizeof *log->streams, compare_likelihood);
     if (c->skipped)
-        warnings_add(log->warnings, "%s:%zu: a frame with no time, or a time of 0, is left out (%s in all)", log->path,
-                     c->first_skipped_line, text_count((double)c->skipped).text);
+        notes_add(log->warnings, "%s:%zu: a frame with no time, or a time of 0, is left out (%s in all)", log->path,
+                  c->first_skipped_line, text_count((double)c->skipped).text);
     if (log->streams[0].role == ROLE_COMPOSITOR)
-        warnings_add(log->warnings, "%s has only the frames of the compositor, %s, and none of a game", log->path,
-                     log->streams[0].keys[LOG_PROCESS]);
+        notes_add(log->warnings, "%s has only the frames of the compositor, %s, and none of a game", log->path,
+                  log->streams[0].keys[LOG_PROCESS]);
     doubt_unit(log);
     return true;
 }
@@ -205,7 +205,7 @@ bool frame_log_select(frame_log *log, const char *process, problem *p) {
         list_names(log, names, sizeof names);
         if (*names)
             return FAIL(p, STATUS_BAD_INPUT, "%s has no process \"%.100s\"; it has %s", log->path, process, names);
-        warnings_add(log->warnings, "%s names no process, so --process does not apply to it", log->path);
+        notes_add(log->warnings, "%s names no process, so --process does not apply to it", log->path);
         return true;
     }
     kept = 0;

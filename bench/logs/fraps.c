@@ -33,7 +33,7 @@ bool log_read_fraps(csv *t, collector *c, problem *p) {
         last_time = time;
     }
     if (gaps)
-        warnings_add(t->warnings, "%s:%zu: the frame numbers jump, so the time between is left out (%s in all)",
-                     t->in->name, first_gap, text_count((double)gaps).text);
+        notes_add(t->warnings, "%s:%zu: the frame numbers jump, so the time between is left out (%s in all)",
+                  t->in->name, first_gap, text_count((double)gaps).text);
     return !t->failed && csv_column_finish(t, &times, p);
 }

@@ -53,8 +53,8 @@ static bool read_rows(csv *t, collector *c, log_stream *stream, tally *seen, pro
 static void drop_false_start(const csv *t, log_stream *stream, const tally *seen) {
     if (stream->count < 2 || seen->first_ns == 0 || stream->ms[0] < seen->first_ns / 1e6 + START_SLACK_MS)
         return;
-    warnings_add(t->warnings, "%s:%zu: the first frame, of %s, began long before the log did, and is left out",
-                 t->in->name, seen->first_line, text_duration(stream->ms[0] / 1000).text);
+    notes_add(t->warnings, "%s:%zu: the first frame, of %s, began long before the log did, and is left out",
+              t->in->name, seen->first_line, text_duration(stream->ms[0] / 1000).text);
     memmove(stream->ms, stream->ms + 1, --stream->count * sizeof *stream->ms);
 }
 
@@ -66,10 +66,10 @@ static void check_span(frame_log *log, log_stream *stream, const tally *seen) {
         return;
     log->sampled = true;
     stream->seconds = span_ms / 1000;
-    warnings_add(log->warnings,
-                 "%s has one row every %.4g ms, not one per frame, so the figures rest on samples and can miss "
-                 "hitches; log with log_interval=0",
-                 log->path, span_ms / (double)(stream->count - 1));
+    notes_add(log->warnings,
+              "%s has one row every %.4g ms, not one per frame, so the figures rest on samples and can miss "
+              "hitches; log with log_interval=0",
+              log->path, span_ms / (double)(stream->count - 1));
 }
 
 bool log_read_mangohud(csv *t, collector *c, problem *p) {

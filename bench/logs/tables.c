@@ -91,18 +91,16 @@ static void doubt_rising(const collector *c) {
     while (c->log->count && rising < stream->count && stream->ms[rising] > stream->ms[rising - 1])
         rising++;
     if (rising >= FEWEST_RISING && rising == stream->count)
-        warnings_add(c->log->warnings,
-                     "%s: the numbers only rise, as timestamps do; each is taken for the time of one frame",
-                     c->log->path);
+        notes_add(c->log->warnings,
+                  "%s: the numbers only rise, as timestamps do; each is taken for the time of one frame", c->log->path);
 }
 
 /* A run saves as many frames of every method. */
 static void doubt_counts(frame_log *log) {
     for (const log_stream *first = log->streams, *other = first; log->count && other < first + log->count; other++) {
         if (other->count != first->count) {
-            warnings_add(log->warnings,
-                         "%s: \"%.60s\" has %zu frames but \"%.60s\" has %zu; rows are missing or renamed", log->path,
-                         first->keys[LOG_METHOD], first->count, other->keys[LOG_METHOD], other->count);
+            notes_add(log->warnings, "%s: \"%.60s\" has %zu frames but \"%.60s\" has %zu; rows are missing or renamed",
+                      log->path, first->keys[LOG_METHOD], first->count, other->keys[LOG_METHOD], other->count);
             return;
         }
     }
@@ -124,8 +122,8 @@ static bool read_named_columns(csv *t, collector *c, problem *p) {
     if (ours && !has(t, "method"))
         return CSV_FAIL(t, p, "the header has no \"method\", so the methods' frames cannot be told apart");
     if (has(t, "swapchainaddress") && columns.keys[LOG_PROCESS] == CSV_NO_COLUMN && !has(t, "processid"))
-        warnings_add(t->warnings, "%s has no Application column, so the compositor cannot be told from a game",
-                     t->in->name);
+        notes_add(t->warnings, "%s has no Application column, so the compositor cannot be told from a game",
+                  t->in->name);
     /* OCAT describes the computer in its last columns, in the first row alone and not always in quotes. */
     size_t system = csv_find(t, "motherboard");
     if (system != CSV_NO_COLUMN && system > columns.time.index) {
@@ -167,8 +165,8 @@ static bool read_plain_column(csv *t, const char *heading, size_t heading_line, 
         return csv_blame(t, heading_line, p);
     }
     if (*heading && (strpbrk(heading, "0123456789") || !(in_ms || mentions(heading, " frametime frametimes frame "))))
-        warnings_add(t->warnings, "%s:%zu: \"%.60s\" is taken for a heading, and the numbers under it for milliseconds",
-                     t->in->name, heading_line, heading);
+        notes_add(t->warnings, "%s:%zu: \"%.60s\" is taken for a heading, and the numbers under it for milliseconds",
+                  t->in->name, heading_line, heading);
     c->log->format = "milliseconds";
     csv_start_column(t, *heading && !strpbrk(heading, "0123456789") ? heading : "a frame time");
     frame_columns columns = {.keys = {CSV_NO_COLUMN, CSV_NO_COLUMN, CSV_NO_COLUMN, CSV_NO_COLUMN},

@@ -73,8 +73,8 @@ void regression_note_differences(const json_t *baseline, const json_t *current, 
     for (size_t i = 0; i < COUNT_OF(subjects); i++) {
         const char *before = json_text_at(baseline, subjects[i][0]), *now = json_text_at(current, subjects[i][0]);
         if (strcmp(before, now) != 0)
-            result_add_note(notes, "%s differs: %s in the baseline, %s now. That can move %s.", subjects[i][1], before,
-                            now, subjects[i][2]);
+            notes_add(notes, "%s differs: %s in the baseline, %s now. That can move %s.", subjects[i][1], before, now,
+                      subjects[i][2]);
     }
 }
 

@@ -1,6 +1,5 @@
 #include "results/result.h"
 
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,15 +24,6 @@ bool result_reserve_lap(result *r, problem *p) {
         r->methods[i].samples = samples;
     }
     return true;
-}
-
-void result_add_note(json_t *notes, const char *format, ...) {
-    char text[1024];
-    va_list values;
-    va_start(values, format);
-    vsnprintf(text, sizeof text, format, values);
-    va_end(values);
-    json_array_append_new(notes, json_printable(text));
 }
 
 double *result_frame_ms(const result *r, const method_result *m) {

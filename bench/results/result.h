@@ -3,6 +3,7 @@
 #define RESULTS_RESULT_H
 
 #include "base/json.h"
+#include "base/warnings.h"
 
 #define RESULT_FORMAT 1u
 #define RESULT_MAX_METHODS 32u
@@ -82,7 +83,5 @@ bool result_reserve_lap(result *r, problem *p);
 
 /* A method's frame times, for the caller to free. NULL without memory. */
 double *result_frame_ms(const result *r, const method_result *m);
-
-PRINTF_LIKE(2) void result_add_note(json_t *notes, const char *format, ...);
 
 #endif

@@ -97,7 +97,7 @@ static void note_thin_lows(const json_t *method, json_t *notes) {
                         list[0] ? "" : "rests ", frames, frames == 1 ? "" : "s");
     }
     if (list[0])
-        result_add_note(notes, "%s; raise --frames for firmer lows.", list);
+        notes_add(notes, "%s; raise --frames for firmer lows.", list);
 }
 
 json_t *result_build_to_json(void) {
@@ -113,14 +113,14 @@ json_t *result_to_json(const result *r) {
     for (const method_result *m = r->methods; m < r->methods + r->method_count; m++) {
         ok = json_array_append_new(methods, method_to_json(r, m)) == 0 && ok;
         if (m->laps_differ)
-            result_add_note(notes, "%s did not draw the same in every lap, so its steady figures mix different work.",
-                            m->label);
+            notes_add(notes, "%s did not draw the same in every lap, so its steady figures mix different work.",
+                      m->label);
     }
     note_thin_lows(json_array_get(methods, 0), notes);
     const method_quality *first = &r->methods[0].quality;
     if (first->judged && first->pop_frames < FEW_FRAMES)
-        result_add_note(notes, "Popping rests on %u frame%s; raise --quality-frames for a firmer figure.",
-                        first->pop_frames, first->pop_frames == 1 ? "" : "s");
+        notes_add(notes, "Popping rests on %u frame%s; raise --quality-frames for a firmer figure.", first->pop_frames,
+                  first->pop_frames == 1 ? "" : "s");
     json_t *json =
         json_pack("{si sb ss sI sf so sO sO sO so so}", "format", RESULT_FORMAT, "complete", r->complete, "started",
                   r->started, "laps_finished", (json_int_t)(r->frame_count / r->lap_frames), "other_cpu_share",

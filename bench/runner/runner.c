@@ -180,10 +180,9 @@ static void note_short_methods(const runner *r) {
     const result *res = r->def.result;
     for (uint32_t m = 0; m < res->method_count; m++)
         if (r->seconds[m] < r->def.rule.seconds)
-            result_add_note(
-                res->notes,
-                "%s was measured for only %s, to keep the run short; --duration sets a time for every method.",
-                res->methods[m].label, text_duration(r->seconds[m]).text);
+            notes_add(res->notes,
+                      "%s was measured for only %s, to keep the run short; --duration sets a time for every method.",
+                      res->methods[m].label, text_duration(r->seconds[m]).text);
 }
 
 static void note_other_processes(result *res, cpu_times before) {
@@ -193,10 +192,10 @@ static void note_other_processes(result *res, cpu_times before) {
         return;
     res->other_cpu_share = fmax(0, (after.others - before.others) / total);
     if (res->other_cpu_share > RESULT_BUSY_SHARE)
-        result_add_note(res->notes,
-                        "Other processes took %.0f%% of the CPU during the laps. Ratios suffer less than rates and "
-                        "lows; stop them, or add laps.",
-                        100 * res->other_cpu_share);
+        notes_add(res->notes,
+                  "Other processes took %.0f%% of the CPU during the laps. Ratios suffer less than rates and "
+                  "lows; stop them, or add laps.",
+                  100 * res->other_cpu_share);
 }
 
 bool runner_run(const runner_def *def, problem *p) {
@@ -216,7 +215,7 @@ bool runner_run(const runner_def *def, problem *p) {
         note_short_methods(&r);
     note_other_processes(def->result, before);
     if (def->result->was_minimised)
-        result_add_note(def->result->notes, "The window was minimised during the run. It was still drawn at --size, "
-                                            "but a driver may then skip or delay showing it.");
+        notes_add(def->result->notes, "The window was minimised during the run. It was still drawn at --size, "
+                                      "but a driver may then skip or delay showing it.");
     return ok;
 }
