@@ -48,6 +48,12 @@ typedef struct arguments {
     uint32_t up;     /* An asset_up. */
     double duration, pixel_error, roughness, frequency, max_slowdown;
     double eye[3];
+    const char *height_map, *outlines;
+    double error, min_angle, extent, height, shore;
+    uint32_t species; /* A tree_species. */
+    bool shadows;
+    uint32_t shadow_size;
+    double upload_budget; /* Kilobytes a frame. */
 } arguments;
 
 typedef enum flag_type {

@@ -20,14 +20,16 @@ typedef struct environment {
     float haze_distance; /* Where haze hides half of a colour. */
     float space;         /* 1 for stars and a sun in place of the ground, sky and haze. */
     ocean ocean;         /* Only in space. */
+    float has_terrain;   /* 1 when the scene brings its own ground, in place of the plane. */
 } environment;
 
-/* Heights are distances from the mesh's origin. */
+/* Heights are distances from the mesh's origin, unless it is level. */
 typedef struct terrain {
     float bands[TERRAIN_MAX_BANDS][4]; /* A colour and its height; the last is repeated to fill them. */
     float cliff_color[3];
     float detail; /* Repeats of the normal map in each unit of the mesh; 0 for a mesh that is no terrain. */
     float bump;
+    float level; /* 1 for ground, whose heights are along the world's y. */
 } terrain;
 
 bool environment_read(const reader *root, environment *e);

@@ -158,6 +158,7 @@ lod_status lod_model_create(const lod_model_def *def, lod_model **model, lod_err
     made->allocator = def->allocator;
     made->material = def->material;
     made->one_sided = def->one_sided;
+    made->keeps_border = def->keeps_border;
     lod_status status =
         def->generator ? take_generator(made, def->generator, error) : take_mesh(made, def->mesh, error);
     if (status == LOD_OK && def->level_count)
@@ -194,6 +195,10 @@ lod_bounds lod_model_bounds(const lod_model *model) {
 
 uint32_t lod_model_material(const lod_model *model) {
     return model->material;
+}
+
+bool lod_model_keeps_border(const lod_model *model) {
+    return model->keeps_border;
 }
 
 float lod_model_triangles_at(const lod_model *model, float resolution) {

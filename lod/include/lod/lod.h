@@ -127,6 +127,9 @@ typedef struct lod_model_def {
     const lod_authored_level *levels; /* Those after the full mesh, if any. */
     uint32_t level_count;
     bool one_sided; /* Its back faces are never drawn, so clusters of them may be culled. */
+    /* Every method keeps its open border exactly, vertex for vertex, so that tiles meet whatever their detail. A
+     * generator must make the same border at every resolution. */
+    bool keeps_border;
 } lod_model_def;
 
 /* A full mesh, checked and made ready to draw. It never changes, so selectors on any threads may share it. */
@@ -141,6 +144,7 @@ void lod_model_destroy(lod_model *model);
 const lod_mesh *lod_model_mesh(const lod_model *model);
 lod_bounds lod_model_bounds(const lod_model *model);
 uint32_t lod_model_material(const lod_model *model); /* The def's. */
+bool lod_model_keeps_border(const lod_model *model); /* The same. */
 /* The triangles at a resolution, as lod_visible gives one. */
 float lod_model_triangles_at(const lod_model *model, float resolution);
 
