@@ -5,15 +5,16 @@
 #include <stb_perlin.h>
 
 #include "kinds.h"
+#include "tree.h"
 
 const shape_kind *shape_kind_at(uint32_t index) {
-    static const shape_kind *const kinds[] = {&shape_cube,       &shape_sphere, &shape_cone,
-                                              &shape_octasphere, &shape_planet, &shape_asteroid};
+    static const shape_kind *const kinds[] = {&shape_cube,   &shape_sphere,   &shape_cone, &shape_octasphere,
+                                              &shape_planet, &shape_asteroid, &shape_tree};
     return index < sizeof kinds / sizeof(const shape_kind *) ? kinds[index] : NULL;
 }
 
 shape shape_default(const shape_kind *kind) {
-    return kind ? (shape){kind, kind->roughness, 1.5f, kind->octaves, 1, kind->craters} : (shape){0};
+    return kind ? (shape){kind, kind->roughness, 1.5f, kind->octaves, 1, kind->craters, TREE_BROADLEAF} : (shape){0};
 }
 
 uint32_t shape_max_resolution(const shape *s) {
@@ -69,8 +70,8 @@ static lod_status add_perlin_noise(const shape *s, const lod_allocator *allocato
 
 lod_status shape_generate(const shape *s, uint32_t resolution, const lod_allocator *allocator, lod_mesh *mesh) {
     *mesh = (lod_mesh){0};
-    if (resolution < s->kind->min_resolution || resolution > SHAPE_MAX_RESOLUTION || s->octaves < 1 ||
-        s->octaves > SHAPE_MAX_OCTAVES || s->craters > (s->kind->craters ? SHAPE_MAX_CRATERS : 0) ||
+    if (resolution < s->kind->min_resolution || resolution > SHAPE_MAX_RESOLUTION || s->species >= TREE_SPECIES_COUNT ||
+        s->octaves < 1 || s->octaves > SHAPE_MAX_OCTAVES || s->craters > (s->kind->craters ? SHAPE_MAX_CRATERS : 0) ||
         s->kind->count_triangles(s, resolution) > SHAPE_MAX_TRIANGLES)
         return LOD_INVALID;
     lod_status status = s->kind->build(s, resolution, allocator, mesh);

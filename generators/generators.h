@@ -1,4 +1,5 @@
-/* Closed, outward-facing shapes at any resolution. Each fills the box from -1 to 1 before it is roughened. */
+/* Shapes at any resolution. But for trees, each is closed, faces outwards, and fills the box from -1 to 1 before it is
+ * roughened. */
 #ifndef GENERATORS_H
 #define GENERATORS_H
 
@@ -11,6 +12,13 @@
 #define SHAPE_MAX_FREQUENCY 100
 #define SHAPE_MAX_OCTAVES 8
 #define SHAPE_MAX_CRATERS 1000000u
+
+typedef enum tree_species {
+    TREE_BROADLEAF,
+    TREE_CONIFER,
+    TREE_BUSH,
+    TREE_SPECIES_COUNT
+} tree_species;
 
 typedef struct shape shape;
 
@@ -33,6 +41,7 @@ struct shape {
     uint32_t octaves; /* Each has bumps half the size of the one before. */
     uint32_t seed;
     uint32_t craters;
+    tree_species species;
 };
 
 /* NULL past the last one. */

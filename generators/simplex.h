@@ -26,4 +26,10 @@ static inline uint32_t mix_bits(uint32_t hash, uint32_t number) {
     return hash ^ hash >> 13;
 }
 
+/* The next of a seeded run of numbers from 0 up to 1. */
+static inline float next_share(uint32_t *state) {
+    *state = mix_bits(*state, 0x68e31da4u);
+    return (float)(*state >> 8) / (1 << 24);
+}
+
 #endif

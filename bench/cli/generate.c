@@ -2,6 +2,7 @@
 #include "cli/mesh_facts.h"
 #include "import/obj_writer.h"
 #include "scene/scene.h"
+#include "tree.h"
 
 bool command_generate(invocation *call, problem *p) {
     const arguments *a = &call->arguments;
@@ -10,12 +11,15 @@ bool command_generate(invocation *call, problem *p) {
         return false;
     if (a->craters && !kind->craters)
         return FAIL(p, STATUS_BAD_INPUT, "--craters is for an asteroid, not a %s", kind->name);
+    if (arguments_given(a, "--species") && kind != &shape_tree)
+        return FAIL(p, STATUS_BAD_INPUT, "--species is for a tree, not a %s", kind->name);
     shape s = {kind,
                arguments_given(a, "--roughness") ? (float)a->roughness : kind->roughness,
                (float)a->frequency,
                a->octaves ? a->octaves : kind->octaves,
                a->seed,
-               arguments_given(a, "--craters") ? a->craters : kind->craters};
+               arguments_given(a, "--craters") ? a->craters : kind->craters,
+               (tree_species)a->species};
     lod_mesh mesh = {0};
     bool ok =
         range_check((range){kind->min_resolution, shape_max_resolution(&s), true}, a->resolution, "--resolution", p) &&

@@ -101,8 +101,11 @@ static bool build_stage(session *s, const spec *method, const arguments *a, stag
 
 bool session_build(session *s, const arguments *a, problem *p) {
     renderer_destroy(&s->renderer);
-    renderer_def def = {&s->context, &s->scene.environment, &s->world.layout, &s->world.palette, a->size[0],
-                        a->size[1],  a->instancing};
+    renderer_def def = {&s->context,      &s->scene.environment,
+                        &s->world.layout, &s->world.palette,
+                        a->size[0],       a->size[1],
+                        a->instancing,    a->shadows ? a->shadow_size : 0,
+                        &s->scene.water,  (const lod_model *const *)s->world.models};
     if (!renderer_create(&def, &s->renderer, p))
         return false;
     while (s->stage_count < s->specs.count) {

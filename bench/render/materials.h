@@ -3,30 +3,47 @@
 #define RENDER_MATERIALS_H
 
 #include "render/scene_palette.h"
+#include "render/store.h"
 
 enum {
     DRAW_VARIANTS = (LOD_DRAW_MORPH | LOD_DRAW_FADE) + 1,
-    MATERIAL_STYLES = 18, /* Two-sided, textured and masked, each or not; terrain; and paint, of one side or two. */
+    MATERIAL_STYLES = 64, /* A bit for each of six traits. */
     WRAP_MODES = ASSET_MIRROR + 1
+};
+
+/* What a draw is for. */
+typedef enum purpose {
+    PURPOSE_PICTURE,
+    PURPOSE_PAINT, /* In its instances' tints and no other colour. */
+    PURPOSE_SHADOW,
+    PURPOSE_BAKE,
+    PURPOSES
+} purpose;
+
+/* Uniforms that the caller sets, as in the shaders. */
+enum {
+    CASCADE_LOCATION = 11,
+    SPHERE_LOCATION = 12,
+    VIEW_LOCATION = 14
 };
 
 typedef struct materials {
     const scene_palette *palette;
-    bool in_space;
-    uint32_t programs[MATERIAL_STYLES][DRAW_VARIANTS]; /* Only for the styles in use. */
+    char lighting[96]; /* The defines that say how the scene is lit. */
+    bool allowed[PURPOSES];
+    uint32_t programs[PURPOSES][MATERIAL_STYLES][DRAW_VARIANTS]; /* Only for the styles in use. */
     uint32_t samplers[WRAP_MODES][WRAP_MODES];
     uint32_t *textures;
 } materials;
 
-/* The palette must outlive them. Destroy them even if this fails. */
-bool materials_create(const scene_palette *source, bool in_space, materials *m, problem *p);
+/* Ready for the picture, and for any shadows. The palette must outlive them. Destroy them even if this fails. */
+bool materials_create(const scene_palette *source, const environment *e, bool shadows, materials *m, problem *p);
 void materials_destroy(materials *m);
 
-/* Makes the programs for `painted`. */
-bool materials_allow_paint(materials *m, problem *p);
+/* Makes the programs for another purpose. With baking come those that draw impostors. */
+bool materials_allow(materials *m, purpose use, problem *p);
 
-/* Sets the program, texture and culling for a draw. One that is painted has its instances' tints and no other colour.
- */
-void materials_bind(const materials *m, const lod_draw *draw, bool painted);
+/* Sets the program, textures and culling for a draw of the store's. */
+void materials_bind(const materials *m, const store *s, const lod_draw *draw, purpose use);
 
 #endif

@@ -5,8 +5,9 @@
 #include "base/embedded.h"
 
 static bool attach(GLuint program, GLenum type, const char *name, const char *defines, problem *p) {
-    const char *const sources[] = {"#version 450 core\n", defines, embedded_text("common.glsl"), "#line 1\n",
-                                   embedded_text(name)};
+    const char *const sources[] = {
+        "#version 450 core\n",       defines,     embedded_text("common.glsl"), embedded_text("light.glsl"),
+        embedded_text("views.glsl"), "#line 1\n", embedded_text(name)};
     GLuint shader = glCreateShader(type);
     glShaderSource(shader, COUNT_OF(sources), sources, NULL);
     glCompileShader(shader);

@@ -3,72 +3,41 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <cglm/cglm.h>
 #include <glad/gl.h>
 
+#include "render/frame_block.h"
 #include "render/programs.h"
 
-/* As in common.glsl. */
-typedef struct frame_block {
-    float view_projection[4][4];
-    float eye[4], screen_right[4], screen_up[4], forward[4];
-    float sun_direction[4], sun_color[4], ambient_color[4], sky_color[4], haze_color[4], ground_color[4];
-    float haze[4];
-    float ocean[4], shallow_color[4], deep_color[4];
-} frame_block;
+/* A list's place in the store's buffers. */
+typedef struct placed_list {
+    const lod_draw_list *list;
+    uint32_t first_draw, first_instance;
+} placed_list;
 
-static frame_block describe_frame(const renderer_def *def, const camera *c) {
-    const environment *e = def->environment;
-    float tan_y = tanf(c->fov_y / 2), tan_x = tan_y * (float)def->width / (float)def->height;
-    frame_block block = {.haze = {1 / glm_pow2(e->haze_distance)}};
-    block.ocean[3] = e->ocean.radius;
-    block.shallow_color[3] = 1 / e->ocean.clarity;
-    block.deep_color[3] = e->ocean.air_height;
-    /* Depth is near / distance: with a float buffer, as fine far away as close by. */
-    block.view_projection[3][2] = c->near_distance;
-    for (int i = 0; i < 3; i++) {
-        block.view_projection[i][0] = c->right[i] / tan_x;
-        block.view_projection[i][1] = c->up[i] / tan_y;
-        block.view_projection[i][3] = block.forward[i] = c->forward[i];
-        block.eye[i] = c->eye[i];
-        block.screen_right[i] = c->right[i] * tan_x;
-        block.screen_up[i] = c->up[i] * tan_y;
-        block.sun_direction[i] = e->sun_direction[i];
-        block.sun_color[i] = e->sun_color[i];
-        block.ambient_color[i] = e->ambient_color[i];
-        block.sky_color[i] = e->sky_color[i];
-        block.haze_color[i] = e->haze_color[i];
-        block.ground_color[i] = e->ground_color[i];
-        block.ocean[i] = e->ocean.center[i] - c->eye[i];
-        block.shallow_color[i] = e->ocean.shallow_color[i];
-        block.deep_color[i] = e->ocean.deep_color[i];
-    }
-    return block;
-}
-
-static void copy_list(const layout *objects, const camera *c, const store *s, const lod_draw_list *list) {
-    uint32_t first_instance = s->turn * s->max_instances;
+static void copy_list(const drawing *d, const placed_list *at) {
+    const lod_draw_list *list = at->list;
     for (uint32_t i = 0; i < list->instance_count; i++) {
         const lod_instance *instance = &list->instances[i];
         gpu_instance made = {.morph = instance->morph, .fade = instance->fade};
-        memcpy(made.transform, objects->objects[instance->object].transform, sizeof made.transform);
-        memcpy(made.tint, objects->tints[instance->object].rgba, sizeof made.tint);
+        memcpy(made.transform, d->layout->objects[instance->object].transform, sizeof made.transform);
+        memcpy(made.tint, d->layout->tints[instance->object].rgba, sizeof made.tint);
         for (int axis = 0; axis < 3; axis++)
-            made.transform[axis][3] -= c->eye[axis];
-        s->instances[first_instance + i] = made;
+            made.transform[axis][3] -= d->camera->eye[axis];
+        d->store->instances[at->first_instance + i] = made;
     }
     for (uint32_t i = 0; i < list->draw_count; i++) {
         const lod_draw *draw = &list->draws[i];
-        s->commands[s->turn * s->max_draws + i] = (gpu_command){
-            draw->index_count, draw->instance_count, draw->first_index, 0, first_instance + draw->first_instance};
+        d->store->commands[at->first_draw + i] = (gpu_command){
+            draw->index_count, draw->instance_count, draw->first_index, 0, at->first_instance + draw->first_instance};
     }
 }
 
-static void paint_list(const renderer *r, const store *s, const lod_draw_list *list) {
+static void paint_list(const renderer *r, const store *s, const placed_list *at) {
+    const lod_draw_list *list = at->list;
     for (const lod_draw *draw = list->draws; draw < list->draws + list->draw_count; draw++) {
         for (uint32_t i = draw->first_instance; i < draw->first_instance + draw->instance_count; i++) {
             tint color = r->paint(r->paint_context, draw, &list->instances[i]);
-            memcpy(s->instances[s->turn * s->max_instances + i].tint, color.rgba, sizeof color.rgba);
+            memcpy(s->instances[at->first_instance + i].tint, color.rgba, sizeof color.rgba);
         }
     }
 }
@@ -77,67 +46,110 @@ static bool same_state(const lod_draw *a, const lod_draw *b) {
     return a->geometry == b->geometry && a->flags == b->flags && a->material == b->material;
 }
 
-static const void *buffer_offset(uintptr_t bytes) {
-    return (const void *)bytes; // NOLINT(performance-no-int-to-ptr): OpenGL takes offsets as pointers.
-}
-
-static void draw_singly(const store *s, const lod_draw *draws, uint32_t count) {
+static void draw_singly(const lod_draw *draws, uint32_t count, uint32_t first_instance) {
     for (const lod_draw *draw = draws; draw < draws + count; draw++)
         for (uint32_t i = 0; i < draw->instance_count; i++)
             glDrawElementsInstancedBaseInstance(GL_TRIANGLES, (GLsizei)draw->index_count, GL_UNSIGNED_INT,
                                                 buffer_offset(draw->first_index * sizeof(uint32_t)), 1,
-                                                s->turn * s->max_instances + draw->first_instance + i);
+                                                first_instance + draw->first_instance + i);
 }
 
 /* One multi-draw for each run of draws with the same state. */
-static void draw_objects(const renderer *r, const store *s, const lod_draw_list *list) {
+static void draw_objects(const renderer *r, const store *s, const placed_list *at, purpose use, uint32_t cascade) {
+    const lod_draw_list *list = at->list;
     for (uint32_t first = 0, end = 0; first < list->draw_count; first = end) {
         const lod_draw *draw = &list->draws[first];
         while (end < list->draw_count && same_state(draw, &list->draws[end]))
             end++;
-        materials_bind(&r->materials, draw, r->paint != NULL);
+        materials_bind(&r->materials, s, draw, use);
+        if (use == PURPOSE_SHADOW)
+            glUniform1i(CASCADE_LOCATION, (GLint)cascade);
         store_bind(s, draw->geometry);
         if (!r->def.instancing) {
-            draw_singly(s, draw, end - first);
+            draw_singly(draw, end - first, at->first_instance);
             continue;
         }
-        uintptr_t offset = ((uintptr_t)s->turn * s->max_draws + first) * sizeof(gpu_command);
+        uintptr_t offset = ((uintptr_t)at->first_draw + first) * sizeof(gpu_command);
         glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, buffer_offset(offset), (GLsizei)(end - first), 0);
     }
+}
+
+static uint32_t shrunk(const renderer *r, uint32_t length) {
+    return (length + r->divisor - 1) / r->divisor;
+}
+
+static void aim_at_picture(const renderer *r) {
+    GLsizei width = (GLsizei)shrunk(r, r->def.width), height = (GLsizei)shrunk(r, r->def.height);
+    glBindFramebuffer(GL_FRAMEBUFFER, r->target.framebuffer);
+    glViewport(0, 0, width, height);
+    glScissor(0, 0, width, height);
+}
+
+/* Moves `at` past their lists. */
+static void draw_shadows(const renderer *r, const drawing *d, placed_list *at) {
+    for (uint32_t i = 0; i < CASCADES; i++) {
+        at->list = &d->shadows->lists[i];
+        copy_list(d, at);
+        shadow_maps_begin(&r->shadow_maps, i, shrunk(r, r->def.shadow_size));
+        draw_objects(r, d->store, at, PURPOSE_SHADOW, i);
+        at->first_draw += at->list->draw_count;
+        at->first_instance += at->list->instance_count;
+    }
+    shadow_maps_end(&r->shadow_maps);
 }
 
 /* Last, so that the depth test spares it the pixels that objects cover. */
 static void draw_backdrop(const renderer *r) {
     glBindVertexArray(r->empty_vertex_array);
     glEnable(GL_CULL_FACE); /* From below, the ground hides nothing. */
+    if (r->marks_objects) { /* Its colour as it is, with an alpha of 0. */
+        glEnable(GL_BLEND);
+        glBlendFuncSeparate(GL_ONE, GL_ZERO, GL_ZERO, GL_ZERO);
+    }
     if (r->ground_program) {
         glUseProgram(r->ground_program);
         glDrawArrays(GL_TRIANGLE_FAN, 0, 6);
     }
     glUseProgram(r->sky_program);
     glDrawArrays(GL_TRIANGLES, 0, 3);
+    if (r->marks_objects)
+        glDisable(GL_BLEND);
 }
 
-void renderer_draw(renderer *r, const camera *c, store *s, const lod_draw_list *list) {
-    renderer_wait(r, MAX_IN_FLIGHT - 1); /* Frees the parts of the buffers that are written next. */
-    size_t turn = r->submitted++ % MAX_IN_FLIGHT;
-    *r->uniforms[turn] = describe_frame(&r->def, c);
-    glBindBufferBase(GL_UNIFORM_BUFFER, 0, r->uniform_buffers[turn]);
-    glClear(GL_DEPTH_BUFFER_BIT); /* The backdrop leaves no pixel unpainted. */
-    copy_list(r->def.layout, c, s, list);
+static void draw_picture(const renderer *r, const drawing *d, const placed_list *at) {
+    /* The backdrop leaves no pixel unpainted. */
+    glClear(r->marks_objects ? GL_DEPTH_BUFFER_BIT | GL_COLOR_BUFFER_BIT : GL_DEPTH_BUFFER_BIT);
+    copy_list(d, at);
     if (r->paint)
-        paint_list(r, s, list);
+        paint_list(r, d->store, at);
     if (r->wireframe)
         glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
-    if (r->primitive_query)
-        glBeginQuery(GL_PRIMITIVES_GENERATED, r->primitive_query);
-    draw_objects(r, s, list);
-    if (r->primitive_query)
-        glEndQuery(GL_PRIMITIVES_GENERATED);
+    draw_objects(r, d->store, at, r->paint ? PURPOSE_PAINT : PURPOSE_PICTURE, 0);
     if (r->wireframe)
         glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+}
+
+void renderer_draw(renderer *r, const drawing *d) {
+    renderer_wait(r, MAX_IN_FLIGHT - 1); /* Frees the parts of the buffers that are written next. */
+    size_t turn = r->submitted++ % MAX_IN_FLIGHT;
+    store *s = d->store;
+    *r->uniforms[turn] = frame_block_describe(r->def.environment, d->camera, renderer_aspect(r),
+                                              r->def.shadow_size ? &d->shadows->cascades : NULL);
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, r->uniform_buffers[turn]);
+    placed_list at = {NULL, s->turn * s->max_draws, s->turn * s->max_instances};
     s->turn = (s->turn + 1) % MAX_IN_FLIGHT;
+    if (r->primitive_query)
+        glBeginQuery(GL_PRIMITIVES_GENERATED, r->primitive_query);
+    if (r->def.shadow_size)
+        draw_shadows(r, d, &at);
+    aim_at_picture(r);
+    at.list = d->list;
+    draw_picture(r, d, &at);
+    if (r->primitive_query)
+        glEndQuery(GL_PRIMITIVES_GENERATED);
     draw_backdrop(r);
+    if (r->water)
+        water_pass_draw(r->water, &(water_frame){d->camera, &r->target, d->seconds, r->divisor});
     if (!r->keeps_frames)
         context_present(r->def.context, r->target.framebuffer, r->def.width, r->def.height);
     r->fences[turn] = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
@@ -157,23 +169,34 @@ bool renderer_resize(renderer *r, uint32_t width, uint32_t height, problem *p) {
     renderer_wait(r, 0);
     r->def.width = width;
     r->def.height = height;
-    return render_target_size(&r->target, width, height, p);
+    return render_target_size(&r->target, width, height, p) &&
+           (!r->water || water_pass_resize(r->water, &r->target, p));
 }
 
 static bool create_programs(renderer *r, problem *p) {
-    bool in_space = r->def.environment->space > 0;
-    if (!materials_create(r->def.palette, in_space, &r->materials, p) ||
-        (r->def.context->visible && !materials_allow_paint(&r->materials, p)))
+    const environment *e = r->def.environment;
+    if (!materials_create(r->def.palette, e, r->def.shadow_size > 0, &r->materials, p) ||
+        (r->def.context->visible && !materials_allow(&r->materials, PURPOSE_PAINT, p)))
         return false;
-    if (in_space)
-        return program_create("sky.vert.glsl", "stars.frag.glsl", "#define SPACE\n", &r->sky_program, p);
-    return program_create("ground.vert.glsl", "ground.frag.glsl", "", &r->ground_program, p) &&
-           program_create("sky.vert.glsl", "sky.frag.glsl", "", &r->sky_program, p);
+    const char *lighting = r->materials.lighting;
+    return program_create("sky.vert.glsl", e->space > 0 ? "stars.frag.glsl" : "sky.frag.glsl", lighting,
+                          &r->sky_program, p) &&
+           (e->space > 0 || e->has_terrain > 0 ||
+            program_create("ground.vert.glsl", "ground.frag.glsl", lighting, &r->ground_program, p));
+}
+
+static bool create_water(renderer *r, problem *p) {
+    const renderer_def *def = &r->def;
+    return !def->water || def->water->present == 0 ||
+           (water_pass_create(&(water_pass_def){def->water, def->layout, def->models, r->materials.lighting}, &r->water,
+                              p) &&
+            water_pass_resize(r->water, &r->target, p));
 }
 
 bool renderer_create(const renderer_def *def, renderer *r, problem *p) {
-    *r = (renderer){.def = *def};
-    if (!renderer_resize(r, def->width, def->height, p) || !create_programs(r, p))
+    *r = (renderer){.def = *def, .divisor = 1};
+    if (!renderer_resize(r, def->width, def->height, p) || !create_programs(r, p) || !create_water(r, p) ||
+        (def->shadow_size && !shadow_maps_create(def->shadow_size, &r->shadow_maps, p)))
         return false;
     glCreateVertexArrays(1, &r->empty_vertex_array);
     glCreateBuffers(MAX_IN_FLIGHT, r->uniform_buffers);
@@ -195,6 +218,8 @@ void renderer_destroy(renderer *r) {
     renderer_wait(r, 0);
     glUseProgram(0);
     materials_destroy(&r->materials);
+    shadow_maps_destroy(&r->shadow_maps);
+    water_pass_destroy(r->water);
     glDeleteProgram(r->ground_program);
     glDeleteProgram(r->sky_program);
     glDeleteBuffers(MAX_IN_FLIGHT, r->uniform_buffers);
@@ -203,15 +228,19 @@ void renderer_destroy(renderer *r) {
     *r = (renderer){0};
 }
 
-void renderer_shrink(const renderer *r, uint32_t divisor) {
-    GLsizei width = (GLsizei)((r->def.width + divisor - 1) / divisor),
-            height = (GLsizei)((r->def.height + divisor - 1) / divisor);
-    glViewport(0, 0, width, height);
-    glScissor(0, 0, width, height);
+void renderer_shrink(renderer *r, uint32_t divisor) {
+    r->divisor = divisor;
     (divisor > 1 ? glEnable : glDisable)(GL_SCISSOR_TEST);
 }
 
 bool renderer_read(renderer *r, image *picture, problem *p) {
     renderer_wait(r, 0);
-    return render_target_read(&r->target, picture, p);
+    if (!render_target_read(&r->target, picture, p))
+        return false;
+    r->covered_pixels = 0;
+    for (size_t i = 0; r->marks_objects && i < (size_t)picture->width * picture->height; i++) {
+        r->covered_pixels += picture->pixels[i].opaque != 0;
+        picture->pixels[i].opaque = 255;
+    }
+    return true;
 }

@@ -5,9 +5,10 @@
 #include "platform/context.h"
 
 #include "render/materials.h"
+#include "render/shadow_maps.h"
 #include "render/store.h"
 #include "render/target.h"
-#include "scene/layout.h"
+#include "render/water_pass.h"
 
 typedef struct renderer_def {
     const context *context;
@@ -15,19 +16,42 @@ typedef struct renderer_def {
     const layout *layout;
     const scene_palette *palette;
     uint32_t width, height;
-    bool instancing; /* Without it, each instance is a draw call of its own. */
+    bool instancing;                /* Without it, each instance is a draw call of its own. */
+    uint32_t shadow_size;           /* Texels; 0 for no shadows. */
+    const water *water;             /* Or NULL. */
+    const lod_model *const *models; /* With the layout, what the water laps against. */
 } renderer_def;
+
+typedef struct shadow_lists {
+    cascades cascades;
+    lod_draw_list lists[CASCADES];
+} shadow_lists;
+
+/* One frame. The store must have room for all of its lists. */
+typedef struct drawing {
+    const camera *camera;
+    const layout *layout; /* The objects that the lists number. */
+    store *store;
+    const lod_draw_list *list;
+    const shadow_lists *shadows; /* If the renderer has any. */
+    double seconds;              /* The scene's time. */
+} drawing;
 
 typedef struct renderer {
     renderer_def def; /* What it points to must outlive the renderer. */
     render_target target;
     materials materials;
+    shadow_maps shadow_maps;
+    water_pass *water;
     uint32_t ground_program, sky_program;
     uint32_t uniform_buffers[MAX_IN_FLIGHT], empty_vertex_array;
     struct frame_block *uniforms[MAX_IN_FLIGHT]; /* Mapped. */
     void *fences[MAX_IN_FLIGHT];
     uint64_t submitted, finished; /* Frames. */
     uint32_t primitive_query;     /* If not 0, a GL_PRIMITIVES_GENERATED query to run over each frame's objects. */
+    uint32_t divisor;
+    bool marks_objects; /* So that reading a frame also counts the pixels that they cover. */
+    uint64_t covered_pixels;
     /* For the viewer. */
     bool keeps_frames; /* They are not shown in the window. */
     bool wireframe;
@@ -41,11 +65,15 @@ void renderer_destroy(renderer *r);
 
 bool renderer_resize(renderer *r, uint32_t width, uint32_t height, problem *p);
 
+static inline float renderer_aspect(const renderer *r) {
+    return (float)r->def.width / (float)r->def.height;
+}
+
 /* Submits a frame and returns without waiting for it. Allocates nothing. */
-void renderer_draw(renderer *r, const camera *c, store *s, const lod_draw_list *list);
+void renderer_draw(renderer *r, const drawing *d);
 
 /* Draws later frames into a corner of the framebuffer, with its width and height divided by this. */
-void renderer_shrink(const renderer *r, uint32_t divisor);
+void renderer_shrink(renderer *r, uint32_t divisor);
 
 /* Waits until the GPU has at most this many frames left to finish. */
 void renderer_wait(renderer *r, uint32_t unfinished);

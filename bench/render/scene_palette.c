@@ -4,6 +4,7 @@
 
 #include "import/surface_tools.h"
 #include "render/detail_map.h"
+#include "tree.h"
 
 static bool make_room(scene_palette *all, size_t material_count, size_t texture_count, problem *p) {
     scene_material *list = realloc(all->materials, (all->material_count + material_count) * sizeof *list);
@@ -45,6 +46,23 @@ bool scene_palette_add_asset(scene_palette *all, asset *a, problem *p) {
         all->textures[all->texture_count++] = a->textures[i];
         a->textures[i].texels = NULL;
     }
+    return true;
+}
+
+bool scene_palette_add_tree(scene_palette *all, const shape *tree, problem *p) {
+    if (!make_room(all, 2, 1, p))
+        return false;
+    asset_texture *cards = &all->textures[all->texture_count];
+    *cards = (asset_texture){malloc((size_t)4 * TREE_TEXTURE_SIDE * TREE_TEXTURE_SIDE), TREE_TEXTURE_SIDE,
+                             TREE_TEXTURE_SIDE};
+    if (!cards->texels)
+        return FAIL_MEMORY(p);
+    tree_paint(tree->species, tree->seed, cards->texels);
+    scene_material *own = &all->materials[all->material_count];
+    own[TREE_WOOD] = (scene_material){.base.texture = ASSET_NONE};
+    own[TREE_CARDS] =
+        (scene_material){.base = {all->texture_count++, {ASSET_CLAMP, ASSET_CLAMP}, TREE_ALPHA_CUTOFF, true}};
+    all->material_count += 2;
     return true;
 }
 

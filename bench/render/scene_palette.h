@@ -2,6 +2,7 @@
 #ifndef RENDER_SCENE_PALETTE_H
 #define RENDER_SCENE_PALETTE_H
 
+#include "generators.h"
 #include "import/asset.h"
 #include "scene/looks.h"
 
@@ -23,6 +24,9 @@ void scene_palette_destroy(scene_palette *all);
 
 /* Takes the asset's textures. If it is open or inside out, its materials become two-sided whatever the file said. */
 bool scene_palette_add_asset(scene_palette *all, asset *a, problem *p);
+
+/* Adds TREE_WOOD and TREE_CARDS. */
+bool scene_palette_add_tree(scene_palette *all, const shape *tree, problem *p);
 
 /* The terrain must outlive the palette. */
 bool scene_palette_add_terrain(scene_palette *all, const terrain *t, problem *p);

@@ -20,69 +20,47 @@ enum {
 
 typedef struct stored_geometry {
     GLuint vertex_array;
-    GLuint buffers[3]; /* Vertices, indices and morph targets. */
+    GLuint buffers[PACKED_PARTS];
     int64_t bytes;
+    size_t sent; /* Of its parts, end to end. */
     uint32_t index_count;
     bool morphs;
+    impostor impostor; /* All zeros for a mesh. */
     uint32_t next_free;
     bool held; /* Retired while the store was holding. */
 } stored_geometry;
 
-typedef struct attribute {
-    GLint size;
-    GLenum type;
-    GLuint offset;
-} attribute;
-
-/* Locations count up through these, as in object.vert.glsl: the vertex, its target, and then the instance. */
-static const attribute vertex_attributes[4] = {{3, GL_FLOAT, offsetof(lod_vertex, position)},
-                                               {3, GL_FLOAT, offsetof(lod_vertex, normal)},
-                                               {4, GL_UNSIGNED_BYTE, offsetof(lod_vertex, color)},
-                                               {2, GL_FLOAT, offsetof(lod_vertex, uv)}};
-static const attribute instance_attributes[5] = {{4, GL_FLOAT, offsetof(gpu_instance, transform[0])},
-                                                 {4, GL_FLOAT, offsetof(gpu_instance, transform[1])},
-                                                 {4, GL_FLOAT, offsetof(gpu_instance, transform[2])},
-                                                 {4, GL_UNSIGNED_BYTE, offsetof(gpu_instance, tint)},
-                                                 {2, GL_FLOAT, offsetof(gpu_instance, morph)}};
+static const attribute instance_attributes[5] = {{4, true, offsetof(gpu_instance, transform[0])},
+                                                 {4, true, offsetof(gpu_instance, transform[1])},
+                                                 {4, true, offsetof(gpu_instance, transform[2])},
+                                                 {4, false, offsetof(gpu_instance, tint)},
+                                                 {2, true, offsetof(gpu_instance, morph)}};
 
 static void describe(GLuint vertex_array, GLuint location, GLuint binding, attribute a) {
     glEnableVertexArrayAttrib(vertex_array, location);
-    glVertexArrayAttribFormat(vertex_array, location, a.size, a.type, a.type != GL_FLOAT, a.offset);
+    glVertexArrayAttribFormat(vertex_array, location, (GLint)a.size, a.floats ? GL_FLOAT : GL_UNSIGNED_BYTE, !a.floats,
+                              a.offset);
     glVertexArrayAttribBinding(vertex_array, location, binding);
 }
 
-static GLuint upload(stored_geometry *g, const void *data, size_t bytes) {
-    GLuint buffer;
-    glCreateBuffers(1, &buffer);
-    glNamedBufferStorage(buffer, (GLsizeiptr)bytes, data, 0);
-    g->bytes += (int64_t)bytes;
-    return buffer;
-}
-
-/* Only the attributes that some morph changes are kept. For the rest, the shader reads the vertex's own twice. */
-static bool upload_targets(stored_geometry *g, const lod_geometry *geometry) {
-    const char *vertices = (const char *)geometry->mesh.vertices, *targets = (const char *)geometry->morph_targets;
-    size_t count = geometry->mesh.vertex_count, sizes[COUNT_OF(vertex_attributes)] = {0};
-    GLuint stride = 0;
-    for (GLuint i = 0; i < COUNT_OF(vertex_attributes); i++) {
+/* Locations count up as in object.vert.glsl: the vertex, its target, and then the instance. */
+static void describe_all(const stored_geometry *g, const packed *source) {
+    glVertexArrayVertexBuffer(g->vertex_array, VERTEX_BINDING, g->buffers[PACKED_VERTICES], 0, sizeof(lod_vertex));
+    glVertexArrayElementBuffer(g->vertex_array, g->buffers[PACKED_INDICES]);
+    if (source->target_stride)
+        glVertexArrayVertexBuffer(g->vertex_array, TARGET_BINDING, g->buffers[PACKED_TARGETS], 0,
+                                  (GLsizei)source->target_stride);
+    for (GLuint i = 0, offset = 0; i < VERTEX_ATTRIBUTES; offset += source->target_sizes[i++]) {
         attribute a = vertex_attributes[i];
-        size_t size = (size_t)a.size * (a.type == GL_FLOAT ? sizeof(float) : 1);
-        for (size_t at = a.offset; !sizes[i] && at < count * sizeof(lod_vertex); at += sizeof(lod_vertex))
-            sizes[i] = memcmp(vertices + at, targets + at, size) != 0 ? size : 0;
-        describe(g->vertex_array, FIRST_TARGET_LOCATION + i, sizes[i] ? TARGET_BINDING : VERTEX_BINDING,
-                 (attribute){a.size, a.type, sizes[i] ? stride : a.offset});
-        stride += (GLuint)sizes[i];
+        describe(g->vertex_array, i, VERTEX_BINDING, a);
+        a.offset = source->target_sizes[i] ? offset : a.offset;
+        if (source->morphs)
+            describe(g->vertex_array, FIRST_TARGET_LOCATION + i,
+                     source->target_sizes[i] ? TARGET_BINDING : VERTEX_BINDING, a);
     }
-    char *packed = stride ? malloc(count * stride) : NULL, *out = packed;
-    if (!packed)
-        return stride == 0;
-    for (size_t v = 0; v < count; v++)
-        for (size_t i = 0; i < COUNT_OF(vertex_attributes); out += sizes[i++])
-            memcpy(out, targets + v * sizeof(lod_vertex) + vertex_attributes[i].offset, sizes[i]);
-    g->buffers[2] = upload(g, packed, count * stride);
-    glVertexArrayVertexBuffer(g->vertex_array, TARGET_BINDING, g->buffers[2], 0, (GLsizei)stride);
-    free(packed);
-    return true;
+    for (GLuint i = 0; i < COUNT_OF(instance_attributes); i++)
+        describe(g->vertex_array, FIRST_INSTANCE_LOCATION + i, INSTANCE_BINDING, instance_attributes[i]);
+    glVertexArrayBindingDivisor(g->vertex_array, INSTANCE_BINDING, 1);
 }
 
 static bool grow(store *s) {
@@ -111,50 +89,88 @@ void store_retire(store *s, uint32_t handle) {
     if (g->held)
         return;
     glDeleteVertexArrays(1, &g->vertex_array);
-    glDeleteBuffers(3, g->buffers);
+    glDeleteBuffers(PACKED_PARTS, g->buffers);
+    if (g->impostor.views)
+        glDeleteTextures(2, g->impostor.textures);
     meter_add(s->meter, -g->bytes);
     *g = (stored_geometry){.next_free = s->first_free};
     s->first_free = handle;
 }
 
-static bool is_whole(const lod_mesh *mesh) {
-    uint32_t highest = 0;
-    for (uint32_t i = 0; mesh->indices && i < mesh->index_count; i++)
-        highest = mesh->indices[i] > highest ? mesh->indices[i] : highest;
-    return mesh->vertices && mesh->indices && mesh->index_count && highest < mesh->vertex_count;
-}
-
-lod_status store_add(store *s, const lod_geometry *geometry, uint32_t *handle) {
-    if (!is_whole(&geometry->mesh)) {
-        s->fault = "it added a geometry that is empty, or has an index past its last vertex";
-        return LOD_INVALID;
-    }
+static lod_status open_geometry(store *s, const packed *source, bool filled, uint32_t *handle) {
     if (s->first_free == s->capacity && !grow(s))
         return LOD_NO_MEMORY;
     *handle = s->first_free;
     stored_geometry *g = &s->geometries[*handle];
     s->first_free = g->next_free;
-    const lod_mesh *mesh = &geometry->mesh;
-    g->index_count = mesh->index_count;
-    g->morphs = geometry->morph_targets != NULL;
+    g->index_count = (uint32_t)(source->sizes[PACKED_INDICES] / sizeof(uint32_t));
+    g->morphs = source->morphs;
     glCreateVertexArrays(1, &g->vertex_array);
-    g->buffers[0] = upload(g, mesh->vertices, mesh->vertex_count * sizeof(lod_vertex));
-    g->buffers[1] = upload(g, mesh->indices, mesh->index_count * sizeof(uint32_t));
-    glVertexArrayVertexBuffer(g->vertex_array, VERTEX_BINDING, g->buffers[0], 0, sizeof(lod_vertex));
-    glVertexArrayElementBuffer(g->vertex_array, g->buffers[1]);
-    for (GLuint i = 0; i < COUNT_OF(vertex_attributes); i++)
-        describe(g->vertex_array, i, VERTEX_BINDING, vertex_attributes[i]);
-    for (GLuint i = 0; i < COUNT_OF(instance_attributes); i++)
-        describe(g->vertex_array, FIRST_INSTANCE_LOCATION + i, INSTANCE_BINDING, instance_attributes[i]);
-    glVertexArrayBindingDivisor(g->vertex_array, INSTANCE_BINDING, 1);
-    bool ok = !geometry->morph_targets || upload_targets(g, geometry);
+    for (size_t i = 0; i < PACKED_PARTS && source->sizes[i]; i++) {
+        glCreateBuffers(1, &g->buffers[i]);
+        glNamedBufferStorage(g->buffers[i], (GLsizeiptr)source->sizes[i], filled ? source->parts[i] : NULL,
+                             filled ? 0 : GL_DYNAMIC_STORAGE_BIT);
+        g->bytes += (int64_t)source->sizes[i];
+    }
+    describe_all(g, source);
     meter_add(s->meter, g->bytes);
-    s->uploaded_bytes += (uint64_t)g->bytes;
+    s->uploaded_bytes += filled ? (uint64_t)g->bytes : 0;
     /* Asking stalls a threaded driver, so once frames have begun, errors wait for the check at the end of the lap. */
-    if (ok && (s->instance_buffer || glGetError() == GL_NO_ERROR))
+    if (s->instance_buffer || glGetError() == GL_NO_ERROR)
         return LOD_OK;
     store_retire(s, *handle);
     return LOD_NO_MEMORY;
+}
+
+lod_status store_add(store *s, const lod_geometry *geometry, uint32_t *handle) {
+    packed source;
+    lod_status status = packed_create(NULL, geometry, false, &source);
+    if (status == LOD_INVALID)
+        s->fault = STORE_BROKEN_GEOMETRY;
+    if (status == LOD_OK)
+        status = open_geometry(s, &source, true, handle);
+    packed_destroy(NULL, &source);
+    return status;
+}
+
+lod_status store_open(store *s, const packed *source, uint32_t *handle) {
+    return open_geometry(s, source, false, handle);
+}
+
+bool store_send(store *s, uint32_t handle, const packed *source, uint64_t *budget) {
+    stored_geometry *g = &s->geometries[handle];
+    for (size_t i = 0, start = 0; i < PACKED_PARTS; start += source->sizes[i++]) {
+        if (!*budget || g->sent >= start + source->sizes[i])
+            continue;
+        size_t offset = g->sent - start,
+               size = source->sizes[i] - offset < *budget ? source->sizes[i] - offset : *budget;
+        glNamedBufferSubData(g->buffers[i], (GLintptr)offset, (GLsizeiptr)size,
+                             (const char *)source->parts[i] + offset);
+        g->sent += size;
+        s->uploaded_bytes += size;
+        *budget -= size;
+    }
+    return (int64_t)g->sent == g->bytes;
+}
+
+lod_status store_add_impostor(store *s, const impostor *pictures, uint32_t *handle) {
+    lod_vertex corners[4] = {
+        {.position = {-1, -1}}, {.position = {1, -1}}, {.position = {1, 1}}, {.position = {-1, 1}}};
+    uint32_t indices[LOD_IMPOSTOR_INDICES] = {0, 1, 2, 0, 2, 3};
+    lod_status status = store_add(s, &(lod_geometry){.mesh = {corners, indices, 4, LOD_IMPOSTOR_INDICES}}, handle);
+    if (status != LOD_OK) {
+        glDeleteTextures(2, pictures->textures);
+        return status;
+    }
+    s->geometries[*handle].impostor = *pictures;
+    s->geometries[*handle].bytes += pictures->bytes;
+    s->uploaded_bytes += (uint64_t)pictures->bytes;
+    meter_add(s->meter, pictures->bytes);
+    return LOD_OK;
+}
+
+const impostor *store_impostor(const store *s, uint32_t handle) {
+    return &s->geometries[handle].impostor;
 }
 
 const char *store_judge(const store *s, const lod_draw *draw) {
@@ -163,7 +179,10 @@ const char *store_judge(const store *s, const lod_draw *draw) {
     const stored_geometry *g = &s->geometries[draw->geometry];
     if ((uint64_t)draw->first_index + draw->index_count > g->index_count || draw->index_count % 3)
         return "its range is out of bounds, or is not of whole triangles";
-    if (draw->flags > (LOD_DRAW_MORPH | LOD_DRAW_FADE) || (draw->flags & LOD_DRAW_MORPH && !g->morphs))
+    if (!(draw->flags & LOD_DRAW_IMPOSTOR) != !g->impostor.views)
+        return "it draws a mesh as an impostor, or an impostor as a mesh";
+    if (draw->flags > (LOD_DRAW_MORPH | LOD_DRAW_FADE | LOD_DRAW_IMPOSTOR) ||
+        (draw->flags & LOD_DRAW_MORPH && !g->morphs))
         return "it has an unknown flag, or morphs a geometry that has no targets";
     return NULL;
 }
@@ -202,14 +221,13 @@ lod_status store_reserve(store *s, uint32_t max_draws, uint32_t max_instances) {
     return s->instances && s->commands ? LOD_OK : LOD_NO_MEMORY;
 }
 
-lod_status store_fit(store *s, const lod_draw_list *list) {
-    if (list->draw_count <= s->max_draws && list->instance_count <= s->max_instances)
+lod_status store_fit(store *s, uint64_t draws, uint64_t instances) {
+    if (draws <= s->max_draws && instances <= s->max_instances)
         return LOD_OK;
-    if (list->instance_count > INT32_MAX / 3)
+    if (draws > INT32_MAX / 3 || instances > INT32_MAX / 3)
         return LOD_NO_MEMORY;
-    return store_reserve(s, list->draw_count > s->max_draws ? list->draw_count + list->draw_count / 2 : s->max_draws,
-                         list->instance_count > s->max_instances ? list->instance_count + list->instance_count / 2
-                                                                 : s->max_instances);
+    return store_reserve(s, draws > s->max_draws ? (uint32_t)(draws + draws / 2) : s->max_draws,
+                         instances > s->max_instances ? (uint32_t)(instances + instances / 2) : s->max_instances);
 }
 
 void store_bind(const store *s, uint32_t handle) {

@@ -3,6 +3,7 @@
 #define RENDER_STORE_H
 
 #include "base/meter.h"
+#include "render/packed.h"
 
 /* The most frames in flight. A store's lists go round this many parts of its buffers. */
 #define MAX_IN_FLIGHT 2u
@@ -18,6 +19,21 @@ typedef struct gpu_instance {
 typedef struct gpu_command {
     uint32_t index_count, instance_count, first_index, base_vertex, first_instance;
 } gpu_command;
+
+/* A baked lod_impostor, as impostor.vert.glsl reads it. Lengths are in model units. */
+typedef struct impostor {
+    uint32_t textures[2]; /* Colour and coverage; normal and depth. */
+    int64_t bytes;
+    uint32_t views, texels;
+    float sphere[4];   /* The model's bounds: centre and radius, */
+    float cylinder[2]; /* and about the upright through that centre, radius and half height. */
+} impostor;
+
+#define STORE_BROKEN_GEOMETRY "it added a geometry that is empty, or has an index past its last vertex"
+
+static inline const void *buffer_offset(uintptr_t bytes) {
+    return (const void *)bytes; // NOLINT(performance-no-int-to-ptr): OpenGL takes offsets as pointers.
+}
 
 /* Start with the meter set and the rest zero. It must stay in place. */
 typedef struct store {
@@ -38,14 +54,22 @@ typedef struct store {
 lod_status store_add(store *s, const lod_geometry *geometry, uint32_t *handle);
 void store_retire(store *s, uint32_t handle);
 
+/* The same as store_add over several frames. Each send takes its bytes from the budget, and the last returns true. */
+lod_status store_open(store *s, const packed *source, uint32_t *handle);
+bool store_send(store *s, uint32_t handle, const packed *source, uint64_t *budget);
+
+/* Takes over the textures, even if it fails. */
+lod_status store_add_impostor(store *s, const impostor *pictures, uint32_t *handle);
+const impostor *store_impostor(const store *s, uint32_t handle);
+
 /* What is wrong with a draw's geometry, range or flags; or NULL. */
 const char *store_judge(const store *s, const lod_draw *draw);
 
 /* Makes the buffers, or makes them again, for lists up to this long. */
 lod_status store_reserve(store *s, uint32_t max_draws, uint32_t max_instances);
 
-/* Makes them larger if the list needs it. Frames in flight keep the old ones until they are done. */
-lod_status store_fit(store *s, const lod_draw_list *list);
+/* Makes them larger if a frame's lists need it. Frames in flight keep the old ones until they are done. */
+lod_status store_fit(store *s, uint64_t draws, uint64_t instances);
 
 /* While it holds, retired geometry stays drawable. Letting go frees it. */
 void store_hold(store *s, bool hold);

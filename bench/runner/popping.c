@@ -97,7 +97,7 @@ static bool mix_lists(mixer *m) {
             *first = *first ? DONE : 0;
         }
     }
-    return store_fit(&m->stage->store, &m->mixed) == LOD_OK;
+    return store_fit(&m->stage->store, m->mixed.draw_count, m->mixed.instance_count) == LOD_OK;
 }
 
 static bool lists_are_equal(const lod_draw_list *a, const lod_draw_list *b) {
@@ -110,7 +110,7 @@ static bool compare_lists(mixer *m, double *pop, problem *p) {
     stage *s = m->stage;
     renderer *r = s->def.renderer;
     flip_score score;
-    renderer_draw(r, &s->camera, &s->store, &m->mixed);
+    stage_draw_as(s, &s->camera, &m->mixed);
     if (!renderer_read(r, &m->before, p))
         return false;
     stage_draw(s);

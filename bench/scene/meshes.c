@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "scene/fields.h"
+#include "tree.h"
 
 static bool read_generator(const reader *r, shape *out) {
     const char *name = "";
@@ -17,12 +18,28 @@ static bool read_generator(const reader *r, shape *out) {
     return out->kind != NULL;
 }
 
+static bool read_species(const reader *r, shape *s) {
+    static const char *const names[TREE_SPECIES_COUNT] = {"broadleaf", "conifer", "bush"};
+    const char *name = NULL;
+    uint32_t index = 0;
+    if (!read_string(r, "species", &name))
+        return false;
+    if (name && s->kind != &shape_tree)
+        return READER_FAIL(r, "species", "\"species\" is for a tree, not a %s", s->kind->name);
+    if (s->kind == &shape_tree && json_object_get(r->json, "terrain"))
+        return READER_FAIL(r, "terrain", "a tree has its own materials, and takes no \"terrain\"");
+    if (name && !name_choose(name, names, TREE_SPECIES_COUNT, "species", &index, r->problem))
+        return reader_blame(r, "species");
+    s->species = (tree_species)index;
+    return true;
+}
+
 static bool read_generated(const reader *r, scene_mesh *mesh) {
     shape *s = &mesh->shape;
-    if (!reader_check_keys(
-            r, KEYS("generator", "resolution"),
-            KEYS("min_resolution", "roughness", "frequency", "octaves", "seed", "craters", "terrain", "file")) ||
-        !read_generator(r, s))
+    if (!reader_check_keys(r, KEYS("generator", "resolution"),
+                           KEYS("min_resolution", "roughness", "frequency", "octaves", "seed", "craters", "species",
+                                "terrain", "file")) ||
+        !read_generator(r, s) || !read_species(r, s))
         return false;
     if (json_object_get(r->json, "craters") && !s->kind->craters)
         return READER_FAIL(r, "craters", "\"craters\" is for an asteroid, not a %s", s->kind->name);

@@ -7,12 +7,14 @@
 #include "import/asset.h"
 #include "scene/looks.h"
 #include "scene/route.h"
+#include "scene/water.h"
 
 #define SCENE_FORMAT 1u
 #define SCENE_MAX_OBJECTS 10000000u
 #define SCENE_MAX_MESHES 10000u
 #define SCENE_MAX_FRAMES 1000000u
 #define SCENE_MAX_NESTING 32u
+#define SCENE_FRAME_RATE 30 /* Of a scene's own frames, in each second of its time. */
 #define SCENE_NONE UINT32_MAX
 
 typedef struct scene_file {
@@ -82,6 +84,7 @@ typedef struct scene {
     bool turn_copies;
     float near_distance, far_distance; /* For the distance policy. */
     environment environment;
+    water water;
     route route;
     scene_mesh *meshes;
     uint32_t mesh_count;

@@ -110,6 +110,7 @@ bool stage_rewind(stage *s, problem *p) {
 bool stage_select(stage *s, uint32_t frame, problem *p) {
     camera c = route_camera(&s->def.world->scene->route, frame, s->frames);
     s->next_frame = frame + 1;
+    s->seconds = (double)frame / s->frames * s->def.world->scene->frames / SCENE_FRAME_RATE;
     return stage_select_camera(s, &c, p);
 }
 
@@ -122,7 +123,8 @@ bool stage_select_camera(stage *s, const camera *c, problem *p) {
     meter_charge_meshoptimizer(&s->meter);
     lod_status status = lod_selector_select(s->selector, &view, &s->list);
     meter_charge_meshoptimizer(NULL);
-    return check_method(s, status, NULL, p) && check_list(s, p) && check_lod(store_fit(&s->store, &s->list), NULL, p);
+    return check_method(s, status, NULL, p) && check_list(s, p) &&
+           check_lod(store_fit(&s->store, s->list.draw_count, s->list.instance_count), NULL, p);
 }
 
 bool stage_seek(stage *s, uint32_t frame, problem *p) {
@@ -132,8 +134,12 @@ bool stage_seek(stage *s, uint32_t frame, problem *p) {
     return stage_select(s, frame, p);
 }
 
+void stage_draw_as(stage *s, const camera *c, const lod_draw_list *list) {
+    renderer_draw(s->def.renderer, &(drawing){c, &s->def.world->layout, &s->store, list, &s->shadows, s->seconds});
+}
+
 void stage_draw(stage *s) {
-    renderer_draw(s->def.renderer, &s->camera, &s->store, &s->list);
+    stage_draw_as(s, &s->camera, &s->list);
 }
 
 uint64_t stage_triangles(const stage *s) {

@@ -32,6 +32,8 @@ typedef struct stage {
     uint32_t next_frame;
     camera camera; /* Of the frame last selected, as is the list. */
     lod_draw_list list;
+    shadow_lists shadows;
+    double seconds; /* The scene's time. */
 } stage;
 
 /* Builds the method's meshes. Destroy the stage even if this fails. */
@@ -57,6 +59,9 @@ bool stage_seek(stage *s, uint32_t frame, problem *p);
 
 /* Submits the frame last selected, as often as wanted. */
 void stage_draw(stage *s);
+
+/* The same with another camera, or another list from the same store. */
+void stage_draw_as(stage *s, const camera *c, const lod_draw_list *list);
 
 uint64_t stage_triangles(const stage *s);
 

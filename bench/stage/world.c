@@ -5,6 +5,7 @@
 #include "base/hash.h"
 
 #include "stage/loaded.h"
+#include "tree.h"
 
 #define MODEL_SIZE 2.0f /* --model fills the box from -1 to 1, as a generated shape does. */
 
@@ -48,13 +49,18 @@ static bool generate_model(world *w, uint32_t index, uint32_t seed, problem *p) 
     shape *s = &w->meshes[index].shape;
     *s = mesh->shape;
     s->seed += (seed - 1) * 0x9e3779b9u; /* Seed 1 gives what `generate` does with the mesh's own seed. */
-    const double recipe[] = {s->roughness, s->frequency,         s->octaves,      s->seed,
-                             s->craters,   mesh->min_resolution, mesh->resolution};
+    const double recipe[] = {s->roughness, s->frequency,         s->octaves,       s->seed,
+                             s->craters,   mesh->min_resolution, mesh->resolution, s->species};
     w->mesh_hash = hash_bytes(hash_bytes(w->mesh_hash, s->kind->name, strlen(s->kind->name)), recipe, sizeof recipe);
     lod_generator generator = shape_generator(s, mesh->min_resolution, mesh->resolution);
     lod_model_def def = lod_model_def_default();
     def.generator = &generator;
-    def.one_sided = true;
+    def.one_sided = s->kind != &shape_tree;
+    if (s->kind == &shape_tree) {
+        def.material = w->palette.material_count;
+        if (!scene_palette_add_tree(&w->palette, s, p))
+            return false;
+    }
     if (mesh->terrain.detail > 0) {
         w->mesh_hash = hash_bytes(w->mesh_hash, &mesh->terrain, sizeof mesh->terrain);
         def.material = w->palette.material_count;
@@ -74,6 +80,7 @@ static uint64_t hash_setting(const world *w, uint32_t count) {
     uint64_t hash = hash_bytes(w->mesh_hash, numbers, sizeof numbers);
     hash = hash_bytes(hash, s->route.keys, s->route.count * sizeof(route_key));
     hash = hash_bytes(hash, &s->environment, sizeof s->environment);
+    hash = hash_bytes(hash, &s->water, sizeof s->water);
     hash = hash_bytes(hash, w->layout.objects, count * sizeof(lod_object));
     return hash_bytes(hash, w->layout.tints, count * sizeof(tint));
 }

@@ -61,7 +61,7 @@ static void draw_side(viewer *v, const viewer_side *side, bool right) {
 /* Items run on in lines that fit the window, upwards from `bottom`. Returns the top. */
 static float draw_items(viewer *v, const char *const *items, size_t count, float bottom, uint32_t color) {
     float margin = MARGIN * v->overlay.scale, line = OVERLAY_LINE_HEIGHT * v->overlay.scale, top = bottom;
-    for (int drawing = 0; drawing < 2; drawing++) {
+    for (int painting = 0; painting < 2; painting++) {
         float x = margin, y = 0;
         for (size_t i = 0; i < count; i++) {
             float width = overlay_text_width(&v->overlay, items[i]);
@@ -69,12 +69,12 @@ static float draw_items(viewer *v, const char *const *items, size_t count, float
                 x = margin;
                 y += line;
             }
-            if (drawing)
+            if (painting)
                 overlay_write(&v->overlay, x, top + y + margin / 2, items[i], color);
             x += width + 3 * margin;
         }
-        top = drawing ? top : bottom - y - line - margin / 2;
-        if (!drawing)
+        top = painting ? top : bottom - y - line - margin / 2;
+        if (!painting)
             overlay_fill(&v->overlay, (overlay_box){0, top, (float)v->screen.width, bottom - top}, PANEL);
     }
     return top;

@@ -7,7 +7,6 @@
 
 #define KEY_SECONDS 0.25   /* Between a flight's keys. */
 #define TARGET_DISTANCE 10 /* In seconds of flight; only the direction matters. */
-#define FRAMES_A_SECOND 30
 
 static bool next_path(const viewer *v, const char *stem, const char *ending, char path[PATH_SIZE], problem *p) {
     bool ok = folder_make(v->def.folder, p);
@@ -76,7 +75,7 @@ static bool save_flight(const viewer *v, char path[PATH_SIZE], problem *p) {
     json_object_set_new(copy, "copies", json_integer(v->def.stages->def.world->copies));
     json_object_set_new(copy, "frames",
                         json_integer((json_int_t)fmin(
-                            (double)json_array_size(v->flight) * KEY_SECONDS * FRAMES_A_SECOND, SCENE_MAX_FRAMES)));
+                            (double)json_array_size(v->flight) * KEY_SECONDS * SCENE_FRAME_RATE, SCENE_MAX_FRAMES)));
     output out;
     bool ok = (copy || FAIL_MEMORY(p)) && next_path(v, "flight", ".json", path, p) && output_open(path, &out, p);
     if (ok)

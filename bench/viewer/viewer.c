@@ -108,8 +108,7 @@ static bool draw_side(viewer *v, viewer_side *side, uint32_t left, uint32_t righ
     int64_t start = clock_ns();
     if (!choose_detail(v, side, &start, p))
         return false;
-    render_target_bind(&v->renderer->target);
-    renderer_draw(v->renderer, &v->camera, &s->store, &s->list);
+    stage_draw_as(s, &v->camera, &s->list);
     renderer_wait(v->renderer, 0);
     side->ms[side->count++ % VIEWER_HISTORY] = 1000 * clock_seconds_since(start);
     render_target_copy(&v->renderer->target, &v->screen, left, right);

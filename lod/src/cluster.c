@@ -243,7 +243,7 @@ static lod_draw_list make_list(clusters *self, const lod_draw_list *levels) {
             (lod_keyed){(uint64_t)(self->graphs[model].first_cluster + p->run.first) << 32 | p->run.count, {i, model}};
     }
     const lod_keyed *sorted = lod_sort(self->order.items, self->order.items + count, count);
-    lod_draw_list list = {self->draws.items, self->instances.items, 0, count};
+    lod_draw_list list = {.draws = self->draws.items, .instances = self->instances.items, .instance_count = count};
     for (uint32_t i = 0; i < count; i++) {
         const piece *p = &self->pieces.items[sorted[i].values[0]];
         uint32_t model = sorted[i].values[1];

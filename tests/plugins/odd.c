@@ -73,7 +73,7 @@ static lod_status select_all(void *state, const lod_frame *frame, lod_draw_list 
                                     .material = values[FAULT] == MATERIAL,
                                     .flags = LOD_DRAW_MORPH};
     }
-    *list = (lod_draw_list){self->draws, self->instances, frame->visible_count, frame->visible_count};
+    *list = (lod_draw_list){self->draws, self->instances, frame->visible_count, frame->visible_count, 0};
     return LOD_OK;
 }
 

@@ -1,24 +1,24 @@
-// Put before every shader. Lighting is per vertex and haze per pixel: on a software renderer, lighting each pixel made
-// the forest's frames about a fifth longer, and that time would hide the geometry's.
+// Put before every shader: the frame's uniforms, and what lies between a surface and the eye.
 
 layout(std140, binding = 0) uniform frame_block {
     mat4 view_projection; // From positions relative to the eye. Depth is reversed, with no far plane.
     vec4 eye;
     vec4 screen_right, screen_up, forward; // The ray through a corner of the picture is their sum.
     vec4 sun_direction, sun_color, ambient_color, sky_color, haze_color, ground_color; // Colours are sRGB.
-    vec4 haze; // x: one over the squared distance at which haze hides half.
+    vec4 haze; // One over the squared distance at which haze hides half, and the distance at which it hides all.
     vec4 ocean; // Its centre, relative to the eye, and its radius.
     vec4 shallow_color, deep_color; // In w, one over the water's clarity, and the height of the air.
+    vec4 shadow_right, shadow_up; // With the sun's direction, the shadow maps' axes. In the first w, a texel over a radius.
+    vec4 cascades[3]; // Each one's centre along those axes, and one over its radius.
+    mat3x4 lamps[16]; // Place and one over the squared range; light; and the spot's strength as a plane over directions.
 };
 
-// What to multiply an sRGB colour by: the sun, and ambient light that is strongest from above, added with a gamma of 2.
-vec3 light(vec3 normal) {
-    float sun = 0.8 * max(dot(normal, sun_direction.xyz), 0.0), ambient = 0.75 + 0.25 * normal.y;
-    return sqrt(sun_color.rgb * sun_color.rgb * sun + ambient_color.rgb * ambient_color.rgb * ambient);
-}
-
 vec4 through_haze(vec3 color, float inverse_depth) {
-    return vec4(color + (haze_color.rgb - color) * (haze.x / (haze.x + inverse_depth * inverse_depth)), 1.0);
+    float hidden = haze.x / (haze.x + inverse_depth * inverse_depth);
+#ifdef VEILED
+    hidden = mix(1.0, hidden, smoothstep(1.0, 1.6, haze.y * inverse_depth));
+#endif
+    return vec4(color + (haze_color.rgb - color) * hidden, 1.0);
 }
 
 // An 8 x 8 ordered dither. The two levels of a fade keep complementary pixels.
@@ -58,3 +58,11 @@ vec4 through_space(vec3 color, vec3 direction, float reach) {
     return vec4(mix(color, sky_color.rgb, day * (1.0 - exp2(-thickness))), 1.0);
 }
 #endif
+
+vec4 through_air(vec3 color, vec3 from_eye, float inverse_depth) {
+#ifdef SPACE
+    return through_space(color, normalize(from_eye), length(from_eye));
+#else
+    return through_haze(color, inverse_depth);
+#endif
+}

@@ -17,5 +17,9 @@ void main() {
     // Patches show that the camera moves. They fade with distance before they can shimmer.
     float inverse_depth = gl_FragCoord.w * w;
     float patches = (broad.x * broad.y + 0.5 * fine.x * fine.y) * min(inverse_depth * 30.0, 1.0);
-    result = through_haze(lit_color * (1.0 + patches * vec3(0.11, 0.065, 0.03)), inverse_depth);
+    vec3 color = lit_color * (1.0 + patches * vec3(0.11, 0.065, 0.03));
+#ifdef PER_PIXEL
+    color *= light(vec3(0.0, 1.0, 0.0), vec3(p.x, 0.0, p.y) - eye.xyz);
+#endif
+    result = through_haze(color, inverse_depth);
 }

@@ -8,6 +8,10 @@ void main() {
     vec2 direction = horizon[gl_VertexID & 3];
     vec4 relative = gl_VertexID == 0 ? vec4(0.0, -eye.y, 0.0, 1.0) : vec4(direction.x, 0.0, direction.y, 0.0);
     place = vec3(relative.xz + eye.xz * relative.w, relative.w);
-    lit_color = ground_color.rgb * light(vec3(0.0, 1.0, 0.0));
+#ifdef PER_PIXEL
+    lit_color = ground_color.rgb;
+#else
+    lit_color = ground_color.rgb * light(vec3(0.0, 1.0, 0.0), vec3(0.0));
+#endif
     gl_Position = view_projection * relative;
 }

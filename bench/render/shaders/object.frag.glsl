@@ -1,6 +1,10 @@
+#if defined(PER_PIXEL) || defined(BAKER)
+in vec3 base, facing;
+#elif !defined(CASTER)
 in vec3 front_color;
 #ifdef TWO_SIDED
 in vec3 back_color;
+#endif
 #endif
 #ifdef TEXTURED
 in vec2 place;
@@ -13,11 +17,15 @@ layout(location = 0) uniform float cutoff;
 #ifdef FADE
 flat in float fade;
 #endif
-
-#ifdef SPACE
+#if defined(SPACE) || defined(PER_PIXEL)
 in vec3 from_eye;
+#else
+const vec3 from_eye = vec3(0.0);
 #endif
-out vec4 result;
+layout(location = 0) out vec4 result;
+#ifdef BAKER
+layout(location = 1) out vec4 normal_and_depth;
+#endif
 
 void main() {
 #ifdef TEXTURED
@@ -33,14 +41,15 @@ void main() {
     if (is_faded_out(fade, gl_FragCoord.xy))
         discard;
 #endif
-#ifdef TWO_SIDED
-    vec3 color = texel.rgb * (gl_FrontFacing ? front_color : back_color);
+#if defined(BAKER)
+    result = vec4(texel.rgb * base, 1.0);
+    normal_and_depth = vec4(unit(gl_FrontFacing ? facing : -facing) * 0.5 + 0.5, gl_FragCoord.z);
+#elif defined(PER_PIXEL)
+    result = through_air(texel.rgb * base * light(unit(gl_FrontFacing ? facing : -facing), from_eye), from_eye, gl_FragCoord.w);
+#elif defined(CASTER)
+#elif defined(TWO_SIDED)
+    result = through_air(texel.rgb * (gl_FrontFacing ? front_color : back_color), from_eye, gl_FragCoord.w);
 #else
-    vec3 color = texel.rgb * front_color;
-#endif
-#ifdef SPACE
-    result = through_space(color, normalize(from_eye), length(from_eye));
-#else
-    result = through_haze(color, gl_FragCoord.w);
+    result = through_air(texel.rgb * front_color, from_eye, gl_FragCoord.w);
 #endif
 }

@@ -1,4 +1,4 @@
-// MORPH, FADE, TWO_SIDED, TEXTURED, MASKED, PAINTED, TERRAIN and SPACE are defined only for the draws that ask for them.
+// The names in capitals are defined only for the draws that ask for them.
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
@@ -19,17 +19,26 @@ layout(location = 10) in vec4 row_z;
 layout(location = 11) in vec4 tint;
 layout(location = 12) in vec2 morph_and_fade;
 
-#ifdef TERRAIN
+#ifdef BAKER
+layout(location = 14) uniform vec2 view;
+#endif
+
+#if defined(TERRAIN)
 out vec3 own_position, own_normal;
 flat out vec3 own_sun, tint_color;
-#else
+#elif defined(PER_PIXEL) || defined(BAKER)
+out vec3 base, facing;
+#elif !defined(CASTER)
 out vec3 front_color;
-#endif
-#ifdef SPACE
-out vec3 from_eye;
-#endif
 #ifdef TWO_SIDED
 out vec3 back_color;
+#endif
+#endif
+#if defined(SPACE) || defined(PER_PIXEL) || defined(LEVEL)
+out vec3 from_eye;
+#endif
+#if defined(TERRAIN) && (defined(PER_PIXEL) || defined(LEVEL))
+out vec3 facing;
 #endif
 #ifdef TEXTURED
 out vec2 place;
@@ -58,22 +67,30 @@ void main() {
     fade = morph_and_fade.y;
 #endif
     vec3 relative = vec4(p, 1.0) * mat3x4(row_x, row_y, row_z);
-    gl_Position = view_projection * vec4(relative, 1.0);
-#ifdef SPACE
+    vec3 world_normal = unit(n * normal_rows(row_x.xyz, row_y.xyz, row_z.xyz));
+#ifdef BAKER
+    gl_Position = vec4((p - sphere.xyz) * view_axes(view) / sphere.w * vec3(1.0, 1.0, 0.5) + vec3(0.0, 0.0, 0.5), 1.0);
+#else
+    gl_Position = project(relative);
+#endif
+#if defined(SPACE) || defined(PER_PIXEL) || defined(LEVEL)
     from_eye = relative;
 #endif
-#ifdef TERRAIN
+#if defined(TERRAIN)
     own_position = p;
     own_normal = n;
     own_sun = normalize(mat3(row_x.xyz, row_y.xyz, row_z.xyz) * sun_direction.xyz);
     tint_color = tint.rgb;
-#else
-    // The cofactor matrix keeps normals perpendicular under any scale.
-    n = n * mat3(cross(row_y.xyz, row_z.xyz), cross(row_z.xyz, row_x.xyz), cross(row_x.xyz, row_y.xyz));
-    n *= inversesqrt(max(dot(n, n), 1e-36));
-    front_color = c.rgb * tint.rgb * light(n);
+#if defined(PER_PIXEL) || defined(LEVEL)
+    facing = world_normal;
 #endif
+#elif defined(PER_PIXEL) || defined(BAKER)
+    base = c.rgb * tint.rgb;
+    facing = world_normal;
+#elif !defined(CASTER)
+    front_color = c.rgb * tint.rgb * light(world_normal, relative);
 #ifdef TWO_SIDED
-    back_color = c.rgb * tint.rgb * light(-n);
+    back_color = c.rgb * tint.rgb * light(-world_normal, relative);
+#endif
 #endif
 }

@@ -54,6 +54,16 @@ typedef struct lod_parallel {
     void *user;
 } lod_parallel;
 
+/* One thread in the background, which runs tasks in the order given. All zero means that there is none. The allocator
+ * must be safe to call from it. */
+typedef struct lod_worker {
+    /* Queues task(context, 0), and returns a ticket for it; or 0 if it cannot. */
+    uint64_t (*start)(void *user, lod_task *task, void *context);
+    /* Once this is true, all that the task wrote can be read. With `wait` it returns only then. */
+    bool (*is_done)(void *user, uint64_t ticket, bool wait);
+    void *user;
+} lod_worker;
+
 /* ---- Meshes ---- */
 
 #define LOD_MAX_MATERIALS 65536u
@@ -179,6 +189,21 @@ typedef struct lod_sink {
     void *user;
 } lod_sink;
 
+/* Pictures of a model's bounding sphere from views x views directions, on a grid over an octahedron. */
+typedef struct lod_impostor {
+    uint32_t model;
+    uint32_t views, texels; /* The second is along the side of each picture. */
+} lod_impostor;
+
+#define LOD_IMPOSTOR_INDICES 6u
+
+/* The library sees no textures, so impostors are the caller's to make and to draw. `bake` gives the handle of a
+ * geometry with LOD_IMPOSTOR_INDICES indices, which goes back through the sink's `retire`. */
+typedef struct lod_baker {
+    lod_status (*bake)(void *user, const lod_impostor *impostor, uint32_t *handle);
+    void *user;
+} lod_baker;
+
 /* The distance policy measures nothing, so that is what it reports as an error. */
 #define LOD_UNMEASURED (-1.0f)
 
@@ -191,7 +216,8 @@ typedef struct lod_instance {
 
 enum {
     LOD_DRAW_MORPH = 1, /* Without these flags a draw ignores `morph` and `fade`. */
-    LOD_DRAW_FADE = 2
+    LOD_DRAW_FADE = 2,
+    LOD_DRAW_IMPOSTOR = 4 /* The geometry is from the baker. */
 };
 
 /* One material of one mesh. The draws of a mesh with several share their instances. */
@@ -208,6 +234,7 @@ typedef struct lod_draw_list {
     const lod_draw *draws;
     const lod_instance *instances;
     uint32_t draw_count, instance_count;
+    uint32_t late_count; /* Objects with less detail than they should have, because a worker is still making it. */
 } lod_draw_list;
 
 /* ---- Objects and views ---- */
@@ -227,6 +254,12 @@ typedef struct lod_view {
     float max_error_px;     /* Projected error allowed; 0 keeps the full mesh. */
     bool whole_objects;     /* Culls no part of an object that is in view. */
     bool separate_clusters; /* Gives each cluster a draw of its own, to tell them apart. */
+    float min_size_px;      /* Objects whose bounding spheres are less than this across are dropped. */
+    /* 0 for the camera, and below the setup's pass_count for a frame's other views, such as shadow maps, which come
+     * before it. They do not disturb what is remembered for the camera. */
+    uint32_t pass;
+    bool waits;             /* For the worker, so that nothing is late. */
+    uint64_t upload_budget; /* Bytes: no more of the worker's meshes go to the sink once these have. 0 sets no limit. */
 } lod_view;
 
 typedef enum lod_policy {
@@ -256,12 +289,15 @@ typedef struct lod_setup {
     lod_sink sink;
     lod_allocator allocator;
     lod_parallel parallel;
+    lod_baker baker;     /* Only for impostor=on. */
+    lod_worker worker;   /* Only for async=on. */
+    uint32_t pass_count; /* Views in each frame; 0 counts as 1. */
 } lod_setup;
 
 /* An object that survived culling, with the detail that the policy asks of it. */
 typedef struct lod_visible {
     uint32_t object, model;
-    float max_error;     /* Error policy: model units; 0 asks for the full mesh. */
+    float max_error;     /* The pixel error in model units, for the error policy; 0 asks for the full mesh. */
     float resolution;    /* Distance policy: a generator's resolution, or the square root of a triangle count. */
     float screen_height; /* The share of the picture's height that its bounding sphere spans. */
 } lod_visible;
@@ -277,6 +313,7 @@ typedef struct lod_report {
     uint32_t max_draws, max_instances; /* Room to start with. Only `cluster`'s lists, of the built-in, outgrow it. */
     uint32_t stalled_model; /* A model that the simplifier could not take below 2%, when the next is above 0. */
     uint32_t stalled_triangles;
+    bool uses_worker; /* So the same views need not give the same lists, unless they wait. */
 } lod_report;
 
 typedef struct lod_extraction {
@@ -334,6 +371,9 @@ lod_status lod_selector_set_objects(lod_selector *selector, const lod_object *ob
 /* Culls and selects for the next frame. Of the built-in methods only `remesh` allocates here, and
  * `cluster` when a list is its longest yet. */
 lod_status lod_selector_select(lod_selector *selector, const lod_view *view, lod_draw_list *list);
+
+/* Whether the view's min_size_px drops an object. */
+bool lod_selector_drops(const lod_selector *selector, const lod_view *view, uint32_t object);
 
 /* Forgets earlier frames, so that the same views give the same lists again. */
 void lod_selector_reset(lod_selector *selector);
