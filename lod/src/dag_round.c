@@ -142,7 +142,10 @@ static void simplify_group(void *context, uint32_t group) {
         piece->status = lod_reduce_unordered(b->allocator, &wanted, &reduced, &piece->error);
     }
     lod_pool_destroy(&pool);
-    if (piece->status == LOD_OK && reduced.index_count && lod_mesh_triangles(&reduced) <= STUCK_SHARE * triangles)
+    /* The last group has no company to wait for, and a kept border's triangles are not its to lose. */
+    double floor = r->group_count == 1 ? b->def->model->border.floor : 0;
+    uint32_t left = lod_mesh_triangles(&reduced);
+    if (piece->status == LOD_OK && left && left < triangles && left - floor <= STUCK_SHARE * (triangles - floor))
         lod_piece_fill(b, &reduced, piece);
     lod_mesh_destroy(b->allocator, &reduced);
 }

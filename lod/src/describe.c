@@ -74,7 +74,9 @@ static lod_status find_floors(const lod_model *model, lod_description *d) {
             &(double){0});
     }
     d->floor = d->plain_floor;
-    if (status == LOD_OK && d->floor > LOD_COARSE_ENOUGH && plain.index_count)
+    if (status == LOD_OK && model->keeps_border) /* The plain floor has moved the border. */
+        status = lod_mesh_copy(allocator, &model->mesh, &level);
+    else if (status == LOD_OK && d->floor > LOD_COARSE_ENOUGH && plain.index_count)
         status = lod_mesh_compact(allocator, &plain, &level, NULL);
     while (status == LOD_OK && level.index_count) {
         lod_mesh coarser;

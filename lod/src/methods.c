@@ -22,7 +22,9 @@ const lod_method *lod_method_find(const char *name) {
 }
 
 void lod_report_coarsest(lod_report *report, const lod_setup *setup, uint32_t model, uint32_t triangles) {
-    if (triangles > LOD_COARSE_ENOUGH && triangles > lod_mesh_triangles(&setup->models[model]->mesh) / 50 &&
+    const lod_model *own = setup->models[model];
+    double spare = (double)triangles - own->border.floor; /* A kept border's triangles are no simplifier's fault. */
+    if (spare > LOD_COARSE_ENOUGH && 50 * spare > lod_mesh_triangles(&own->mesh) &&
         triangles > report->stalled_triangles) {
         report->stalled_model = model;
         report->stalled_triangles = triangles;

@@ -95,6 +95,8 @@ static lod_status take_mesh(lod_model *model, const lod_mesh *mesh, lod_error *e
     if (model->bounds.radius < MIN_RADIUS)
         return lod_refuse(error, "mesh", "it is less than 1e-15 across");
     status = count_pieces(model);
+    if (status == LOD_OK && model->keeps_border)
+        status = lod_border_create(&model->allocator, &model->mesh, model->part_count, &model->border);
     /* A generator's other resolutions would lack the numbers. */
     if (status == LOD_OK && model->split_vertices && !model->generator.generate)
         status = lod_charts_number(&model->allocator, &model->mesh, &model->chart_widths);
@@ -134,8 +136,9 @@ static lod_status tabulate_resolutions(lod_model *model) {
     const lod_generator *generator = &model->generator;
     uint32_t full = lod_mesh_triangles(&model->mesh);
     model->max_resolution = generator->generate ? generator->max_resolution : (uint32_t)ceil(sqrt(full));
-    model->min_resolution = generator->generate ? generator->min_resolution
-                                                : (uint32_t)lesser(sqrt(LOD_MIN_TRIANGLES), model->max_resolution);
+    double lowest = sqrt(greater(LOD_MIN_TRIANGLES, model->border.floor));
+    model->min_resolution =
+        generator->generate ? generator->min_resolution : (uint32_t)lesser(lowest, model->max_resolution);
     uint32_t last = model->max_resolution - model->min_resolution;
     model->triangles = lod_allocate(&model->allocator, (size_t)last + 1, sizeof(uint32_t));
     if (!model->triangles)
@@ -179,6 +182,7 @@ void lod_model_destroy(lod_model *model) {
     lod_mesh_destroy(&allocator, &model->mesh);
     for (uint32_t i = 0; i < model->authored_count; i++)
         lod_mesh_destroy(&allocator, &model->authored[i]);
+    lod_border_destroy(&allocator, &model->border);
     lod_release(&allocator, model->authored);
     lod_release(&allocator, model->chart_widths);
     lod_release(&allocator, model->triangles);

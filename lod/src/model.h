@@ -2,7 +2,7 @@
 #ifndef LOD_MODEL_H
 #define LOD_MODEL_H
 
-#include <lod/lod.h>
+#include "border.h"
 
 /* No method goes below a tetrahedron. */
 #define LOD_MIN_TRIANGLES 4u
@@ -17,6 +17,7 @@ struct lod_model {
     uint32_t part_count, split_vertices; /* The second counts vertices beyond the first at each position. */
     float *chart_widths;                 /* By chart number, or NULL. */
     bool one_sided, keeps_border;
+    lod_border border;
     lod_mesh *authored; /* The levels after the full mesh. */
     float screen_heights[LOD_MAX_AUTHORED_LEVELS];
     uint32_t authored_count;

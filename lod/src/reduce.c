@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "mend.h"
 #include "meshopt.h"
 #include "model.h"
 #include "parts.h"
@@ -12,6 +13,9 @@
 #define FEW_SPLITS 0.1      /* Fewer split vertices than this for each triangle asked for are no hindrance. */
 #define ROUNDING 1e-3       /* Of the radius: meshoptimizer works in floats, and finds this much error on a plane. */
 #define UNDERSTATEMENT 2.0  /* meshoptimizer's estimate is about this much below the true error. */
+enum {
+    MAX_RETRIES = 4 /* With more locks where the border could not be mended; then all of it gets them. */
+};
 
 typedef struct attempt {
     lod_mesh mesh; /* Indices into the source's vertices. */
@@ -110,7 +114,7 @@ static lod_status find_best(reducer *r, lod_pool *pool) {
 }
 
 /* *reduced may use the pool and the wanted mesh's vertices; or else it is *dressed, which the caller destroys. */
-static lod_status reduce(lod_pool *pool, const lod_reduction *wanted, attempt *reduced, lod_mesh *dressed) {
+static lod_status reduce_once(lod_pool *pool, const lod_reduction *wanted, attempt *reduced, lod_mesh *dressed) {
     const lod_allocator *allocator = &pool->allocator;
     reducer r = {.wanted = wanted};
     lod_status status = find_best(&r, pool);
@@ -119,9 +123,91 @@ static lod_status reduce(lod_pool *pool, const lod_reduction *wanted, attempt *r
     *reduced = r.best;
     if (status != LOD_OK || r.best.likeness == LOD_ALIKE_IN_ALL)
         return status;
-    status = lod_transfer(allocator, wanted->mesh, &r.best.mesh, r.best.likeness, dressed);
+    status = lod_transfer(allocator, wanted->mesh, &r.best.mesh, r.best.likeness, &wanted->model->border, dressed);
     reduced->mesh = *dressed;
     return status;
+}
+
+typedef struct border_locks {
+    const lod_mesh *source;
+    lod_point_table table;
+    uint8_t *locked;  /* For each vertex. */
+    uint8_t *guarded; /* For each point of the table: its neighbours are locked too, so its triangles cannot change. */
+} border_locks;
+
+static uint32_t point_of(const border_locks *locks, const lod_vertex *vertex) {
+    return *lod_point_slot(&locks->table, vertex->position) - 1;
+}
+
+/* Returns whether any point was not guarded yet. Otherwise the faults were in the source already. */
+static bool guard_points(border_locks *locks, const lod_mesh *reduced, const uint8_t *unsound) {
+    bool more = false;
+    for (uint32_t v = 0; v < reduced->vertex_count; v++) {
+        uint8_t *guarded = unsound[v] ? &locks->guarded[point_of(locks, &reduced->vertices[v])] : NULL;
+        if (guarded && !*guarded) {
+            *guarded = 1;
+            more = true;
+        }
+    }
+    return more;
+}
+
+static void lock_neighbours(border_locks *locks) {
+    const lod_mesh *source = locks->source;
+    for (uint32_t corner = 0; corner < source->index_count; corner++)
+        if (locks->guarded[point_of(locks, &source->vertices[source->indices[corner]])])
+            for (uint32_t turn = 1; turn <= 2; turn++)
+                locks->locked[point_of(locks, &source->vertices[source->indices[lod_corner_turn(corner, turn)]])] = 1;
+    for (uint32_t v = 0; v < source->vertex_count; v++)
+        locks->locked[v] |= locks->locked[point_of(locks, &source->vertices[v])];
+}
+
+/* The caller destroys the reduced mesh. *again says that more of the border has had to be guarded. */
+static lod_status reduce_and_mend(const lod_allocator *allocator, const lod_reduction *wanted, border_locks *locks,
+                                  attempt *reduced, bool *again) {
+    lod_pool pool = lod_pool_create(allocator);
+    lod_mesh dressed = {0}, own = {0};
+    lod_status status = reduce_once(&pool, wanted, reduced, &dressed);
+    if (status == LOD_OK)
+        status = lod_mesh_compact(allocator, &reduced->mesh, &own, NULL);
+    uint8_t *unsound = lod_pool_take(&pool, own.vertex_count, 1);
+    if (status == LOD_OK)
+        status = unsound ? lod_mend(allocator, &wanted->model->border, &own, unsound) : LOD_NO_MEMORY;
+    *again = status == LOD_OK && guard_points(locks, &own, unsound);
+    reduced->mesh = own;
+    lod_mesh_destroy(allocator, &dressed);
+    lod_pool_destroy(&pool);
+    return status;
+}
+
+/* As reduce_once, and keeps the border of a model that asks for that. */
+static lod_status reduce(lod_pool *pool, const lod_reduction *wanted, attempt *reduced, lod_mesh *dressed) {
+    if (!wanted->model->keeps_border)
+        return reduce_once(pool, wanted, reduced, dressed);
+    const lod_border *border = &wanted->model->border;
+    const lod_mesh *source = wanted->mesh;
+    border_locks locks = {.source = source};
+    locks.locked = lod_pool_take(pool, source->vertex_count, 1);
+    locks.guarded = lod_pool_take(pool, source->vertex_count, 1);
+    if (pool->failed || lod_point_table_create(pool, source, &locks.table) != LOD_OK)
+        return LOD_NO_MEMORY;
+    for (uint32_t v = 0; v < source->vertex_count; v++)
+        locks.locked[v] = (wanted->locked && wanted->locked[v]) || lod_border_has(border, source->vertices[v].position);
+    lod_reduction held = *wanted;
+    held.locked = locks.locked;
+    if (!wanted->locked) /* Seams would be given up for a count that cannot be reached. */
+        held.triangles = (uint32_t)greater(wanted->triangles, border->floor);
+    for (uint32_t retries = 0;; retries++) {
+        bool again;
+        lod_status status = reduce_and_mend(&pool->allocator, &held, &locks, reduced, &again);
+        *dressed = reduced->mesh;
+        if (!again)
+            return status;
+        lod_mesh_destroy(&pool->allocator, dressed);
+        for (uint32_t v = 0; retries == MAX_RETRIES && v < source->vertex_count; v++)
+            locks.guarded[v] = lod_border_has(border, source->vertices[v].position);
+        lock_neighbours(&locks);
+    }
 }
 
 lod_status lod_reduce(const lod_allocator *allocator, const lod_reduction *wanted, lod_mesh *reduced) {
@@ -144,7 +230,7 @@ lod_status lod_reduce_unordered(const lod_allocator *allocator, const lod_reduct
     *reduced = (lod_mesh){0};
     lod_pool pool = lod_pool_create(allocator);
     lod_mesh dressed = {0};
-    attempt result;
+    attempt result = {0};
     lod_status status = reduce(&pool, wanted, &result, &dressed);
     *error = result.error;
     if (status == LOD_OK)

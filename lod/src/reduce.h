@@ -1,6 +1,8 @@
 /* meshoptimizer's simplifier as a careful pipeline uses it. By itself it never crosses a seam or hard edge and never
  * moves a non-manifold vertex, so it stalls on much real content, or wrecks the rest of a mesh to reach its target.
- * Where that would happen, hard edges are given up first, then seams, and last the mesh's connections. */
+ * Where that would happen, hard edges are given up first, then seams, and last the mesh's connections.
+ *
+ * A border that the model keeps is locked, and the triangles along it are mended. */
 #ifndef LOD_REDUCE_H
 #define LOD_REDUCE_H
 

@@ -91,3 +91,28 @@ bool lod_spoils_fan(const lod_surgery *s, const lod_edge *e, vec position) {
     }
     return false;
 }
+
+/* A triangle that is faulty already may change as long as it gets no worse. */
+static bool spoils_border_triangle(const lod_surgery *s, uint32_t corner, vec position) {
+    lod_border_face face = {0};
+    lod_topology_positions(&s->topology, corner, face.corners);
+    for (uint32_t own = corner - corner % 3, i = 0; i < 3; i++) {
+        face.facing = vec_add(face.facing, vec_load(s->metric.facings[s->wedges[own + i]]));
+        face.on_border += s->points[s->topology.corners[own + i].point].pinned;
+    }
+    double before = lod_border_fault(s->border, &face);
+    face.corners[0] = position;
+    return lod_border_fault(s->border, &face) > before;
+}
+
+bool lod_spoils_border(const lod_surgery *s, const lod_edge *e, vec position) {
+    for (int end = 0; s->border && end < 2; end++) {
+        uint32_t other = e->merge.points[!end];
+        LOD_EACH_CORNER (corner, &s->topology, e->merge.points[end]) {
+            if (lod_topology_neighbour(&s->topology, corner, 1) != other &&
+                lod_topology_neighbour(&s->topology, corner, 2) != other && spoils_border_triangle(s, corner, position))
+                return true;
+        }
+    }
+    return false;
+}

@@ -16,4 +16,7 @@ bool lod_keeps_topology(lod_surgery *s, const lod_edge *e);
 /* Whether moving the ends to `position` would fold a triangle over, or make it a sliver. */
 bool lod_spoils_fan(const lod_surgery *s, const lod_edge *e, vec position);
 
+/* Whether it would leave a fin or a fold at a kept border. Not even a forced collapse may. */
+bool lod_spoils_border(const lod_surgery *s, const lod_edge *e, vec position);
+
 #endif

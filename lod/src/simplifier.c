@@ -54,6 +54,8 @@ static lod_candidate candidate_of(const simplifier *s, const lod_edge *e, uint32
 
 /* Queues the edge at its first allowed placement from `place` on. Returns whether there was one. */
 static bool offer(simplifier *s, const lod_edge *e, uint32_t place) {
+    if (s->mesh.points[e->merge.points[0]].pinned || s->mesh.points[e->merge.points[1]].pinned)
+        return false;
     while (place <= PLACE_ACROSS && !may_place(s, e, (placement)place))
         place++;
     if (place > PLACE_ACROSS || !e->face_count)
@@ -111,7 +113,8 @@ static lod_status try_candidate(simplifier *s, lod_candidate candidate) {
              allowed = crossing || (may_place(s, &e, place) && !lod_merges_lines(&s->mesh, &e));
         float position[3];
         cost_at(s, &e, place, position);
-        if (allowed && !lod_spoils_fan(&s->mesh, &e, vec_load(position)))
+        if (allowed && !lod_spoils_fan(&s->mesh, &e, vec_load(position)) &&
+            !lod_spoils_border(&s->mesh, &e, vec_load(position)))
             return collapse(s, &e, position, crossing);
         if (offer(s, &e, allowed ? candidate.placement + 1u : PLACE_ACROSS))
             return LOD_OK;
@@ -134,7 +137,13 @@ static lod_status force_candidate(simplifier *s, lod_candidate candidate) {
     vec first = position_of(s, candidate.ends[0]), second = position_of(s, candidate.ends[1]);
     if (vec_distance2(vec_load(position), vec_middle(first, second)) > vec_distance2(first, second))
         vec_store(vec_middle(first, second), position);
-    return collapse(s, &e, position, true);
+    const vec places[] = {vec_load(position), vec_middle(first, second), first, second};
+    for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
+        vec_store(places[i], position);
+        if (!lod_spoils_border(&s->mesh, &e, vec_load(position)))
+            return collapse(s, &e, position, true);
+    }
+    return LOD_OK;
 }
 
 /* A refusal depends on the neighbours too, and they may have changed since. */

@@ -2,7 +2,10 @@
  *
  * A point on a border, seam or hard edge collapses along it where it can. Leaving the line, or moving a point where
  * lines meet, costs extra. A collapse that changes the topology or folds a triangle waits until what it destroys is
- * smaller than the error elsewhere, and that is how holes close and small parts vanish. */
+ * smaller than the error elsewhere, and that is how holes close and small parts vanish.
+ *
+ * Where the model keeps its border, no edge that touches it collapses. The points inside merge with each other instead,
+ * down to one, so the border's vertices are never replaced and no triangle comes to span three of them. */
 #ifndef LOD_SIMPLIFIER_H
 #define LOD_SIMPLIFIER_H
 

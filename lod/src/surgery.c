@@ -108,7 +108,7 @@ static void classify_point(lod_surgery *s, uint32_t point, float normal_weight) 
 lod_status lod_surgery_create(lod_pool *pool, const lod_model *model, float normal_weight, lod_progressive *record,
                               lod_surgery *s) {
     const lod_mesh *mesh = &model->mesh;
-    *s = (lod_surgery){.record = record};
+    *s = (lod_surgery){.record = record, .border = model->keeps_border ? &model->border : NULL};
     s->points = lod_pool_take(pool, mesh->vertex_count, sizeof *s->points);
     s->vertices = lod_pool_take(pool, mesh->vertex_count, sizeof *s->vertices);
     s->wedges = lod_pool_take(pool, mesh->index_count, sizeof *s->wedges);
@@ -127,6 +127,7 @@ lod_status lod_surgery_create(lod_pool *pool, const lod_model *model, float norm
         if (lod_surgery_find_spokes(s, v) != LOD_OK)
             return LOD_NO_MEMORY;
         classify_point(s, v, normal_weight);
+        s->points[v].pinned = s->border && s->points[v].on_border;
     }
     return LOD_OK;
 }

@@ -3,6 +3,7 @@
 #ifndef LOD_SURGERY_H
 #define LOD_SURGERY_H
 
+#include "border.h"
 #include "metric.h"
 #include "progressive.h"
 
@@ -20,6 +21,7 @@ typedef struct lod_point_state {
     uint32_t spoke;   /* Its place among the spokes, while it is marked. */
     uint8_t kind;
     bool on_border;
+    bool pinned;  /* On a border that the model keeps: no edge of it collapses. */
     bool faceted; /* Gentle hard edges meet here, as all over a flat-shaded mesh, and it counts as free. */
 } lod_point_state;
 
@@ -36,6 +38,7 @@ typedef struct lod_surgery {
     lod_progressive *record;
     lod_topology topology;
     lod_metric metric;
+    const lod_border *border; /* NULL unless the model keeps it. */
     lod_point_state *points;
     uint32_t *wedges;   /* For each corner; numbered as the full mesh's vertices. */
     uint32_t *vertices; /* For each wedge: its present vertex in the record. */

@@ -40,6 +40,11 @@ lod_status lod_topology_create(lod_pool *pool, const lod_mesh *mesh, lod_topolog
     return LOD_OK;
 }
 
+void lod_topology_move_corner(lod_topology *topology, uint32_t corner, uint32_t point) {
+    unlink_corner(topology, corner);
+    link_corner(topology, corner, point);
+}
+
 void lod_topology_collapse(lod_topology *topology, uint32_t kept, uint32_t removed, const float position[3]) {
     while (topology->points[removed].first_corner != LOD_NONE) {
         uint32_t corner = topology->points[removed].first_corner;

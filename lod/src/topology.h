@@ -29,6 +29,9 @@ lod_status lod_topology_create(lod_pool *pool, const lod_mesh *mesh, lod_topolog
 /* Removes the triangles on the edge, gives the rest of `removed`'s to `kept`, and moves `kept`. */
 void lod_topology_collapse(lod_topology *topology, uint32_t kept, uint32_t removed, const float position[3]);
 
+/* Gives a corner to another point. */
+void lod_topology_move_corner(lod_topology *topology, uint32_t corner, uint32_t point);
+
 /* The corner `turn` places, up to 2, further round the same triangle. */
 static inline uint32_t lod_corner_turn(uint32_t corner, uint32_t turn) {
     return corner % 3 + turn < 3 ? corner + turn : corner + turn - 3;

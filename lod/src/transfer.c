@@ -11,6 +11,7 @@ enum {
 
 typedef struct transfer {
     const lod_mesh *source;
+    const lod_border *border;
     uint32_t *firsts, *nexts; /* Lists of the vertices that are alike. */
     lod_surface surface;      /* Only where all the vertices at a point are alike. */
     vec centroid, normal;     /* Of the triangle in hand. */
@@ -63,6 +64,8 @@ static lod_vertex dress_from(const transfer *t, uint32_t like, uint32_t triangle
     const lod_vertex *found = choose_vertex(t, like, guide, rate);
     lod_vertex made = found ? *found : *guide;
     memcpy(made.position, own->position, sizeof made.position);
+    if (!found && lod_border_has(t->border, own->position))
+        memcpy(made.normal, choose_vertex(t, like, NULL, 0)->normal, sizeof made.normal);
     return made;
 }
 
@@ -96,14 +99,14 @@ static lod_status prepare(transfer *t, lod_pool *pool, lod_likeness likeness) {
 }
 
 lod_status lod_transfer(const lod_allocator *allocator, const lod_mesh *source, const lod_mesh *simplified,
-                        lod_likeness likeness, lod_mesh *result) {
+                        lod_likeness likeness, const lod_border *border, lod_mesh *result) {
     *result = (lod_mesh){0};
     lod_pool pool = lod_pool_create(allocator);
     uint32_t count = simplified->index_count;
     lod_mesh corners = {.vertex_count = count, .index_count = count};
     corners.vertices = lod_pool_take(&pool, count, sizeof(lod_vertex));
     corners.indices = lod_pool_take(&pool, count, sizeof(uint32_t));
-    transfer t = {.source = source};
+    transfer t = {.source = source, .border = border};
     lod_status status = prepare(&t, &pool, likeness);
     for (uint32_t i = 0; status == LOD_OK && i < count; i++) {
         corners.indices[i] = i;

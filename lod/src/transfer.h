@@ -2,11 +2,12 @@
 #ifndef LOD_TRANSFER_H
 #define LOD_TRANSFER_H
 
-#include "mesh.h"
+#include "border.h"
 
 /* `simplified` indexes the vertices of `source`, and its corners may be any vertices that are alike by `likeness`.
- * Each triangle of the result lies within one UV chart and material. The caller destroys it. */
+ * Each triangle of the result lies within one UV chart and material, and the border's points keep normals of their own.
+ * The caller destroys it. */
 lod_status lod_transfer(const lod_allocator *allocator, const lod_mesh *source, const lod_mesh *simplified,
-                        lod_likeness likeness, lod_mesh *result);
+                        lod_likeness likeness, const lod_border *border, lod_mesh *result);
 
 #endif
