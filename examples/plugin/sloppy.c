@@ -44,8 +44,13 @@ static void *take(const lod_setup *setup, size_t bytes) {
     return lod_allocate(&setup->allocator, 1, bytes);
 }
 
-/* Returns the number of indices. */
-static uint32_t simplify(const lod_mesh *full, size_t target, uint32_t *indices) {
+/* Returns the number of indices. A grid would move the border, so a model that keeps it has its edges collapsed. */
+static uint32_t simplify(const lod_model *model, size_t target, uint32_t *indices) {
+    const lod_mesh *full = lod_model_mesh(model);
+    if (lod_model_keeps_border(model))
+        return (uint32_t)meshopt_simplify(indices, full->indices, full->index_count, full->vertices->position,
+                                          full->vertex_count, sizeof(lod_vertex), target, FLT_MAX,
+                                          meshopt_SimplifyLockBorder, NULL);
     return (uint32_t)meshopt_simplifySloppy(indices, full->indices, full->index_count, full->vertices->position,
                                             full->vertex_count, sizeof(lod_vertex),
 #if MESHOPTIMIZER_VERSION >= 250
@@ -84,8 +89,10 @@ static lod_status build_chain(const lod_setup *setup, const lod_model *model, ch
     lod_status status = LOD_OK;
     while (status == LOD_OK && c->count < MAX_LEVELS && (c->count == 0 || sparse.index_count >= 3 * MIN_TRIANGLES)) {
         status = add_level(setup, model, &sparse, c, report);
-        sparse.index_count =
-            simplify(full, (size_t)(sparse.index_count * setup->options[RATIO] / 3) * 3, sparse.indices);
+        uint32_t before = sparse.index_count;
+        sparse.index_count = simplify(model, (size_t)(before * setup->options[RATIO] / 3) * 3, sparse.indices);
+        if (sparse.index_count >= before)
+            break;
     }
     lod_release(&setup->allocator, sparse.indices);
     return status;
