@@ -2,6 +2,7 @@
 
 #include "scene/scene.h"
 #include "stage/spec.h"
+#include "tile.h"
 
 #define FIELD(kind, member) .type = (kind), .offset = offsetof(arguments, member)
 #define FOR_SCENES (FOR_RUN | FOR_VIEW | FOR_SHOT | FOR_COMPARE | FOR_SWEEP)
@@ -45,19 +46,32 @@ static const flag flags[] = {
     {"--pixel-error", "PX", "the projected error allowed; 0 keeps the full mesh", "1", "pixel_error",
      FIELD(FLAG_NUMBER, pixel_error), .max = SPEC_MAX_PIXEL_ERROR,
      .commands = FOR_SCENES | FOR_SIMPLIFY | FOR_INSPECT},
-    {"--resolution", "N", "vertices along a cube's edge or round a cone's rim, or more on an octahedron's", NULL, NULL,
-     FIELD(FLAG_COUNT, resolution), .max = SHAPE_MAX_RESOLUTION, .commands = FOR_GENERATE,
-     .required_by = FOR_GENERATE},
+    {"--resolution", "N", "vertices along a cube's or a terrain's edge or round a cone's rim, or more on an octahedron's", NULL, NULL,
+     FIELD(FLAG_COUNT, resolution), .max = SHAPE_MAX_RESOLUTION, .commands = FOR_GENERATE},
     {"--roughness", "R", "the most that noise moves a point, as a share of the radius (default: the shape's)", NULL, NULL,
      FIELD(FLAG_NUMBER, roughness), .max = SHAPE_MAX_ROUGHNESS, .commands = FOR_GENERATE},
-    {"--frequency", "F", "the largest bumps in each unit of length", "1.5", NULL,
-     FIELD(FLAG_NUMBER, frequency), .min = SHAPE_MIN_FREQUENCY, .max = SHAPE_MAX_FREQUENCY, .commands = FOR_GENERATE},
+    {"--frequency", "F", "the largest bumps in each unit of length (default: 1.5; terrain 0.015)", NULL, NULL,
+     FIELD(FLAG_NUMBER, frequency), .min = RELIEF_MIN_FREQUENCY, .max = SHAPE_MAX_FREQUENCY, .commands = FOR_GENERATE},
     {"--octaves", "N", "layers of noise, each with bumps half the size (default: the shape's)", NULL, NULL,
      FIELD(FLAG_COUNT, octaves), .min = 1, .max = SHAPE_MAX_OCTAVES, .commands = FOR_GENERATE},
     {"--craters", "N", "an asteroid's craters, most of them small (default: 200)", NULL, NULL,
      FIELD(FLAG_COUNT, craters), .max = SHAPE_MAX_CRATERS, .commands = FOR_GENERATE},
     {"--species", "broadleaf|conifer|bush", "a tree's kind", "broadleaf", NULL,
      FIELD(FLAG_CHOICE, species), .commands = FOR_GENERATE},
+    {"--error", "E", "refine a terrain until no height of its grid is missed by more than this", NULL, NULL,
+     FIELD(FLAG_NUMBER, error), .max = 1e6, .commands = FOR_GENERATE},
+    {"--height-map", "FILE", "a terrain's heights as a 16-bit grey PNG, in place of noise", NULL, NULL,
+     FIELD(FLAG_TEXT, height_map), .commands = FOR_GENERATE},
+    {"--extent", "LENGTH", "a terrain's longer side", "200", NULL,
+     FIELD(FLAG_NUMBER, extent), .min = 1e-3, .max = 1e6, .commands = FOR_GENERATE},
+    {"--height", "H", "how far a terrain's noise may go either way, or the height of a map's white", "10", NULL,
+     FIELD(FLAG_NUMBER, height), .max = 1e6, .commands = FOR_GENERATE},
+    {"--min-angle", "DEGREES", "the least angle of a refined terrain's triangles, seen from above", "20", NULL,
+     FIELD(FLAG_NUMBER, min_angle), .max = TILE_MAX_MIN_ANGLE, .commands = FOR_GENERATE},
+    {"--shore", "H", "the height of a contour that a refined terrain keeps as edges", NULL, NULL,
+     FIELD(FLAG_NUMBER, shore), .min = -1e6, .max = 1e6, .commands = FOR_GENERATE},
+    {"--outlines", "FILE", "lines that it keeps: {\"format\": 1, \"outlines\": [[[x, z], ...], ...]}", NULL, NULL,
+     FIELD(FLAG_TEXT, outlines), .commands = FOR_GENERATE},
     {"--seed", "N", "the seed of all noise and variation", "1", "seed",
      FIELD(FLAG_COUNT, seed), .max = UINT32_MAX, .commands = FOR_SCENES | FOR_GENERATE},
     {"--quality", "off|on", "the untimed pass that judges the pictures", "on", "quality",

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/files.h"
+
 bool read_color(const reader *r, const char *key, float color[3]) {
     if (!json_object_get(r->json, key))
         return true;
@@ -13,6 +15,23 @@ bool read_color(const reader *r, const char *key, float color[3]) {
     for (int i = 0; i < 3; i++)
         color[i] = (float)(value >> 8 * (2 - i) & 0xff) / 255;
     return true;
+}
+
+/* A path written on Windows has backslashes. */
+bool read_path(const reader *r, const char *key, const json_t *name, const char *kind, char **found) {
+    const char *text = json_string_value(name), *own = r->doc->name;
+    if (!text || !*text)
+        return READER_FAIL(r, key, "\"%s\" must give %s as a string", key, kind);
+    char path[PATH_SIZE];
+    int folder = text[0] == '/' ? 0 : (int)(path_name(own) - own);
+    if (snprintf(path, sizeof path, "%.*s%s", folder, own, text) >= PATH_SIZE)
+        return READER_FAIL(r, key, "the path is too long");
+    for (char *c = path_exists(path) ? NULL : strchr(path + folder, '\\'); c; c = strchr(c, '\\'))
+        *c = '/';
+    if (!path_exists(path))
+        return READER_FAIL(r, key, "there is no file %.800s; paths start from the scene file's folder", path);
+    *found = strdup(path);
+    return *found || FAIL_MEMORY(r->problem);
 }
 
 bool read_reference(const reader *r, const char *key, json_t *table, const char *kind, uint32_t *index) {

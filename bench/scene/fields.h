@@ -12,6 +12,10 @@
 /* "#rrggbb", as three shares of 1. */
 bool read_color(const reader *r, const char *key, float color[3]);
 
+/* Finds the file that `name`, which is under `key`, gives from the scene file's folder. `kind` is for messages, such as
+ * "a model's file". The caller frees the path. */
+bool read_path(const reader *r, const char *key, const json_t *name, const char *kind, char **found);
+
 /* Reads a name, and finds its place among the keys of `table`, which may be NULL. */
 bool read_reference(const reader *r, const char *key, json_t *table, const char *kind, uint32_t *index);
 

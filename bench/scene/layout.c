@@ -10,12 +10,14 @@ typedef struct placer {
     const scene *scene;
     layout *layout;
     uint64_t random;
+    uint32_t seed; /* The run's. */
 } placer;
 
 /* What a placement passes down to everything inside it. */
 typedef struct pose {
     mat4 transform;
     vec3 color;
+    float lift; /* What the ground has added to its height. */
 } pose;
 
 static void add_object(layout *l, uint32_t mesh, const pose *at) {
@@ -78,6 +80,16 @@ static void apply(placer *pl, const placement *item, uint32_t cell, uint64_t see
     glm_scale(at->transform, scale);
 }
 
+/* False if it may not stand there. Inside a prefab that is on the ground too, its own lift replaces the prefab's. */
+static bool put_on_ground(const placer *pl, const footing *f, pose *at) {
+    float *position = at->transform[3], height;
+    bool allowed =
+        ground_supports(&pl->scene->ground, pl->seed, f, (const double[]){position[0], position[2]}, &height);
+    position[1] += height - at->lift;
+    at->lift = height;
+    return allowed;
+}
+
 static void place(placer *pl, const prefab *f, const pose *parent) {
     for (const placement *item = f->placements; item < f->placements + f->count; item++) {
         uint32_t cells = (uint32_t)placement_instances(item);
@@ -85,6 +97,8 @@ static void place(placer *pl, const prefab *f, const pose *parent) {
         for (uint32_t cell = 0; cell < cells; cell++) {
             pose at = *parent;
             apply(pl, item, cell, seed, &at);
+            if (item->footing.on_ground && !put_on_ground(pl, &item->footing, &at))
+                continue;
             if (item->mesh != SCENE_NONE)
                 add_object(pl->layout, item->mesh, &at);
             else
@@ -105,7 +119,7 @@ static void cell_of_copy(uint32_t copy, int32_t cell[2]) {
 
 bool layout_create(const scene *s, uint32_t copies, uint32_t seed, layout *l, problem *p) {
     *l = (layout){0};
-    uint64_t count = (uint64_t)copies * s->contents.objects + s->landmarks.objects;
+    uint64_t count = (uint64_t)copies * s->contents.objects + s->landmarks.objects + ground_tile_count(&s->ground);
     if (count > SCENE_MAX_OBJECTS)
         return FAIL(p, STATUS_BAD_INPUT, "--copies %u makes %s objects; the limit is %s", copies,
                     text_count((double)count).text, text_count(SCENE_MAX_OBJECTS).text);
@@ -113,10 +127,13 @@ bool layout_create(const scene *s, uint32_t copies, uint32_t seed, layout *l, pr
     l->tints = calloc(count, sizeof *l->tints);
     if (!l->objects || !l->tints)
         return FAIL_MEMORY(p);
+    const pose origin = {.transform = GLM_MAT4_IDENTITY_INIT, .color = {1, 1, 1}};
+    for (uint32_t mesh = s->first_tile; mesh < s->mesh_count; mesh++)
+        add_object(l, mesh, &origin);
     if (s->landmarks.count)
-        place(&(placer){s, l, hash_word(1, seed)}, &s->landmarks, &(pose){GLM_MAT4_IDENTITY_INIT, {1, 1, 1}});
+        place(&(placer){s, l, hash_word(1, seed), seed}, &s->landmarks, &origin);
     for (uint32_t copy = 0; copy < copies; copy++) {
-        placer pl = {s, l, hash_word(hash_word(0, seed), copy)};
+        placer pl = {s, l, hash_word(hash_word(0, seed), copy), seed};
         int32_t cell[2];
         cell_of_copy(copy, cell);
         pose at = {.color = {1, 1, 1}};
@@ -124,6 +141,8 @@ bool layout_create(const scene *s, uint32_t copies, uint32_t seed, layout *l, pr
         if (s->turn_copies && copy > 0)
             glm_rotate_y(at.transform, (float)(pl.random % 4) * GLM_PI_2f, at.transform);
         place(&pl, &s->contents, &at);
+        if (copy == 0)
+            l->first_count = l->count;
     }
     return true;
 }

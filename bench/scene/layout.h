@@ -9,11 +9,12 @@ typedef struct tint {
     uint8_t rgba[4]; /* sRGB. */
 } tint;
 
-/* An object's model is its mesh's number in the scene. */
+/* An object's model is its mesh's number in the scene. The ground's tiles come first, all at the origin. */
 typedef struct layout {
     lod_object *objects;
     tint *tints;
     uint32_t count;
+    uint32_t first_count; /* Those that one copy would have. */
 } layout;
 
 /* Destroy the layout even if this fails. */

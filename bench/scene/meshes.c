@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/files.h"
 #include "scene/fields.h"
+#include "terrain.h"
 #include "tree.h"
 
 static bool read_generator(const reader *r, shape *out) {
@@ -44,7 +44,10 @@ static bool read_generated(const reader *r, scene_mesh *mesh) {
     if (json_object_get(r->json, "craters") && !s->kind->craters)
         return READER_FAIL(r, "craters", "\"craters\" is for an asteroid, not a %s", s->kind->name);
     uint32_t lowest = mesh->min_resolution = s->kind->min_resolution ? s->kind->min_resolution : 1; /* The library's. */
-    return terrain_read(r, &mesh->terrain) && read_count(r, "craters", 0, SHAPE_MAX_CRATERS, &s->craters) &&
+    if (!terrain_read(r, &mesh->terrain))
+        return false;
+    mesh->terrain.level = s->kind == &shape_terrain ? 1 : 0;
+    return read_count(r, "craters", 0, SHAPE_MAX_CRATERS, &s->craters) &&
            read_float(r, "roughness", (range){0, SHAPE_MAX_ROUGHNESS, false}, &s->roughness) &&
            read_float(r, "frequency", (range){SHAPE_MIN_FREQUENCY, SHAPE_MAX_FREQUENCY, false}, &s->frequency) &&
            read_count(r, "octaves", 1, SHAPE_MAX_OCTAVES, &s->octaves) &&
@@ -53,21 +56,8 @@ static bool read_generated(const reader *r, scene_mesh *mesh) {
            read_count(r, "min_resolution", lowest, mesh->resolution, &mesh->min_resolution);
 }
 
-/* Paths start from the scene file's folder. One written on Windows has backslashes. */
 static bool add_path(const reader *r, const char *key, const json_t *name, scene_file *file) {
-    const char *text = json_string_value(name), *own = r->doc->name;
-    if (!text || !*text)
-        return READER_FAIL(r, key, "\"%s\" must give a model's file as a string", key);
-    char path[PATH_SIZE];
-    int folder = text[0] == '/' ? 0 : (int)(path_name(own) - own);
-    if (snprintf(path, sizeof path, "%.*s%s", folder, own, text) >= PATH_SIZE)
-        return READER_FAIL(r, key, "the path is too long");
-    for (char *c = path_exists(path) ? NULL : strchr(path + folder, '\\'); c; c = strchr(c, '\\'))
-        *c = '/';
-    if (!path_exists(path))
-        return READER_FAIL(r, key, "there is no file %.800s; paths start from the scene file's folder", path);
-    file->paths[file->path_count] = strdup(path);
-    return file->paths[file->path_count++] || FAIL_MEMORY(r->problem);
+    return read_path(r, key, name, "a model's file", &file->paths[file->path_count++]);
 }
 
 static bool read_levels(const reader *r, scene_file *file) {
@@ -127,7 +117,7 @@ bool meshes_read(const reader *root, scene *s) {
         return false;
     if (json_object_size(table.json) > SCENE_MAX_MESHES)
         return READER_FAIL(root, "meshes", "a scene may have at most %s meshes", text_count(SCENE_MAX_MESHES).text);
-    s->meshes = calloc(json_object_size(table.json) + 1, sizeof *s->meshes);
+    s->meshes = calloc(json_object_size(table.json) + ground_tile_count(&s->ground) + 1, sizeof *s->meshes);
     if (!s->meshes)
         return FAIL_MEMORY(root->problem);
     const char *name;
@@ -140,6 +130,8 @@ bool meshes_read(const reader *root, scene *s) {
                                                                                : read_generated(&entry, mesh)))
             return false;
     }
+    s->first_tile = s->mesh_count;
+    s->mesh_count += ground_tile_count(&s->ground);
     return read_reference(root, "model_replaces", table.json, "mesh", &s->model_mesh);
 }
 

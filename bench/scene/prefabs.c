@@ -57,7 +57,8 @@ static bool read_placement(const reader *r, placement *out) {
     *out = (placement){
         .mesh = SCENE_NONE, .prefab = SCENE_NONE, .scale = {1, 1, 1}, .color = {1, 1, 1}, .grid_count = {1, 1, 1}};
     if (!reader_check_keys(
-            r, NULL, KEYS("mesh", "prefab", "position", "rotation", "scale", "color", "grid", "scatter", "vary")) ||
+            r, NULL,
+            KEYS("mesh", "prefab", "position", "rotation", "scale", "color", "grid", "scatter", "vary", "on_ground")) ||
         !read_reference(r, "mesh", json_at(r->doc->root, "meshes"), "mesh", &out->mesh) ||
         !read_reference(r, "prefab", json_at(r->doc->root, "prefabs"), "prefab", &out->prefab))
         return false;
@@ -66,7 +67,7 @@ static bool read_placement(const reader *r, placement *out) {
     return read_floats(r, "position", ANY_LENGTH, 3, out->position) &&
            read_floats(r, "rotation", DEGREES, 3, out->rotation) && read_scale(r, out->scale) &&
            read_color(r, "color", out->color) && read_grid(r, out) && read_scatter(r, &out->scatter) &&
-           read_variation(r, &out->vary);
+           read_variation(r, &out->vary) && footing_read(r, &out->footing);
 }
 
 static bool read_prefab(const reader *parent, const char *key, prefab *out) {

@@ -45,14 +45,15 @@ static bool read_scene(scene *s, problem *p) {
            reader_check_keys(&root, KEYS("format", "meshes", "placements", "camera"),
                              KEYS("$schema", "name", "description", "frames", "copies", "methods", "area",
                                   "turn_copies", "distance", "environment", "model_replaces", "prefabs", "landmarks",
-                                  "water")) &&
+                                  "water", "ground")) &&
            read_string(&root, "name", &s->name) && read_string(&root, "description", &s->description) &&
            read_count(&root, "frames", 1, SCENE_MAX_FRAMES, &s->frames) &&
            read_count(&root, "copies", 1, SCENE_MAX_OBJECTS, &s->copies) && read_methods(&root, s) &&
            read_floats(&root, "area", (range){0, 1e6, false}, 2, s->area) &&
            read_switch(&root, "turn_copies", &s->turn_copies) && read_distance(&root, s) &&
-           environment_read(&root, &s->environment) && water_read(&root, &s->water) && meshes_read(&root, s) &&
-           prefabs_read(&root, s) && route_read(&root, &s->route);
+           environment_read(&root, &s->environment) && ground_read(&root, &s->ground, &s->environment) &&
+           water_read(&root, &s->water) && meshes_read(&root, s) && prefabs_read(&root, s) &&
+           route_read(&root, &s->route);
 }
 
 static const embedded_file *builtin_at(uint32_t index) {
@@ -109,6 +110,7 @@ void scene_destroy(scene *s) {
     free(s->contents.placements);
     free(s->landmarks.placements);
     meshes_destroy(s);
+    ground_destroy(&s->ground);
     route_destroy(&s->route);
     document_destroy(&s->doc);
     *s = (scene){0};

@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "generators.h"
 #include "import/asset.h"
+#include "scene/ground.h"
 #include "scene/looks.h"
 #include "scene/route.h"
 #include "scene/water.h"
@@ -58,6 +59,7 @@ typedef struct placement {
     float grid_count[3], grid_spacing[3];
     scatter scatter;
     variation vary;
+    footing footing;
 } placement;
 
 /* A placement has a grid or a scatter, never both. */
@@ -85,9 +87,11 @@ typedef struct scene {
     float near_distance, far_distance; /* For the distance policy. */
     environment environment;
     water water;
+    ground ground;
     route route;
     scene_mesh *meshes;
     uint32_t mesh_count;
+    uint32_t first_tile; /* The meshes from here on are the ground's tiles, row by row, and are all zero. */
     uint32_t model_mesh; /* The mesh that --model replaces, or SCENE_NONE. */
     prefab *prefabs;
     uint32_t prefab_count;

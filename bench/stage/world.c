@@ -5,6 +5,7 @@
 #include "base/hash.h"
 
 #include "stage/loaded.h"
+#include "terrain.h"
 #include "tree.h"
 
 #define MODEL_SIZE 2.0f /* --model fills the box from -1 to 1, as a generated shape does. */
@@ -53,6 +54,13 @@ static bool generate_model(world *w, uint32_t index, uint32_t seed, problem *p) 
                              s->craters,   mesh->min_resolution, mesh->resolution, s->species};
     w->mesh_hash = hash_bytes(hash_bytes(w->mesh_hash, s->kind->name, strlen(s->kind->name)), recipe, sizeof recipe);
     lod_generator generator = shape_generator(s, mesh->min_resolution, mesh->resolution);
+    if (s->kind == &shape_terrain) {
+        tile *land = &w->meshes[index].land.tile;
+        if (!check_lod(terrain_shape_tile(s, mesh->resolution, NULL, land), NULL, p))
+            return false;
+        generator = tile_generator(land);
+        generator.min_resolution = mesh->min_resolution;
+    }
     lod_model_def def = lod_model_def_default();
     def.generator = &generator;
     def.one_sided = s->kind != &shape_tree;
@@ -70,6 +78,23 @@ static bool generate_model(world *w, uint32_t index, uint32_t seed, problem *p) 
 
     lod_error error;
     return check_lod(lod_model_create(&def, &w->models[index], &error), &error, p);
+}
+
+static bool make_ground(world *w, problem *p) {
+    const ground *g = &w->scene->ground;
+    uint32_t material = w->palette.material_count;
+    w->mesh_hash = hash_word(w->mesh_hash, ground_hash(g, w->seed));
+    bool ok = scene_palette_add_terrain(&w->palette, &g->look, p);
+    for (uint32_t i = 0, index = w->scene->first_tile; ok && i < ground_tile_count(g); i++, index++) {
+        world_mesh *mesh = &w->meshes[index];
+        const int32_t at[2] = {(int32_t)(i % g->tiles[0]), (int32_t)(i / g->tiles[0])};
+        lod_error error;
+        ok = check_lod(ground_tile_create(g, w->seed, at, NULL, &mesh->land), NULL, p) &&
+             check_lod(ground_tile_model(&mesh->land, material, &w->models[index], &error), &error, p);
+        for (int axis = 0; axis < 3; axis++)
+            mesh->offset[axis] = mesh->land.object.transform[axis][3];
+    }
+    return ok;
 }
 
 /* Of the first `count` objects and all else. */
@@ -107,11 +132,11 @@ bool world_create(const world_def *def, world *w, problem *p) {
         .paths = {(char *)def->model_path}, .path_count = 1, .up = def->up, .size = MODEL_SIZE, .on_base = true};
     w->model_refused = def->model_path && !load_model(w, s->model_mesh, &given, true, p);
     bool ok = !w->model_refused;
-    for (uint32_t i = 0; ok && i < s->mesh_count; i++) {
+    for (uint32_t i = 0; ok && i < s->first_tile; i++) {
         const scene_file *file = &s->meshes[i].file;
         ok = w->models[i] || (file->path_count ? load_model(w, i, file, false, p) : generate_model(w, i, def->seed, p));
     }
-    return ok;
+    return ok && (!ground_tile_count(&s->ground) || make_ground(w, p));
 }
 
 static void adapt_objects(world *w) {
@@ -135,8 +160,7 @@ bool world_lay_out(world *w, uint32_t copies, problem *p) {
     w->copies = copies;
     w->hash = hash_setting(w, w->layout.count);
     const float spacing[] = {w->scene->area[0], w->scene->area[1], w->scene->turn_copies};
-    w->source_hash =
-        hash_bytes(hash_setting(w, w->scene->landmarks.objects + w->scene->contents.objects), spacing, sizeof spacing);
+    w->source_hash = hash_bytes(hash_setting(w, w->layout.first_count), spacing, sizeof spacing);
     w->triangles = 0;
     for (uint32_t i = 0; i < w->layout.count; i++)
         w->triangles += lod_model_mesh(w->models[w->layout.objects[i].model])->index_count / 3;
@@ -146,6 +170,8 @@ bool world_lay_out(world *w, uint32_t copies, problem *p) {
 void world_destroy(world *w) {
     for (uint32_t i = 0; w->models && i < w->scene->mesh_count; i++)
         lod_model_destroy(w->models[i]);
+    for (uint32_t i = 0; w->meshes && i < w->scene->mesh_count; i++)
+        tile_destroy(&w->meshes[i].land.tile);
     free(w->models);
     free(w->meshes);
     scene_palette_destroy(&w->palette);

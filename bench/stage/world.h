@@ -4,6 +4,7 @@
 
 #include "render/scene_palette.h"
 #include "scene/layout.h"
+#include "stage/tiles.h"
 
 typedef struct world_def {
     const scene *scene;     /* Must outlive the world. */
@@ -15,6 +16,7 @@ typedef struct world_def {
 /* What an object needs beside its model. */
 typedef struct world_mesh {
     shape shape;      /* The scene's, with the run's seed mixed in. */
+    ground_tile land; /* Of a tile of the ground, or of a terrain. */
     double offset[3]; /* Of the model's positions from the mesh's own origin. */
     bool untinted;    /* A --model with colours of its own does not take those meant for the mesh that it replaces. */
 } world_mesh;

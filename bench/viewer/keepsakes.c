@@ -49,18 +49,25 @@ void viewer_follow_flight(viewer *v) {
         add_key(v);
 }
 
-/* The copy is in another folder than the scene, so its models' paths are made whole. */
+static json_t *whole_path(const char *path) {
+    char *whole = realpath(path, NULL);
+    json_t *text = json_printable(whole ? whole : path);
+    free(whole);
+    return text;
+}
+
+/* The copy is in another folder than the scene, so the paths of its models and its height map are made whole. */
 static void anchor_paths(const scene *s, json_t *copy) {
-    for (const scene_mesh *mesh = s->meshes; mesh < s->meshes + s->mesh_count; mesh++) {
+    if (s->ground.map_path)
+        json_object_set_new(json_object_get(copy, "ground"), "height_map", whole_path(s->ground.map_path));
+    for (const scene_mesh *mesh = s->meshes; mesh < s->meshes + s->first_tile; mesh++) {
         json_t *entry = json_object_get(json_object_get(copy, "meshes"), mesh->name);
         for (uint32_t i = 0; i < mesh->file.path_count; i++) {
-            char *whole = realpath(mesh->file.paths[i], NULL);
-            json_t *path = json_printable(whole ? whole : mesh->file.paths[i]);
+            json_t *path = whole_path(mesh->file.paths[i]);
             if (i == 0)
                 json_object_set_new(entry, "file", path);
             else
                 json_array_set_new(json_object_get(entry, "lods"), i - 1, path);
-            free(whole);
         }
     }
 }
