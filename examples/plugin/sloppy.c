@@ -152,7 +152,10 @@ static lod_status select_levels(void *state, const lod_frame *frame, lod_draw_li
                                     .instance_count = 1,
                                     .material = c->material};
     }
-    *list = (lod_draw_list){self->draws, self->instances, frame->visible_count, frame->visible_count};
+    *list = (lod_draw_list){.draws = self->draws,
+                            .instances = self->instances,
+                            .draw_count = frame->visible_count,
+                            .instance_count = frame->visible_count};
     return LOD_OK;
 }
 
