@@ -200,6 +200,34 @@ TEST(a_tilted_tile_gets_no_fins_either) {
     tile_destroy(&t);
 }
 
+/* Three quarters of a pipe along z. A fin would lie in one of its ends. */
+TEST(a_surface_that_is_no_height_field_keeps_its_border_too) {
+    lod_mesh mesh = make_sheet(17, 0.1f, 9);
+    for (lod_vertex *v = mesh.vertices; v < mesh.vertices + mesh.vertex_count; v++) {
+        float angle = 2.4f * v->position[0], radius = 1 + v->position[1];
+        v->position[0] = radius * sinf(angle);
+        v->position[1] = radius * cosf(angle);
+    }
+    lod_mesh_compute_normals(&mesh);
+    tile t;
+    tile_create(&t, mesh, true);
+    for (size_t m = 1; m < COUNT_OF(specs); m++) {
+        rig_define(&t.rig, specs[m]);
+        t.rig.def.setup.policy = LOD_POLICY_DISTANCE;
+        lod_mesh coarsest = rig_extract(&t.rig, 1).mesh;
+        assert_true(has_outline(&coarsest, &t.border));
+        assert_in_range(coarsest.index_count / 3, 62, 100);
+        for (uint32_t first = 0; first < coarsest.index_count; first += 3) {
+            float sum = 0;
+            for (uint32_t i = 0; i < 3; i++)
+                sum += coarsest.vertices[coarsest.indices[first + i]].position[2];
+            require(fabsf(sum) < 3, "%s has a fin", specs[m]);
+        }
+        lod_mesh_destroy(NULL, &coarsest);
+    }
+    tile_destroy(&t);
+}
+
 TEST(a_cut_that_is_finer_at_one_corner_keeps_the_border) {
     tile t;
     tile_create(&t, make_sheet(33, 0.1f, 5), true);
@@ -349,6 +377,7 @@ int main(void) {
         cmocka_unit_test(every_error_and_distance_draws_the_full_border),
         cmocka_unit_test(flat_gentle_and_steep_tiles_get_near_the_floor),
         cmocka_unit_test(a_tilted_tile_gets_no_fins_either),
+        cmocka_unit_test(a_surface_that_is_no_height_field_keeps_its_border_too),
         cmocka_unit_test(a_cut_that_is_finer_at_one_corner_keeps_the_border),
         cmocka_unit_test(seams_holes_and_small_parts_keep_their_borders),
         cmocka_unit_test(neighbours_meet_only_if_they_keep_their_borders),
