@@ -13,6 +13,7 @@ typedef struct refiner {
     cdt *c;
     double sine2;      /* Of the least angle. */
     double off_center; /* In lengths of the shortest edge. */
+    double snap;       /* The most that snapping moves a point. */
 } refiner;
 
 static bool is_narrow(const refiner *f, lattice_point at, lattice_point p, lattice_point q) {
@@ -65,7 +66,8 @@ static lattice_point new_point(const refiner *f, uint32_t edge) {
                   apex = cdt_start(f->c, cdt_previous(edge)), step = f->r->step;
     double length = sqrt((double)squared_distance(a, b));
     double to_center = (double)alignment(apex, a, b) / (2 * (double)orientation(a, b, apex));
-    double out = fmin(to_center, f->off_center);
+    /* Far enough short of the limit that the triangle is still good after the point is snapped. */
+    double out = fmin(to_center, fmax(f->off_center - f->snap / length, 1.5));
     double x = (a.x + b.x) / 2.0 - out * (b.y - a.y), y = (a.y + b.y) / 2.0 + out * (b.x - a.x);
     lattice_point snapped = round_to(step, x, y);
     /* No vertex is within `out` lengths, so this keeps clear of them all. */
@@ -177,7 +179,8 @@ void ruppert_refine(ruppert *r, cdt *c) {
         return;
     double angle = (r->min_angle + ANGLE_MARGIN) * atan(1) / 45;
     /* The cap keeps new points within the predicates' range when the angle is tiny. */
-    refiner f = {r, c, sin(angle) * sin(angle), fmin(OFF_CENTER / (2 * tan(angle / 2)), 16)};
+    refiner f = {r, c, sin(angle) * sin(angle), fmin(OFF_CENTER / (2 * tan(angle / 2)), 16),
+                 hypot(r->step.x, r->step.y) / 2};
     while (!c->work.failed) {
         for (uint32_t t; (t = cdt_take_changed(c, CDT_ANGLES)) != CDT_NONE;)
             enqueue(&f, t);

@@ -94,9 +94,22 @@ static double worst_error(fitter *f) {
     return f->queue.count && !f->c.work.failed ? f->queue.at[0].priority : -1;
 }
 
+/* A vertex just inside a long stretch of border would take many more to mend, so it goes onto the border. */
+static lattice_point avoid_sliver(const fitter *f, lattice_point p, uint32_t t) {
+    for (uint32_t edge = 4 * t; edge % 4 < 3 && f->angles.min_angle > 0 && !f->angles.keeps_border; edge++) {
+        lattice_point a = cdt_start(&f->c, edge), b = cdt_start(&f->c, cdt_next(edge));
+        if (cdt_label(&f->c, edge) == CDT_BORDER && alignment(p, a, b) < 0 &&
+            5 * orientation(a, b, p) < squared_distance(a, b))
+            return a.x == b.x ? (lattice_point){a.x, p.y} : (lattice_point){p.x, a.y};
+    }
+    return p;
+}
+
 static void insert_worst(fitter *f) {
     queued worst = triangle_queue_pop(&f->queue);
-    cdt_insert(&f->c, (lattice_point){worst.column * f->tile->step.x, worst.row * f->tile->step.y}, worst.triangle);
+    lattice_point p = {worst.column * f->tile->step.x, worst.row * f->tile->step.y};
+    cdt_insert(&f->c, avoid_sliver(f, p, worst.triangle), worst.triangle);
+    ruppert_refine(&f->angles, &f->c);
 }
 
 static void begin(fitter *f, const tile *t, const lod_allocator *allocator) {
@@ -107,6 +120,7 @@ static void begin(fitter *f, const tile *t, const lod_allocator *allocator) {
     uint32_t crossing[2]; /* The shore has a gap where an outline crosses it. */
     if (cdt_create(allocator, far, &f->c))
         cdt_add_segments(&f->c, t->lines, crossing);
+    ruppert_refine(&f->angles, &f->c);
 }
 
 static lod_status finish(fitter *f, const lod_allocator *allocator, lod_mesh *mesh) {
@@ -133,22 +147,15 @@ lod_status tile_refine_to_error(const tile *t, double max_error, const lod_alloc
                                 double *error) {
     fitter f;
     begin(&f, t, allocator);
-    /* Angles come last, since most skinny triangles on the way do not survive. Mending them can undo a fit. */
-    do {
-        while (worst_error(&f) > max_error)
-            insert_worst(&f);
-        ruppert_refine(&f.angles, &f.c);
-    } while ((*error = fmax(worst_error(&f), 0)) > max_error);
+    while ((*error = fmax(worst_error(&f), 0)) > max_error)
+        insert_worst(&f);
     return finish(&f, allocator, mesh);
 }
 
 lod_status tile_refine_to_count(const tile *t, uint32_t triangles, const lod_allocator *allocator, lod_mesh *mesh) {
     fitter f;
     begin(&f, t, allocator);
-    ruppert_refine(&f.angles, &f.c);
-    while (f.c.triangles.count < triangles && worst_error(&f) >= 0) {
+    while (f.c.triangles.count < triangles && worst_error(&f) >= 0)
         insert_worst(&f);
-        ruppert_refine(&f.angles, &f.c);
-    }
     return finish(&f, allocator, mesh);
 }

@@ -7,6 +7,7 @@
 
 #define SIDE LATTICE_SIDE
 #define MAX_SEGMENTS 64
+#define DRAWINGS 300
 #define NEAR 8.0 /* How far rounding may move the points that split a segment. */
 
 __extension__ typedef __int128 wide;
@@ -38,11 +39,25 @@ static double distance(lattice_point a, lattice_point b) {
     return hypot(a.x - b.x, a.y - b.y);
 }
 
-static bool lies_on(segment s, lattice_point p) {
+static bool is_within(segment s, lattice_point p, double reach) {
     double dx = s.ends[1].x - s.ends[0].x, dy = s.ends[1].y - s.ends[0].y, x = p.x - s.ends[0].x, y = p.y - s.ends[0].y;
     double share = dx != 0 || dy != 0 ? (x * dx + y * dy) / (dx * dx + dy * dy) : 0;
     share = share < 0 ? 0 : share > 1 ? 1 : share;
-    return (x - share * dx) * (x - share * dx) + (y - share * dy) * (y - share * dy) <= NEAR * NEAR;
+    return (x - share * dx) * (x - share * dx) + (y - share * dy) * (y - share * dy) <= reach * reach;
+}
+
+static bool lies_on(segment s, lattice_point p) {
+    return is_within(s, p, NEAR);
+}
+
+/* The checks could not tell which of two such segments an edge belongs to. */
+static bool nearly_touch(segment s, segment t) {
+    for (int i = 0; i < 4; i++) {
+        lattice_point p = (i < 2 ? s : t).ends[i % 2];
+        if (is_within(i < 2 ? t : s, p, SIDE / 2000.0) && !is_within(i < 2 ? t : s, p, 1e-3))
+            return true;
+    }
+    return false;
 }
 
 static double degrees_at(lattice_point at, lattice_point p, lattice_point q) {
@@ -78,7 +93,7 @@ static drawing random_drawing(uint64_t seed, bool may_cross) {
         segment s = {{below(&random, 6) ? last : next, next}};
         bool apart = true;
         for (uint32_t i = 0; i < d.count; i++)
-            apart = apart && !cross(s, d.segments[i]);
+            apart = apart && !cross(s, d.segments[i]) && !nearly_touch(s, d.segments[i]);
         if (apart || may_cross) {
             d.segments[d.count++] = s;
             last = next;
@@ -198,9 +213,8 @@ TEST(in_circle_is_exact_on_and_beside_large_circles) {
 }
 
 TEST(random_outlines_are_kept_and_refined) {
-    const char *more = getenv("LODBENCH_OUTLINES");
     uint32_t crossing[2], skinny = 0;
-    for (uint64_t seed = 0; seed < (more ? strtoull(more, NULL, 10) : 240); seed++) {
+    for (uint64_t seed = 0; seed < DRAWINGS; seed++) {
         drawing d = random_drawing(seed, false);
         cdt c;
         assert_true(triangulate(&d, NULL, &c, crossing));
@@ -227,6 +241,27 @@ TEST(a_fan_of_very_sharp_corners_ends_with_few_vertices) {
     check_angles(&c, &d, 20);
     assert_in_range(c.vertices.count, 17, 5000);
     cdt_destroy(&c);
+}
+
+/* Points that rounding has moved a little off each other's segments. */
+TEST(nearly_degenerate_outlines_end_too) {
+    for (uint64_t seed = 0; seed < 120; seed++) {
+        drawing d = random_drawing(3 * seed, false);
+        for (uint32_t i = 8; i < 2 * d.count; i++) {
+            lattice_point *p = &d.segments[i / 2].ends[i % 2];
+            uint64_t random = hash_word(seed + (uint64_t)p->x, (uint64_t)p->y);
+            *p = (lattice_point){SIDE / 4 + p->x / 2 + below(&random, 2), SIDE / 4 + p->y / 2 + below(&random, 2)};
+        }
+        cdt c;
+        uint32_t crossing[2];
+        assert_true(triangulate(&d, NULL, &c, crossing));
+        refine(&c, 20);
+        assert_in_range(c.vertices.count, 5, 20000);
+        for (const cdt_triangle *t = c.triangles.at; t < c.triangles.at + c.triangles.count; t++)
+            assert_true(turn(c.vertices.at[t->corners[0]].point, c.vertices.at[t->corners[1]].point,
+                             c.vertices.at[t->corners[2]].point) > 0);
+        cdt_destroy(&c);
+    }
 }
 
 static bool has_end_at_crossing(const drawing *d, segment s, segment t) {
@@ -260,6 +295,7 @@ int main(void) {
         cmocka_unit_test(in_circle_is_exact_on_and_beside_large_circles),
         cmocka_unit_test(random_outlines_are_kept_and_refined),
         cmocka_unit_test(a_fan_of_very_sharp_corners_ends_with_few_vertices),
+        cmocka_unit_test(nearly_degenerate_outlines_end_too),
         cmocka_unit_test(crossings_are_found_and_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
