@@ -11,14 +11,11 @@
 typedef struct refiner {
     ruppert *r;
     cdt *c;
-    double sine2;      /* Of the least angle. */
-    double off_center; /* In lengths of the shortest edge. */
-    double snap;       /* The most that snapping moves a point. */
 } refiner;
 
 static bool is_narrow(const refiner *f, lattice_point at, lattice_point p, lattice_point q) {
     double area = (double)orientation(at, p, q);
-    return area * area < f->sine2 * (double)squared_distance(at, p) * (double)squared_distance(at, q);
+    return area * area < f->r->sine2 * (double)squared_distance(at, p) * (double)squared_distance(at, q);
 }
 
 /* Whether an edge joins two segments on one shell around the sharp corner where they meet. */
@@ -67,7 +64,7 @@ static lattice_point new_point(const refiner *f, uint32_t edge) {
     double length = sqrt((double)squared_distance(a, b));
     double to_center = (double)alignment(apex, a, b) / (2 * (double)orientation(a, b, apex));
     /* Far enough short of the limit that the triangle is still good after the point is snapped. */
-    double out = fmin(to_center, fmax(f->off_center - f->snap / length, 1.5));
+    double out = fmin(to_center, fmax(f->r->off_center - f->r->snap / length, 1.5));
     double x = (a.x + b.x) / 2.0 - out * (b.y - a.y), y = (a.y + b.y) / 2.0 + out * (b.x - a.x);
     lattice_point snapped = round_to(step, x, y);
     /* No vertex is within `out` lengths, so this keeps clear of them all. */
@@ -174,14 +171,21 @@ static void mend(refiner *f, uint32_t t) {
         enqueue(f, t);
 }
 
+static void derive_limits(ruppert *r) {
+    double angle = (r->min_angle + ANGLE_MARGIN) * atan(1) / 45;
+    r->sine2 = sin(angle) * sin(angle);
+    /* The cap keeps new points within the predicates' range when the angle is tiny. */
+    r->off_center = fmin(OFF_CENTER / (2 * tan(angle / 2)), 16);
+    r->snap = hypot(r->step.x, r->step.y) / 2;
+}
+
 void ruppert_refine(ruppert *r, cdt *c) {
     if (r->min_angle <= 0)
         return;
-    double angle = (r->min_angle + ANGLE_MARGIN) * atan(1) / 45;
-    /* The cap keeps new points within the predicates' range when the angle is tiny. */
-    refiner f = {r, c, sin(angle) * sin(angle), fmin(OFF_CENTER / (2 * tan(angle / 2)), 16),
-                 hypot(r->step.x, r->step.y) / 2};
-    while (!c->work.failed) {
+    if (r->sine2 == 0)
+        derive_limits(r);
+    refiner f = {r, c};
+    while (!c->work.failed && (!r->max_triangles || c->triangles.count <= r->max_triangles)) {
         for (uint32_t t; (t = cdt_take_changed(c, CDT_ANGLES)) != CDT_NONE;)
             enqueue(&f, t);
         if (!r->queue.count)

@@ -78,14 +78,10 @@ lod_status tile_grid(const tile *t, const lod_allocator *allocator, lod_mesh *me
     return LOD_OK;
 }
 
-static uint32_t grid_triangles(const tile *t) {
-    return 2 * t->def.cells[0] * t->def.cells[1];
-}
-
 /* What is asked of refinement. As in a grid, it grows with the square of the resolution. */
 static uint32_t count_triangles(const void *user, uint32_t resolution) {
     const tile *t = user;
-    uint32_t full = grid_triangles(t), least = t->least_triangles;
+    uint32_t full = tile_grid_triangles(t), least = t->least_triangles;
     if (resolution > t->def.cells[0] || least >= full)
         return full;
     double share = (double)(resolution - TILE_MIN_RESOLUTION) / (t->def.cells[0] + 1 - TILE_MIN_RESOLUTION);
@@ -95,9 +91,9 @@ static uint32_t count_triangles(const void *user, uint32_t resolution) {
 static lod_status generate(const void *user, uint32_t resolution, const lod_allocator *allocator, lod_mesh *mesh) {
     const tile *t = user;
     uint32_t wanted = count_triangles(t, resolution);
-    if (wanted < grid_triangles(t)) {
+    if (wanted < tile_grid_triangles(t)) {
         lod_status status = tile_refine_to_count(t, wanted, allocator, mesh);
-        if (status != LOD_OK || mesh->index_count / 3 <= grid_triangles(t))
+        if (status != LOD_OK || mesh->index_count / 3 <= tile_grid_triangles(t))
             return status;
         lod_mesh_destroy(allocator, mesh);
     }

@@ -56,6 +56,10 @@ static inline const float *tile_row(const tile *t, int32_t row) {
 /* The grid's surface at a place counted in cells, with the relief's normal. */
 lod_vertex tile_vertex(const tile *t, double column, double row);
 
+static inline uint32_t tile_grid_triangles(const tile *t) {
+    return 2 * t->def.cells[0] * t->def.cells[1];
+}
+
 lod_status tile_grid(const tile *t, const lod_allocator *allocator, lod_mesh *mesh);
 
 /* The highest resolution is the grid, with that many vertices along x. The tile must outlive the model. */

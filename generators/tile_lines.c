@@ -2,10 +2,11 @@
 
 #include <math.h>
 
-#define REACH 2.0  /* In lattice units: what rounding can put between a segment and a point that was on it. */
-#define INSET 0.5  /* In cells: how far outlines stay from a border that cannot have new vertices. */
-#define HUDDLE 0.3 /* Of an edge: the shore's points this near one vertex become one, or slivers would need refining.  \
-                    */
+#define REACH 2.0 /* In lattice units: what rounding can put between a segment and a point that was on it. */
+#define INSET 0.5 /* In cells: how far outlines stay from a border that cannot have new vertices. */
+#define HUDDLE                                                                                                         \
+    0.3 /* Of an edge: the shore's points this near one vertex become one, or slivers would need refining.             \
+         */
 
 typedef struct tracer {
     const tile *tile;

@@ -43,9 +43,13 @@ static void sorted_corners(const fitter *f, uint32_t t, corner out[3]) {
     }
 }
 
-static bool is_corner(const corner c[3], int32_t column, int32_t row) {
-    return (c[0].x == column && c[0].z == row) || (c[1].x == column && c[1].z == row) ||
-           (c[2].x == column && c[2].z == row);
+/* Or so near one that only rounding lies between them. */
+static bool is_corner(const fitter *f, uint32_t t, int32_t column, int32_t row) {
+    lattice_point p = {column * f->tile->step.x, row * f->tile->step.y};
+    for (uint32_t k = 0; k < 3; k++)
+        if (squared_distance(p, cdt_start(&f->c, 4 * t + k)) < (int64_t)RUPPERT_MIN_EDGE * RUPPERT_MIN_EDGE)
+            return true;
+    return false;
 }
 
 /* For values of 0 or more, or nearly so. */
@@ -72,7 +76,7 @@ static void scan(fitter *f, uint32_t t) {
         int32_t last = (int32_t)((a < b ? b : a) + EDGE_SLACK);
         for (int32_t column = round_up((a < b ? a : b) - EDGE_SLACK); column <= last; column++) {
             double error = fabs(heights[column] - (start + column * along_x));
-            if (error > worst && !is_corner(c, column, row)) {
+            if (error > worst && !is_corner(f, t, column, row)) {
                 worst = error;
                 best.column = (uint16_t)column;
                 best.row = (uint16_t)row;
@@ -105,17 +109,34 @@ static lattice_point avoid_sliver(const fitter *f, lattice_point p, uint32_t t) 
     return p;
 }
 
+/* Rounding leaves a sample that was on a segment just beside it. Then the segment is led through the sample. */
+static bool split_segment_at(fitter *f, lattice_point p, uint32_t t) {
+    for (uint32_t edge = 4 * t; edge % 4 < 3; edge++) {
+        uint32_t label = cdt_label(&f->c, edge);
+        if (!label || label == CDT_BORDER)
+            continue;
+        lattice_point a = cdt_start(&f->c, edge), b = cdt_start(&f->c, cdt_next(edge));
+        if (fabs((double)orientation(a, b, p)) < RUPPERT_MIN_EDGE * sqrt((double)squared_distance(a, b)) &&
+            alignment(p, a, b) < 0 && cdt_split(&f->c, edge, p))
+            return true;
+    }
+    return false;
+}
+
 static void insert_worst(fitter *f) {
     queued worst = triangle_queue_pop(&f->queue);
     lattice_point p = {worst.column * f->tile->step.x, worst.row * f->tile->step.y};
-    cdt_insert(&f->c, avoid_sliver(f, p, worst.triangle), worst.triangle);
+    if (!split_segment_at(f, p, worst.triangle))
+        cdt_insert(&f->c, avoid_sliver(f, p, worst.triangle), worst.triangle);
     ruppert_refine(&f->angles, &f->c);
 }
 
-static void begin(fitter *f, const tile *t, const lod_allocator *allocator) {
-    *f =
-        (fitter){.tile = t,
-                 .angles = {.min_angle = t->def.rules.min_angle, .step = t->step, .keeps_border = t->def.keeps_border}};
+static void begin(fitter *f, const tile *t, uint32_t max_triangles, const lod_allocator *allocator) {
+    *f = (fitter){.tile = t,
+                  .angles = {.min_angle = t->def.rules.min_angle,
+                             .step = t->step,
+                             .keeps_border = t->def.keeps_border,
+                             .max_triangles = max_triangles}};
     lattice_point far = {(int32_t)t->def.cells[0] * t->step.x, (int32_t)t->def.cells[1] * t->step.y};
     uint32_t crossing[2]; /* The shore has a gap where an outline crosses it. */
     if (cdt_create(allocator, far, &f->c))
@@ -146,7 +167,7 @@ static lod_status finish(fitter *f, const lod_allocator *allocator, lod_mesh *me
 lod_status tile_refine_to_error(const tile *t, double max_error, const lod_allocator *allocator, lod_mesh *mesh,
                                 double *error) {
     fitter f;
-    begin(&f, t, allocator);
+    begin(&f, t, 0, allocator);
     while ((*error = fmax(worst_error(&f), 0)) > max_error)
         insert_worst(&f);
     return finish(&f, allocator, mesh);
@@ -154,7 +175,7 @@ lod_status tile_refine_to_error(const tile *t, double max_error, const lod_alloc
 
 lod_status tile_refine_to_count(const tile *t, uint32_t triangles, const lod_allocator *allocator, lod_mesh *mesh) {
     fitter f;
-    begin(&f, t, allocator);
+    begin(&f, t, tile_grid_triangles(t), allocator);
     while (f.c.triangles.count < triangles && worst_error(&f) >= 0)
         insert_worst(&f);
     return finish(&f, allocator, mesh);
