@@ -184,10 +184,12 @@ lod_status tile_find_lines(tile *t) {
     return tr.work.failed ? LOD_NO_MEMORY : LOD_OK;
 }
 
-static void name_stretch(const polyline *lines, uint32_t number, uint32_t *outline, uint32_t *point) {
-    for (*outline = 0; number >= count_stretches(&lines[*outline]); ++*outline)
-        number -= count_stretches(&lines[*outline]);
-    *point = number;
+static outline_stretch find_stretch(const polyline *lines, uint32_t number) {
+    uint32_t outline = 0;
+    for (; number >= count_stretches(&lines[outline]); outline++)
+        number -= count_stretches(&lines[outline]);
+    const float *from = lines[outline].points[number], *to = lines[outline].points[number + 1];
+    return (outline_stretch){outline, {from[0], from[1]}, {to[0], to[1]}};
 }
 
 static lattice_point scaled(const float point[2], double scale) {
@@ -196,7 +198,7 @@ static lattice_point scaled(const float point[2], double scale) {
 }
 
 lod_status outlines_check(const polyline *lines, uint32_t count, const lod_allocator *allocator,
-                          outline_crossing *crossing) {
+                          outline_stretch crossing[2]) {
     double scale = LATTICE_SIDE / (2 * fmax(farthest_coordinate(lines, count), 1e-30));
     tracer tr = {.work.allocator = allocator ? *allocator : (lod_allocator){0}};
     for (const polyline *line = lines; count && line < lines + count; line++)
@@ -208,7 +210,7 @@ lod_status outlines_check(const polyline *lines, uint32_t count, const lod_alloc
                  cdt_add_segments(&c, (segment_set){tr.found.at, tr.found.count, REACH}, pair);
     lod_status status = tr.work.failed || c.work.failed ? LOD_NO_MEMORY : apart ? LOD_OK : LOD_INVALID;
     for (int i = 0; i < 2 && status == LOD_INVALID; i++)
-        name_stretch(lines, pair[i], &crossing->outlines[i], &crossing->points[i]);
+        crossing[i] = find_stretch(lines, pair[i]);
     cdt_destroy(&c);
     lod_release(allocator, tr.found.at);
     return status;

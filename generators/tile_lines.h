@@ -7,13 +7,13 @@
 /* Sets the tile's lattice and segments from its heights and rules. */
 lod_status tile_find_lines(tile *t);
 
-/* Two stretches, each named by its outline and by its first point there, counted from 0. */
-typedef struct outline_crossing {
-    uint32_t outlines[2], points[2];
-} outline_crossing;
+typedef struct outline_stretch {
+    uint32_t outline; /* Counted from 0. */
+    float from[2], to[2];
+} outline_stretch;
 
-/* LOD_INVALID if two stretches cross. They may touch and overlap. */
+/* LOD_INVALID if two stretches cross, and then those are given, the earlier first. They may touch and overlap. */
 lod_status outlines_check(const polyline *lines, uint32_t count, const lod_allocator *allocator,
-                          outline_crossing *crossing);
+                          outline_stretch crossing[2]);
 
 #endif

@@ -2,6 +2,7 @@
 #include <pthread.h>
 
 #include "stage/tiles.h"
+#include "support/rig.h"
 #include "support/testing.h"
 #include "terrain.h"
 #include "tile_refine.h"
@@ -212,6 +213,32 @@ TEST(neighbours_share_their_borders_at_every_resolution) {
     }
 }
 
+TEST(every_method_draws_a_tile_with_its_whole_border) {
+    static const char *const specs[] = {"fixed", "dlod", "remesh", "collapse", "cluster"};
+    ground g = awkward_ground(NULL);
+    g.rules.outline_count = 0;
+    ground_tile t;
+    lod_vertex full[BORDER], drawn[BORDER];
+    assert_ok(ground_tile_create(&g, 1, (const int32_t[]){1, 2}, NULL, &t));
+    for (size_t i = 0; i < COUNT_OF(specs); i++) {
+        rig r = {0};
+        assert_ok(ground_tile_model(&t, 0, &r.model, NULL));
+        find_border(&t, lod_model_mesh(r.model), full);
+        rig_define(&r, specs[i]);
+        rig_start(&r);
+        lod_mesh mesh = rig_mesh(&r, rig_select(&r, rig_view(&r, 1))), welded;
+        assert_in_range(mesh.index_count / 3, BORDER - 2, 2 * CELLS * CELLS - 1);
+        assert_ok(lod_mesh_weld(NULL, &mesh, &welded));
+        find_border(&t, &welded, drawn);
+        for (int v = 0; v < BORDER; v++)
+            assert_memory_equal(drawn[v].position, full[v].position, sizeof full->position);
+        lod_mesh_destroy(NULL, &mesh);
+        lod_mesh_destroy(NULL, &welded);
+        rig_destroy(&r);
+    }
+    tile_destroy(&t.tile);
+}
+
 typedef struct budget {
     uint32_t left, live;
 } budget;
@@ -284,6 +311,7 @@ int main(void) {
         cmocka_unit_test(refinement_needs_at_most_half_the_triangles_of_a_grid),
         cmocka_unit_test(the_shore_and_outlines_are_kept_at_any_error),
         cmocka_unit_test(neighbours_share_their_borders_at_every_resolution),
+        cmocka_unit_test(every_method_draws_a_tile_with_its_whole_border),
         cmocka_unit_test(each_failed_allocation_is_reported_and_leaks_nothing),
         cmocka_unit_test(threads_make_the_same_mesh_of_one_tile),
     };

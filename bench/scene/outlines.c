@@ -24,17 +24,14 @@ bool polyline_read(const reader *r, const char *key, const char *name, const jso
 }
 
 static bool check_crossings(const reader *r, const outline_list *list) {
-    outline_crossing at;
-    lod_status status = outlines_check(list->lines, list->count, NULL, &at);
+    outline_stretch at[2];
+    lod_status status = outlines_check(list->lines, list->count, NULL, at);
     if (status != LOD_INVALID)
         return check_lod(status, NULL, r->problem);
     char names[2][160];
-    for (int i = 0; i < 2; i++) {
-        const polyline *line = &list->lines[at.outlines[i]];
-        const float *from = line->points[at.points[i]], *to = line->points[at.points[i] + 1];
-        snprintf(names[i], sizeof names[i], "outline %u from [%g, %g] to [%g, %g]", at.outlines[i] + 1, from[0],
-                 from[1], to[0], to[1]);
-    }
+    for (int i = 0; i < 2; i++)
+        snprintf(names[i], sizeof names[i], "outline %u from [%g, %g] to [%g, %g]", at[i].outline + 1, at[i].from[0],
+                 at[i].from[1], at[i].to[0], at[i].to[1]);
     return READER_FAIL(r, "outlines", "%s crosses %s; give both a point where they meet", names[1], names[0]);
 }
 
