@@ -52,3 +52,44 @@ bool render_target_read(const render_target *t, image *picture, problem *p) {
     }
     return context_check(p);
 }
+
+bool texture_target_size(texture_target *t, uint32_t format, uint32_t width, uint32_t height, problem *p) {
+    texture_target_destroy(t);
+    *t = (texture_target){.width = width, .height = height};
+    glCreateTextures(GL_TEXTURE_2D, 1, &t->texture);
+    glTextureStorage2D(t->texture, 1, format, (GLsizei)width, (GLsizei)height);
+    glTextureParameteri(t->texture, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glTextureParameteri(t->texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTextureParameteri(t->texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    bool complete = true;
+    if (format != GL_DEPTH_COMPONENT32F) {
+        glCreateFramebuffers(1, &t->framebuffer);
+        glNamedFramebufferTexture(t->framebuffer, GL_COLOR_ATTACHMENT0, t->texture, 0);
+        complete = glCheckNamedFramebufferStatus(t->framebuffer, GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+    }
+    return (glGetError() == GL_NO_ERROR && complete) ||
+           FAIL(p, STATUS_MACHINE, "OpenGL cannot make a %ux%u texture to draw in; try a smaller --size", width, height);
+}
+
+void texture_target_destroy(texture_target *t) {
+    if (t->texture) {
+        glDeleteFramebuffers(1, &t->framebuffer);
+        glDeleteTextures(1, &t->texture);
+    }
+    *t = (texture_target){0};
+}
+
+static void bind_corner(GLuint framebuffer, uint32_t width, uint32_t height, uint32_t divisor) {
+    GLsizei right = (GLsizei)target_shrunk(width, divisor), top = (GLsizei)target_shrunk(height, divisor);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glViewport(0, 0, right, top);
+    glScissor(0, 0, right, top);
+}
+
+void texture_target_bind(const texture_target *t, uint32_t divisor) {
+    bind_corner(t->framebuffer, t->width, t->height, divisor);
+}
+
+void render_target_bind_corner(const render_target *t, uint32_t divisor) {
+    bind_corner(t->framebuffer, t->width, t->height, divisor);
+}
