@@ -68,7 +68,8 @@ bool texture_target_size(texture_target *t, uint32_t format, uint32_t width, uin
         complete = glCheckNamedFramebufferStatus(t->framebuffer, GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
     }
     return (glGetError() == GL_NO_ERROR && complete) ||
-           FAIL(p, STATUS_MACHINE, "OpenGL cannot make a %ux%u texture to draw in; try a smaller --size", width, height);
+           FAIL(p, STATUS_MACHINE, "OpenGL cannot make a %ux%u texture to draw in; try a smaller --size", width,
+                height);
 }
 
 void texture_target_destroy(texture_target *t) {

@@ -8,10 +8,10 @@
 
 #include "render/programs.h"
 
-#define LENGTH 6.0    /* Of the wake. */
-#define BOW 0.45      /* Ahead of the boat's middle. */
-#define SIDE 9.0      /* Of the window, which holds every ring however the track bends, */
-#define MIDDLE 4.1    /* when its middle is this far along the wake. */
+#define LENGTH 6.0     /* Of the wake. */
+#define BOW 0.45       /* Ahead of the boat's middle. */
+#define SIDE 9.0       /* Of the window, which holds every ring however the track bends, */
+#define MIDDLE 4.1     /* when its middle is this far along the wake. */
 #define FULL_SPEED 0.4 /* In boats a second. A slower boat leaves a fainter wake. */
 
 enum {

@@ -52,11 +52,14 @@ static GLuint upload(const map_texel *texels, const uint32_t size[2], GLsizei le
     glCreateTextures(GL_TEXTURE_2D, 1, &name);
     glTextureStorage2D(name, levels, GL_RGBA8, (GLsizei)size[0], (GLsizei)size[1]);
     glTextureSubImage2D(name, 0, 0, 0, (GLsizei)size[0], (GLsizei)size[1], GL_RGBA, GL_UNSIGNED_BYTE, texels);
-    glTextureParameteri(name, GL_TEXTURE_MIN_FILTER, levels > 1 ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
+    glTextureParameteri(name, GL_TEXTURE_MIN_FILTER, levels > 1 ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR);
     glTextureParameteri(name, GL_TEXTURE_WRAP_S, levels > 1 ? GL_REPEAT : GL_CLAMP_TO_EDGE);
     glTextureParameteri(name, GL_TEXTURE_WRAP_T, levels > 1 ? GL_REPEAT : GL_CLAMP_TO_EDGE);
-    if (levels > 1)
+    if (levels > 1) {
         glGenerateTextureMipmap(name);
+        /* The shortest waves span nine texels, so a finer level does not alias, and keeps them at a glancing angle. */
+        glTextureParameterf(name, GL_TEXTURE_LOD_BIAS, -1.5f);
+    }
     return name;
 }
 
@@ -110,14 +113,25 @@ static bool create_flow(const water *w, const shore_field *field, water_maps *ma
         return FAIL_MEMORY(p);
     for (uint32_t i = 0; i < water_river_count(w); i++)
         maps->top_speed = fmaxf(maps->top_speed, w->rivers[i].speed);
+    float low[2] = {1, 1}, high[2] = {0, 0};
     for (uint32_t i = 0; i < cells[0] * cells[1]; i++) {
         const uint32_t at[2] = {i % cells[0], i / cells[0]};
         float place[2], velocity[2];
         for (int axis = 0; axis < 2; axis++)
             place[axis] = (float)(field->corner[axis] + (at[axis] + 0.5) * w->size[axis] / cells[axis]);
         river_flow_at(w, place, velocity);
-        for (int axis = 0; axis < 2; axis++)
+        for (int axis = 0; axis < 2; axis++) {
             texels[i][axis] = signed_byte(velocity[axis] / maps->top_speed);
+            if (velocity[0] == 0 && velocity[1] == 0)
+                continue;
+            /* Filtering carries a cell's current to the middle of the next. */
+            low[axis] = fminf(low[axis], ((float)at[axis] - 0.5f) / (float)cells[axis]);
+            high[axis] = fmaxf(high[axis], ((float)at[axis] + 1.5f) / (float)cells[axis]);
+        }
+    }
+    for (int axis = 0; axis < 2; axis++) {
+        maps->river_box[axis] = fmaxf(fminf(low[axis], high[axis]), 0);
+        maps->river_box[2 + axis] = fminf(high[axis], 1);
     }
     maps->textures[WATER_MAP_FLOW] = upload((const map_texel *)texels, cells, 1);
     free(texels);

@@ -16,7 +16,8 @@ typedef enum water_map {
 
 typedef struct water_maps {
     uint32_t textures[WATER_MAPS];
-    float top_speed; /* Of the fastest river. */
+    float top_speed;    /* Of the fastest river. */
+    float river_box[4]; /* The lowest x and z of any current, and the highest, as shares of the rectangle. */
 } water_maps;
 
 /* Destroy them even if this fails. */

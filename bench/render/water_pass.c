@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include <glad/gl.h>
 
@@ -18,13 +19,15 @@
 enum {
     FIRST_UNIT = 3, /* As in water.glsl. */
     LAYERS = 3,
+    STILL_VERTICES = 48, /* As in water.vert.glsl. */
+    RIVER_VERTICES = 6,
     MIRROR_DIVISOR = 3 /* The waves blur what is mirrored, so it needs few pixels. */
 };
 
 /* As in water.glsl, which says what each is. */
 typedef struct water_uniforms {
     float rectangle[4], surface[4], shallow[4], deep[4], phases[4], picture[4], wake_window[4], used[4];
-    float layer_axes[LAYERS][4], layer_shifts[LAYERS][4];
+    float layer_axes[LAYERS][4], layer_shifts[LAYERS][4], river_box[4];
 } water_uniforms;
 
 struct water_pass {
@@ -33,7 +36,7 @@ struct water_pass {
     texture_target colors, depths, mirror;
     boat boat;
     wake wake;
-    uint32_t mirror_program, above_program, below_program, vertex_array;
+    uint32_t mirror_program, still_program, river_program, below_program, vertex_array;
 };
 
 static bool has_boat(const water *w) {
@@ -46,10 +49,12 @@ static bool create_programs(water_pass *pass, const char *lighting, problem *p) 
     char *head = malloc(size);
     if (!head)
         return FAIL_MEMORY(p);
-    snprintf(head, size, "%s%s%s%s", lighting, water_river_count(pass->water) ? "#define RIVERS\n" : "",
-             has_boat(pass->water) ? "#define BOAT\n" : "", shared);
-    bool ok = program_create("water.vert.glsl", "water_mirror.frag.glsl", head, &pass->mirror_program, p) &&
-              program_create("water.vert.glsl", "water_above.frag.glsl", head, &pass->above_program, p) &&
+    const char *rivers = water_river_count(pass->water) ? "#define RIVERS\n" : "";
+    snprintf(head, size, "%s%s%s%s", rivers, lighting, has_boat(pass->water) ? "#define BOAT\n" : "", shared);
+    const char *still = head + strlen(rivers);
+    bool ok = program_create("water.vert.glsl", "water_mirror.frag.glsl", still, &pass->mirror_program, p) &&
+              program_create("water.vert.glsl", "water_above.frag.glsl", still, &pass->still_program, p) &&
+              (!*rivers || program_create("water.vert.glsl", "water_above.frag.glsl", head, &pass->river_program, p)) &&
               program_create("sky.vert.glsl", "water_below.frag.glsl", head, &pass->below_program, p);
     free(head);
     return ok;
@@ -77,7 +82,8 @@ void water_pass_destroy(water_pass *pass) {
     boat_destroy(&pass->boat);
     wake_destroy(&pass->wake);
     glDeleteProgram(pass->mirror_program);
-    glDeleteProgram(pass->above_program);
+    glDeleteProgram(pass->still_program);
+    glDeleteProgram(pass->river_program);
     glDeleteProgram(pass->below_program);
     glDeleteVertexArrays(1, &pass->vertex_array);
     free(pass);
@@ -123,20 +129,21 @@ static water_uniforms describe(const water_pass *pass, const water_frame *frame,
     double carried = FLOW_WAVES * w->wave_length;
     float width = (float)target_shrunk(frame->target->width, frame->divisor),
           height = (float)target_shrunk(frame->target->height, frame->divisor);
-    water_uniforms u = {
-        .rectangle = {w->center[0] - c->eye[0] - w->size[0] / 2, w->center[1] - c->eye[2] - w->size[1] / 2, w->size[0],
-                      w->size[1]},
-        .surface = {w->level - c->eye[1], w->wave_length, w->wave_slope, c->near_distance},
-        .shallow = {w->shallow_color[0], w->shallow_color[1], w->shallow_color[2], 1 / w->clarity},
-        .deep = {w->deep_color[0], w->deep_color[1], w->deep_color[2], w->foam_depth},
-        .phases = {fraction(frame->seconds / RIPPLE_SECONDS), fraction(frame->seconds * pass->maps.top_speed / carried),
-                   (float)carried},
-        .picture = {width, height, 1 / width, 1 / height},
-        .wake_window = {(float)(window->corner[0] - c->eye[0]), (float)(window->corner[1] - c->eye[2]),
-                        1 / window->side},
-        .used = {used_share(pass->mirror.width, frame->divisor), used_share(pass->mirror.height, frame->divisor),
-                 used_share(pass->wake.target.width, frame->divisor)}};
+    water_uniforms u = {.rectangle = {w->center[0] - c->eye[0] - w->size[0] / 2,
+                                      w->center[1] - c->eye[2] - w->size[1] / 2, w->size[0], w->size[1]},
+                        .surface = {w->level - c->eye[1], w->wave_length, w->wave_slope, c->near_distance},
+                        .shallow = {w->shallow_color[0], w->shallow_color[1], w->shallow_color[2], 1 / w->clarity},
+                        .deep = {w->deep_color[0], w->deep_color[1], w->deep_color[2], w->foam_depth},
+                        .phases = {fraction(frame->seconds / RIPPLE_SECONDS),
+                                   fraction(frame->seconds * pass->maps.top_speed / carried), (float)carried},
+                        .picture = {width, height, 1 / width, 1 / height},
+                        .wake_window = {(float)(window->corner[0] - c->eye[0]), (float)(window->corner[1] - c->eye[2]),
+                                        1 / window->side},
+                        .used = {used_share(pass->mirror.width, frame->divisor),
+                                 used_share(pass->mirror.height, frame->divisor),
+                                 used_share(pass->wake.target.width, frame->divisor)}};
     describe_layers(w, frame, &u);
+    memcpy(u.river_box, pass->maps.river_box, sizeof u.river_box);
     return u;
 }
 
@@ -170,11 +177,15 @@ static void draw_surface(const water_pass *pass, const water_frame *frame, const
         texture_target_bind(&pass->mirror, frame->divisor);
         glClearBufferfv(GL_COLOR, 0, (const float[]){0, 0, 0, 0});
         use(pass->mirror_program, u);
-        glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+        glDrawArrays(GL_TRIANGLES, 0, STILL_VERTICES + RIVER_VERTICES);
         aim_at_picture(frame);
         glBindTextureUnit(mirror_unit, pass->mirror.texture);
-        use(pass->above_program, u);
-        glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+        use(pass->still_program, u);
+        glDrawArrays(GL_TRIANGLES, 0, STILL_VERTICES);
+        if (pass->river_program) { /* It takes a third longer, so it covers only the rivers. */
+            use(pass->river_program, u);
+            glDrawArrays(GL_TRIANGLES, STILL_VERTICES, RIVER_VERTICES);
+        }
     } else if (r[0] <= 0 && r[1] <= 0 && r[0] + r[2] >= 0 && r[1] + r[3] >= 0) {
         aim_at_picture(frame);
         use(pass->below_program, u);

@@ -9,7 +9,7 @@
 #define WATER_MAX_POINTS 32u
 
 typedef struct water_path {
-    float count; /* 0 for a river or a boat that is not there, and otherwise 2 or more. */
+    float count;                       /* 0 for a river or a boat that is not there, and otherwise 2 or more. */
     float points[WATER_MAX_POINTS][2]; /* Each differs from the one before. */
 } water_path;
 

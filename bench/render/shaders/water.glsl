@@ -1,6 +1,6 @@
 // Put before the water's shaders, and before common.glsl. Places are relative to the eye.
 
-layout(location = 0) uniform vec4 water[14];
+layout(location = 0) uniform vec4 water[15];
 #define RECTANGLE water[0]       // Its lowest x and z, and its size.
 #define LEVEL_Y water[1].x
 #define WAVE_LENGTH water[1].y
@@ -20,6 +20,7 @@ layout(location = 0) uniform vec4 water[14];
 #define LAYER_AXES(i) mat2(water[8 + i])
 #define LAYER_SHIFT(i) water[11 + i].xy
 #define LAYER_SCALE(i) water[11 + i].z
+#define RIVER_BOX water[14]      // The lowest and highest x and z of any current, as shares of the rectangle.
 
 layout(binding = 3) uniform sampler2D wave_map;
 layout(binding = 4) uniform sampler2D shore_map;
@@ -47,10 +48,8 @@ vec4 corner_of(sampler2D map, vec2 place, vec2 used) {
 }
 
 // A layer of waves: its slopes along the world's x and z, the foam's pattern, and broad patches, each from -1 to 1.
-// `steps` are how far the place moves from one pixel to the next.
-vec4 waves(int layer, vec2 place, float steps) {
-    float level = log2(steps * LAYER_SCALE(layer) * 256.0);
-    vec4 texel = SIGNED(textureLod(wave_map, place * LAYER_AXES(layer) * LAYER_SCALE(layer) + LAYER_SHIFT(layer), level));
+vec4 waves(int layer, vec2 place) {
+    vec4 texel = SIGNED(texture(wave_map, place * LAYER_AXES(layer) * LAYER_SCALE(layer) + LAYER_SHIFT(layer)));
     return vec4(LAYER_AXES(layer) * texel.xy, texel.zw);
 }
 
@@ -69,7 +68,7 @@ struct water_state {
 
 // `footprint` is the length of water that a pixel covers.
 water_state water_at(vec2 place, float footprint) {
-    vec4 broad = waves(0, place, footprint), fine = waves(1, place, footprint);
+    vec4 broad = waves(0, place), fine = waves(1, place);
     // Gusts roughen some patches and leave others smooth.
     vec2 slopes = (1.1 * broad.xy + (1.1 + 0.9 * broad.w) * fine.xy) * WAVE_SLOPE;
     water_state s = water_state(slopes, 0.5 + 0.5 * fine.z, 0.0, 0.0);
@@ -85,8 +84,8 @@ water_state water_at(vec2 place, float footprint) {
     // (Vlachos 2010). The patches put neighbouring places out of step, which hides the pulse.
     vec2 flow = SIGNED(textureLod(flow_map, within, 0.0).xy);
     vec2 phases = fract(FLOW_PHASE + 0.4 * broad.w + vec2(0.0, 0.5)) - 0.5;
-    vec4 carried = mix(waves(2, place - flow * (FLOW_REACH * phases.x), footprint),
-                       waves(2, place - flow * (FLOW_REACH * phases.y) + 3.7 * WAVE_LENGTH, footprint), 2.0 * abs(phases.x));
+    vec4 carried = mix(waves(2, place - flow * (FLOW_REACH * phases.x)),
+                       waves(2, place - flow * (FLOW_REACH * phases.y) + 3.7 * WAVE_LENGTH), 2.0 * abs(phases.x));
     float current = min(length(flow), 1.0);
     s.slopes = s.slopes * (1.0 - 0.6 * current) + carried.xy * (0.42 * current);
     s.lace = mix(s.lace, 0.5 + 0.5 * carried.z, min(2.0 * current, 1.0));

@@ -54,9 +54,9 @@ void main() {
     vec2 shift = tilt * focal * vec2(0.3 * view.y, 0.12 - 1.2 * view.y) * min(0.3 + depth / WAVE_LENGTH, 1.0);
     vec4 mirrored = corner_of(mirror_map, gl_FragCoord.xy * PICTURE.zw - shift, MIRROR_USED);
     // Fresnel's share, by Schlick's formula with a lower power, since these colours have a gamma.
-    float wet = min(depth * 25.0 / WAVE_LENGTH, 1.0), fresnel = (0.04 + 0.86 * grazing * grazing * grazing * grazing) * wet;
+    float wet = min(depth * 25.0 / WAVE_LENGTH, 1.0), fresnel = (0.06 + 0.8 * grazing * grazing * grazing) * wet;
     // Waves too small to see spread the glints.
-    vec3 shine = glints(normal, view, 1500.0 / (1.0 + 6.0 * footprint / WAVE_LENGTH), 1.0 - mirrored.a) * (0.15 * wet + fresnel);
+    vec3 shine = glints(normal, view, 900.0 / (1.0 + 6.0 * footprint / WAVE_LENGTH), 1.0 - mirrored.a) * (0.15 * wet + fresnel);
 
     float edge = max(1.0 - depth / max(FOAM_DEPTH * (0.5 + s.lap), 1e-9), 0.0) * step(1e-9, FOAM_DEPTH);
     float froth = min(0.62 * edge + s.churn, 1.0);

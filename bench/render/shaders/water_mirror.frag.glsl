@@ -5,7 +5,7 @@ in vec3 from_eye;
 
 out vec4 result;
 
-const int steps = 12, strides = 9; // The steps to spare are for closing in on a surface.
+const int steps = 14, strides = 11; // The steps to spare are for closing in on a surface.
 
 void main() {
     vec4 start = project(from_eye), end = view_projection * vec4(from_eye.x, -from_eye.y, from_eye.z, 0.0);
