@@ -76,8 +76,8 @@ water_state water_at(vec2 place, float footprint) {
 
     vec3 shore = textureLod(shore_map, within, 0.0).rgb;
     float near = (1.0 - shore.z) * clamp(1.5 - 4.0 * footprint / WAVE_LENGTH, 0.0, 1.0);
-    float ripple = swell(shore.z * 4.5 + RIPPLE_PHASE + 0.7 * broad.w + 0.25 * fine.w);
-    s.slopes += SIGNED(shore.xy) * (ripple * near * 0.9 * WAVE_SLOPE);
+    float ripple = swell(shore.z * 3.5 + RIPPLE_PHASE + 0.7 * broad.w + 0.25 * fine.w);
+    s.slopes += SIGNED(shore.xy) * (ripple * near * 1.8 * WAVE_SLOPE);
     s.lap = near * near * (0.5 + 0.5 * ripple);
 #ifdef RIVERS
     // Two copies of a layer are carried downstream half a round apart, and each fades out before it starts again

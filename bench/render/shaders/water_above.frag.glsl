@@ -47,6 +47,7 @@ void main() {
     float path = (bent_beyond > 0.0 ? bent_beyond : beyond) * (0.35 * distance - 0.65 * from_eye.y);
     float clear = exp2(-path * MURK), clear2 = clear * clear;
     vec3 lit = light(normal, from_eye), body = mix(DEEP, SHALLOW, 0.7 * clear) * lit * (1.0 - clear);
+    body *= 1.0 - 0.9 * dot(s.slopes, sun_direction.xz); // More light enters the slopes that face the sun.
     vec3 through = mix(SHALLOW, vec3(1.0), clear2) * clear;
 
     float rise = abs(reflect(view, normal).y), grazing = 1.0 - clamp(-dot(view, normal), 0.0, 1.0);
@@ -58,8 +59,8 @@ void main() {
     // Waves too small to see spread the glints.
     vec3 shine = glints(normal, view, 900.0 / (1.0 + 6.0 * footprint / WAVE_LENGTH), 1.0 - mirrored.a) * (0.15 * wet + fresnel);
 
-    float edge = max(1.0 - depth / max(FOAM_DEPTH * (0.5 + s.lap), 1e-9), 0.0) * step(1e-9, FOAM_DEPTH);
-    float froth = min(0.62 * edge + s.churn, 1.0);
+    float edge = max(1.0 - depth / max(FOAM_DEPTH * (0.5 + s.lap), 1e-9), 0.0);
+    float froth = min((FOAM_DEPTH > 0.0 ? max(0.62 * edge, 0.42 * s.lap) : 0.0) + s.churn, 1.0);
     float foam = smoothstep(0.0, 0.5, s.lace + 1.25 * froth - 1.0) * min(4.0 * froth, 0.85) * wet;
 
     // What comes from the picture is hazy already, so its haze is taken off before the whole gets its own.
