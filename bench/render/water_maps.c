@@ -97,7 +97,7 @@ static bool create_shore(const water *w, const shore_field *field, water_maps *m
         float distance = sqrtf(way[0] * way[0] + way[1] * way[1]);
         for (int axis = 0; axis < 2; axis++)
             texels[i][axis] = signed_byte(distance > 0 && distance < reach ? way[axis] / distance : 0);
-        texels[i][2] = distance < reach ? (uint8_t)(255 * distance / reach + 0.5f) : 255;
+        texels[i][2] = distance < reach ? (uint8_t)lroundf(255 * distance / reach) : 255;
     }
     maps->textures[WATER_MAP_SHORE] = upload((const map_texel *)texels, field->cells, 1);
     free(texels);

@@ -105,7 +105,7 @@ static void describe_layers(const water *w, const water_frame *frame, water_unif
     /* The map's side in wave lengths, its angle to the wind in radians, and its share of the wind's speed. The last
      * layer is the one that rivers carry. */
     static const double layers[LAYERS][3] = {{23, 0.35, 1}, {7.3, -0.55, 0.7}, {9.1, 1.3, 0}};
-    double wind = hypot(w->wind[0], w->wind[1]), heading = atan2(w->wind[1], w->wind[0]);
+    double wind = hypotf(w->wind[0], w->wind[1]), heading = atan2f(w->wind[1], w->wind[0]);
     for (int i = 0; i < LAYERS; i++) {
         double scale = 1 / (layers[i][0] * w->wave_length);
         double x = cos(heading + layers[i][1]), z = sin(heading + layers[i][1]);
