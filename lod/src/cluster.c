@@ -3,6 +3,7 @@
 
 #include "batch.h"
 #include "cut.h"
+#include "impostors.h"
 #include "mesh.h"
 #include "meshopt.h"
 #include "methods.h"
@@ -14,7 +15,8 @@ enum {
     CULL,
     GROUP,
     NORMAL_WEIGHT,
-    OPTION_COUNT
+    IMPOSTOR,
+    OPTION_COUNT = IMPOSTOR + LOD_IMPOSTOR_OPTION_COUNT
 };
 
 enum {
@@ -35,6 +37,7 @@ static const lod_option options[OPTION_COUNT] = {
                .whole = true,
                .help = "the most meshlets' worth of triangles simplified together"},
     [NORMAL_WEIGHT] = LOD_NORMAL_WEIGHT_OPTION,
+    LOD_IMPOSTOR_OPTIONS(IMPOSTOR),
 };
 
 /* The cut that has one error all over, for the distance policy and for `extract`. */
@@ -53,6 +56,7 @@ typedef struct graph {
     uint32_t level_count, first_slot;
     uint32_t geometry, first_cluster; /* The second counts on from the models before. */
     bool uploaded;
+    lod_impostor_level impostor; /* Its slot follows the levels'. */
 } graph;
 
 /* One run of one object. */
@@ -141,6 +145,8 @@ static lod_status create(const lod_setup *setup, void **state, lod_report *repor
             status = setup->sink.add(setup->sink.user, &geometry, &g->geometry);
         lod_mesh_destroy(&setup->allocator, &geometry.mesh);
         g->uploaded = status == LOD_OK;
+        if (status == LOD_OK)
+            status = lod_impostor_bake(setup, &setup->options[IMPOSTOR], model, &g->impostor);
         g->first_cluster = total;
         total += g->dag.cluster_count;
         most = g->dag.cluster_count > most ? g->dag.cluster_count : most;
@@ -171,6 +177,10 @@ static uint64_t list_level_ranges(clusters *self, lod_range *ranges, uint32_t *s
                     (lod_range){draw_of(g, self->setup->models[model]->material, self->runs[i]), *slot_count};
             count += runs;
         }
+        if (ranges && g->impostor.error > 0)
+            ranges[count] = lod_impostor_range(self->setup->models[model], &g->impostor, *slot_count);
+        count += g->impostor.error > 0;
+        ++*slot_count;
     }
     return count;
 }
@@ -193,9 +203,11 @@ static lod_status attach(void *state, lod_report *report) {
 static void destroy(void *state) {
     clusters *self = state;
     const lod_setup *setup = self->setup;
-    for (uint32_t model = 0; self->graphs && model < setup->model_count; model++)
+    for (uint32_t model = 0; self->graphs && model < setup->model_count; model++) {
         if (self->graphs[model].uploaded)
             setup->sink.retire(setup->sink.user, self->graphs[model].geometry);
+        lod_impostor_retire(setup, &self->graphs[model].impostor);
+    }
     void *const lists[] = {self->pieces.items, self->order.items, self->draws.items, self->instances.items};
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
         lod_release(&setup->allocator, lists[i]);
@@ -207,6 +219,11 @@ static bool cut_object(clusters *self, const lod_view *view, const lod_visible *
     const lod_setup *setup = self->setup;
     const lod_model *model = setup->models[seen->model];
     const graph *g = &self->graphs[seen->model];
+    if (lod_impostor_will_do(&g->impostor, seen->max_error)) {
+        lod_batch_add(&self->batch, g->first_slot + g->level_count,
+                      (lod_instance){.object = seen->object, .error = g->impostor.error});
+        return true;
+    }
     bool by_error = setup->policy == LOD_POLICY_ERROR;
     float allowed =
         by_error ? seen->max_error : even_cut_above(g, lod_model_triangles_at(model, seen->resolution) - 0.5)->error;

@@ -13,7 +13,9 @@ enum {
     MORPH,
     RATIO,
     NORMAL_WEIGHT,
-    OPTION_COUNT
+    PRESERVE_AREA,
+    IMPOSTOR,
+    OPTION_COUNT = IMPOSTOR + LOD_IMPOSTOR_OPTION_COUNT
 };
 
 static const lod_option options[OPTION_COUNT] = {
@@ -29,6 +31,8 @@ static const lod_option options[OPTION_COUNT] = {
                .max = 0.9,
                .help = "triangles of each uploaded step over the one before"},
     [NORMAL_WEIGHT] = LOD_NORMAL_WEIGHT_OPTION,
+    [PRESERVE_AREA] = LOD_PRESERVE_AREA_OPTION,
+    LOD_IMPOSTOR_OPTIONS(IMPOSTOR),
 };
 
 /* Destroy the progressive mesh even if this fails. */
@@ -68,8 +72,17 @@ static lod_status build_levels(const lod_setup *setup, uint32_t model, lod_level
     return status;
 }
 
+static lod_chains_def describe_chains(const lod_setup *setup) {
+    return (lod_chains_def){
+        build_levels,
+        {setup->options[PRESERVE_AREA] * setup->options[RATIO], LOD_MAX_LEVELS, setup->options[MORPH] > 0},
+        false,
+        &setup->options[IMPOSTOR]};
+}
+
 static lod_status create(const lod_setup *setup, void **state, lod_report *report) {
-    return lod_chains_create(setup, build_levels, state, report);
+    lod_chains_def def = describe_chains(setup);
+    return lod_chains_create_with(setup, &def, state, report);
 }
 
 /* A level whose successor is far worse holds still until the switch is near. Morphing sooner would spoil the picture
@@ -123,20 +136,34 @@ static lod_status select_steps(void *state, const lod_frame *frame, lod_draw_lis
     const lod_setup *setup = chains->setup;
     for (const lod_visible *seen = frame->visible; seen < frame->visible + frame->visible_count; seen++) {
         const lod_chain *chain = &chains->chains[seen->model];
-        lod_instance instance = {.object = seen->object};
-        uint32_t level;
-        if (setup->policy == LOD_POLICY_ERROR)
-            level = choose_by_error(chain, seen->max_error, &instance);
-        else
-            level =
-                choose_by_count(chain, lod_model_triangles_at(setup->models[seen->model], seen->resolution), &instance);
-        lod_batch_add(&chains->batch, chain->first_slot + level, instance);
+        if (lod_impostor_will_do(&chain->impostor, seen->max_error)) {
+            lod_batch_add(&chains->batch, chain->first_slot + chain->count,
+                          (lod_instance){.object = seen->object, .error = chain->impostor.error});
+            continue;
+        }
+        for (; chain; chain = chain->next) {
+            lod_instance instance = {.object = seen->object};
+            uint32_t level;
+            if (setup->policy == LOD_POLICY_ERROR)
+                level = choose_by_error(chain, seen->max_error, &instance);
+            else
+                level = choose_by_count(
+                    chain, chain->share * lod_model_triangles_at(setup->models[seen->model], seen->resolution),
+                    &instance);
+            lod_batch_add(&chains->batch, chain->first_slot + level, instance);
+        }
     }
     *list = lod_batch_finish(&chains->batch);
     return LOD_OK;
 }
 
 static lod_status extract(const lod_setup *setup, uint32_t max_triangles, lod_extraction *extraction) {
+    if (setup->options[PRESERVE_AREA] > 0) { /* Cards have only their levels to offer. */
+        lod_setup still = *setup;
+        still.options[MORPH] = 0;
+        lod_chains_def def = describe_chains(&still);
+        return lod_chains_extract_with(&still, &def, max_triangles, extraction);
+    }
     lod_progressive progressive;
     lod_morph_plan plan = {0};
     lod_status status = make_plan(setup, 0, &progressive, &plan, &extraction->report);

@@ -96,6 +96,24 @@ lod_status lod_culling_create(lod_pool *pool, const lod_selector_def *def, lod_c
     return LOD_OK;
 }
 
+static double distance_to(const sphere_block *b, uint32_t i, vec eye) {
+    return sqrt(vec_distance2((vec){b->x[i], b->y[i], b->z[i]}, eye));
+}
+
+static float screen_height(double radius, double distance, double tangent, const lod_view *view) {
+    return (float)(radius / (tangent * greater(distance, view->near_distance)));
+}
+
+static bool is_too_small(float height, const lod_view *view) {
+    return height * view->height_px < view->min_size_px;
+}
+
+bool lod_culling_drops(const lod_culling *culling, const lod_view *view, uint32_t object) {
+    const sphere_block *b = &culling->blocks[object / BLOCK];
+    double distance = distance_to(b, object % BLOCK, vec_load(view->eye));
+    return is_too_small(screen_height(b->radius[object % BLOCK], distance, tan(view->fov_y / 2.0), view), view);
+}
+
 lod_frame lod_culling_run(const lod_culling *culling, const lod_view *view) {
     const lod_selector_def *def = culling->def;
     lod_visible *seen = culling->visible;
@@ -108,23 +126,23 @@ lod_frame lod_culling_run(const lod_culling *culling, const lod_view *view) {
         const sphere_block *b = &culling->blocks[first / BLOCK];
         uint32_t left = def->setup.object_count - first;
         uint64_t bits = culling->test(b, view) & (left < BLOCK ? ((uint64_t)1 << left) - 1 : UINT64_MAX);
-        for (; bits; bits &= bits - 1, seen++) {
+        for (; bits; bits &= bits - 1) {
             uint32_t i = lod_lowest_bit(bits);
             object_facts facts = culling->facts[first + i];
-            double distance = sqrt(vec_distance2((vec){b->x[i], b->y[i], b->z[i]}, eye));
-            *seen =
-                (lod_visible){.object = first + i,
-                              .model = facts.model,
-                              .screen_height = (float)(b->radius[i] / (tangent * greater(distance, near_distance)))};
-            if (def->setup.policy == LOD_POLICY_ERROR) {
-                seen->max_error =
-                    (float)(error_per_distance * greater(distance - b->radius[i], near_distance) * facts.inverse_scale);
-            } else {
+            double distance = distance_to(b, i, eye);
+            *seen = (lod_visible){
+                .object = first + i,
+                .model = facts.model,
+                .max_error =
+                    (float)(error_per_distance * greater(distance - b->radius[i], near_distance) * facts.inverse_scale),
+                .screen_height = screen_height(b->radius[i], distance, tangent, view)};
+            if (def->setup.policy == LOD_POLICY_DISTANCE) {
                 const lod_model *model = def->setup.models[facts.model];
                 double share = clamp((distance - def->near_distance) / (def->far_distance - def->near_distance), 0, 1);
                 seen->resolution =
                     (float)(model->max_resolution - share * (model->max_resolution - model->min_resolution));
             }
+            seen += !is_too_small(seen->screen_height, view);
         }
     }
     return (lod_frame){view, culling->visible, (uint32_t)(seen - culling->visible)};

@@ -22,5 +22,6 @@ double lod_largest_scale(const float m[3][4]);
 /* It lives in the pool, and the def must stay in place. */
 lod_status lod_culling_create(lod_pool *pool, const lod_selector_def *def, lod_culling *culling);
 lod_frame lod_culling_run(const lod_culling *culling, const lod_view *view);
+bool lod_culling_drops(const lod_culling *culling, const lod_view *view, uint32_t object);
 
 #endif

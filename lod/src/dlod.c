@@ -18,7 +18,9 @@ enum {
     FADE_FRAMES,
     SOURCE,
     NORMAL_WEIGHT,
-    OPTION_COUNT
+    PRESERVE_AREA,
+    IMPOSTOR,
+    OPTION_COUNT = IMPOSTOR + LOD_IMPOSTOR_OPTION_COUNT
 };
 
 enum {
@@ -63,6 +65,8 @@ static const lod_option options[OPTION_COUNT] = {
                 .choices = source_names,
                 .help = "the simplifier that makes the levels, or the model's own where it has them"},
     [NORMAL_WEIGHT] = LOD_NORMAL_WEIGHT_OPTION,
+    [PRESERVE_AREA] = LOD_PRESERVE_AREA_OPTION,
+    LOD_IMPOSTOR_OPTIONS(IMPOSTOR),
 };
 
 static uint32_t most_levels(const lod_setup *setup) {
@@ -170,19 +174,31 @@ typedef struct object_memory {
 } object_memory;
 
 typedef struct dlod_memory {
-    uint32_t frame; /* From 1, so that zeroed objects count as unseen. */
-    object_memory objects[];
+    uint32_t frame;          /* From 1, so that zeroed objects count as unseen. */
+    object_memory objects[]; /* For each object, one for each of its chains. */
 } dlod_memory;
+
+static size_t memory_size(const lod_chains *chains) {
+    return (size_t)chains->setup->object_count * chains->most_chains * sizeof(object_memory);
+}
 
 static void reset(void *state) {
     const lod_chains *chains = state;
     dlod_memory *memory = chains->memory;
     memory->frame = 1;
-    memset(memory->objects, 0, chains->setup->object_count * sizeof(object_memory));
+    memset(memory->objects, 0, memory_size(chains));
+}
+
+static lod_chains_def describe_chains(const lod_setup *setup) {
+    return (lod_chains_def){build_levels,
+                            {setup->options[PRESERVE_AREA] * setup->options[RATIO], most_levels(setup), false},
+                            setup->options[SOURCE] == FROM_ARTIST,
+                            &setup->options[IMPOSTOR]};
 }
 
 static lod_status create(const lod_setup *setup, void **state, lod_report *report) {
-    return lod_chains_create(setup, build_levels, state, report);
+    lod_chains_def def = describe_chains(setup);
+    return lod_chains_create_with(setup, &def, state, report);
 }
 
 static lod_status attach(void *state, lod_report *report) {
@@ -190,8 +206,7 @@ static lod_status attach(void *state, lod_report *report) {
     const lod_setup *setup = chains->setup;
     if ((setup->options[FADE] > 0 ? lod_chains_attach_fading : lod_chains_attach)(state, report) != LOD_OK)
         return LOD_NO_MEMORY;
-    chains->memory =
-        lod_pool_take(&chains->object_pool, 1, sizeof(dlod_memory) + setup->object_count * sizeof(object_memory));
+    chains->memory = lod_pool_take(&chains->object_pool, 1, sizeof(dlod_memory) + memory_size(chains));
     if (!chains->memory)
         return LOD_NO_MEMORY;
     reset(chains);
@@ -199,9 +214,10 @@ static lod_status attach(void *state, lod_report *report) {
 }
 
 /* The level that the policy asks for when it is stricter by `margin`. */
-static uint32_t wanted_level(const lod_chains *chains, const lod_visible *seen, float margin) {
-    const lod_chain *chain = &chains->chains[seen->model];
+static uint32_t wanted_level(const lod_chains *chains, const lod_chain *chain, const lod_visible *seen, float margin) {
     const lod_model *model = chains->setup->models[seen->model];
+    if (lod_impostor_will_do(&chains->chains[seen->model].impostor, seen->max_error * (1 - margin)))
+        return chain->count;
     if (switches_by_height(chains->setup, model)) {
         uint32_t level = 0;
         while (level + 1 < chain->count && seen->screen_height < model->screen_heights[level] * (1 - margin))
@@ -210,16 +226,16 @@ static uint32_t wanted_level(const lod_chains *chains, const lod_visible *seen, 
     }
     if (chains->setup->policy == LOD_POLICY_ERROR)
         return lod_coarsest_within(chain->curve.errors, chain->count, seen->max_error * (1 - margin));
-    float triangles = lod_model_triangles_at(model, seen->resolution);
+    float triangles = chain->share * lod_model_triangles_at(model, seen->resolution);
     return lod_chain_level_with(chain, triangles / (1 - margin));
 }
 
 /* Refining is immediate. Coarsening waits for the margin, and for a fade in progress. */
-static void switch_level(const lod_chains *chains, const lod_visible *seen, uint8_t fade_frames,
+static void switch_level(const lod_chains *chains, const lod_chain *chain, const lod_visible *seen, uint8_t fade_frames,
                          object_memory *object) {
-    uint32_t level = wanted_level(chains, seen, 0);
+    uint32_t level = wanted_level(chains, chain, seen, 0);
     if (level > object->level) {
-        level = object->fade_left ? 0 : wanted_level(chains, seen, (float)chains->setup->options[HYSTERESIS]);
+        level = object->fade_left ? 0 : wanted_level(chains, chain, seen, (float)chains->setup->options[HYSTERESIS]);
         level = level > object->level ? level : object->level;
     }
     if (level == object->level)
@@ -233,37 +249,54 @@ static void switch_level(const lod_chains *chains, const lod_visible *seen, uint
     object->level = (uint8_t)level;
 }
 
-static lod_status select_levels(void *state, const lod_frame *frame, lod_draw_list *list) {
-    lod_chains *chains = state;
+static inline void add_level(lod_batch *batch, const lod_chain *chain, uint32_t level, uint32_t object, float fade) {
+    bool is_mesh = level < chain->count;
+    if (is_mesh || chain->impostor.error > 0) /* The first chain's impostor stands for the second too. */
+        lod_batch_add(batch, chain->first_slot + level + (fade != 0 ? chain->count + 1 : 0),
+                      (lod_instance){.object = object,
+                                     .fade = fade,
+                                     .error = is_mesh ? lod_level_error(&chain->curve, level) : chain->impostor.error});
+}
+
+/* A shadow map's texels are the same size at any distance, so there is nothing to waver about. */
+static void select_for_other_pass(lod_chains *chains, const lod_frame *frame) {
+    for (const lod_visible *seen = frame->visible; seen < frame->visible + frame->visible_count; seen++)
+        for (const lod_chain *chain = &chains->chains[seen->model]; chain; chain = chain->next)
+            add_level(&chains->batch, chain, wanted_level(chains, chain, seen, 0), seen->object, 0);
+}
+
+static void select_for_camera(lod_chains *chains, const lod_frame *frame) {
     dlod_memory *memory = chains->memory;
     uint8_t fade_frames = chains->setup->options[FADE] > 0 ? (uint8_t)chains->setup->options[FADE_FRAMES] : 0;
     for (const lod_visible *seen = frame->visible; seen < frame->visible + frame->visible_count; seen++) {
-        const lod_chain *chain = &chains->chains[seen->model];
-        object_memory *object = &memory->objects[seen->object];
-        if (object->next_frame == memory->frame)
-            switch_level(chains, seen, fade_frames, object);
-        else /* It has just come into view, so there is nothing to switch from. */
-            *object = (object_memory){.level = (uint8_t)wanted_level(chains, seen, 0)};
-        object->next_frame = memory->frame + 1;
-        lod_instance instance = {.object = seen->object, .error = lod_level_error(&chain->curve, object->level)};
-        uint32_t slots = chain->first_slot;
-        if (object->fade_left) {
-            slots += chain->count;
-            instance.fade = 1 - (float)object->fade_left-- / (float)(fade_frames + 1);
-            lod_batch_add(&chains->batch, slots + object->old_level,
-                          (lod_instance){.object = seen->object,
-                                         .fade = -instance.fade,
-                                         .error = lod_level_error(&chain->curve, object->old_level)});
+        object_memory *object = &memory->objects[(size_t)seen->object * chains->most_chains];
+        for (const lod_chain *chain = &chains->chains[seen->model]; chain; chain = chain->next, object++) {
+            if (object->next_frame == memory->frame)
+                switch_level(chains, chain, seen, fade_frames, object);
+            else /* It has just come into view, so there is nothing to switch from. */
+                *object = (object_memory){.level = (uint8_t)wanted_level(chains, chain, seen, 0)};
+            object->next_frame = memory->frame + 1;
+            float fade = 0;
+            if (object->fade_left) {
+                fade = 1 - (float)object->fade_left-- / (float)(fade_frames + 1);
+                add_level(&chains->batch, chain, object->old_level, seen->object, -fade);
+            }
+            add_level(&chains->batch, chain, object->level, seen->object, fade);
         }
-        lod_batch_add(&chains->batch, slots + object->level, instance);
     }
     memory->frame++;
+}
+
+static lod_status select_levels(void *state, const lod_frame *frame, lod_draw_list *list) {
+    lod_chains *chains = state;
+    (frame->view->pass ? select_for_other_pass : select_for_camera)(chains, frame);
     *list = lod_batch_finish(&chains->batch);
     return LOD_OK;
 }
 
 static lod_status extract(const lod_setup *setup, uint32_t max_triangles, lod_extraction *extraction) {
-    return lod_chains_extract(setup, build_levels, max_triangles, extraction);
+    lod_chains_def def = describe_chains(setup);
+    return lod_chains_extract_with(setup, &def, max_triangles, extraction);
 }
 
 const lod_method lod_method_dlod = {.version = LOD_METHOD_VERSION,

@@ -4,12 +4,13 @@
 #include "batch.h"
 #include "mesh.h"
 #include "methods.h"
-#include "model.h"
-#include "yardstick.h"
+#include "orders.h"
+#include "recipe.h"
 
 enum {
     EVERY_FRAME,
     NORMAL_WEIGHT,
+    ASYNC,
     OPTION_COUNT
 };
 
@@ -20,75 +21,30 @@ static const lod_option options[OPTION_COUNT] = {
                      .choices = lod_switch_names,
                      .help = "make every visible object again in every frame, sharing nothing"},
     [NORMAL_WEIGHT] = LOD_NORMAL_WEIGHT_OPTION,
+    [ASYNC] = {.name = "async",
+               .max = 1,
+               .whole = true,
+               .choices = lod_switch_names,
+               .help = "build on a worker thread, nearest first, and draw the old mesh until then"},
 };
 
-/* A model's source, and the resolutions that the error policy chooses from, highest first. Only measured ones are
- * offered: error is too uneven between resolutions to interpolate. */
-typedef struct recipe {
-    lod_model model; /* A copy whose mesh, if it is simplified again, is the method's own memory. */
-    float normal_weight;
-    uint32_t first_slot, count;
-    uint32_t resolutions[LOD_CHECKPOINTS + 1], triangles[LOD_CHECKPOINTS + 1];
-    float errors[LOD_CHECKPOINTS + 1];
-} recipe;
-
-/* A slot of the batch is one model at one resolution, or with every-frame one object. */
+/* A slot of the batch is one model at one resolution, or with every-frame one object in one pass. */
 typedef struct slot_use {
-    uint32_t users, first_range;
-    bool uploaded;
+    uint32_t users, first_range, model;
+    float urgency; /* One over the distance of the nearest object that waits for it in this frame; or 0. */
+    bool uploaded, ordered;
 } slot_use;
 
 typedef struct remesh {
     lod_pool pool;
     const lod_setup *setup;
-    recipe *recipes;
+    lod_recipe *recipes;
+    lod_orders orders;
     lod_pool object_pool; /* For the rest, which depend on the objects. */
     lod_batch batch;
     slot_use *uses;
-    uint32_t *held; /* For each object: the slot that it uses, in view or not, or LOD_NONE. */
+    uint32_t *held; /* For each pass and object: the slot that it uses, in view or not, or LOD_NONE. */
 } remesh;
-
-static lod_status make_mesh(const void *source, uint32_t resolution, const lod_allocator *allocator, lod_mesh *mesh) {
-    const recipe *r = source;
-    return lod_model_remesh(&r->model, allocator, resolution, r->normal_weight, mesh);
-}
-
-static void add_entry(recipe *r, uint32_t resolution, uint32_t triangles, float error) {
-    r->resolutions[r->count] = resolution;
-    r->triangles[r->count] = triangles;
-    r->errors[r->count++] = error;
-}
-
-static lod_status measure_recipe(const lod_setup *setup, uint32_t model, recipe *r, lod_report *report) {
-    lod_checkpoint checkpoints[LOD_CHECKPOINTS] = {0};
-    lod_survey survey = {.checkpoints = checkpoints, .make = make_mesh, .source = r};
-    /* Equal ratios down to the lowest resolution, except where that would be less than one apart. */
-    for (uint32_t resolution = r->model.max_resolution; resolution > r->model.min_resolution; survey.count++) {
-        uint32_t left = LOD_CHECKPOINTS - survey.count, lowest = r->model.min_resolution;
-        double even = resolution * pow((double)lowest / resolution, 1.0 / left);
-        resolution = (uint32_t)clamp(lesser(round(even), resolution - 1), lowest, resolution);
-        checkpoints[survey.count].key = resolution;
-    }
-    lod_status status = lod_survey_model(setup, setup->models[model], &survey, report);
-    add_entry(r, r->model.max_resolution, lod_mesh_triangles(&r->model.mesh), 0);
-    for (uint32_t i = 0; status == LOD_OK && i < survey.count; i++) {
-        const lod_checkpoint *c = &checkpoints[i];
-        if (c->triangles > 0 && c->triangles < r->triangles[r->count - 1] && c->error >= r->errors[r->count - 1] &&
-            !lod_survey_is_outdone(&survey, i))
-            add_entry(r, c->key, c->triangles, c->error);
-    }
-    if (!r->model.generator.generate)
-        lod_report_coarsest(report, setup, model, r->triangles[r->count - 1]);
-    return status;
-}
-
-static lod_status write_recipe(const lod_setup *setup, uint32_t model, recipe *r, lod_report *report) {
-    *r = (recipe){.model = *setup->models[model], .normal_weight = (float)setup->options[NORMAL_WEIGHT]};
-    if (setup->policy == LOD_POLICY_ERROR)
-        return measure_recipe(setup, model, r, report);
-    r->count = r->model.max_resolution - r->model.min_resolution + 1;
-    return LOD_OK;
-}
 
 /* The other methods can let go of the full mesh once they are built. This one cannot, so it pays for a copy. */
 static void keep_source(lod_pool *pool, lod_mesh *mesh) {
@@ -101,37 +57,53 @@ static void keep_source(lod_pool *pool, lod_mesh *mesh) {
 }
 
 static void retire_unused(remesh *self) {
-    for (uint32_t slot = 0; slot < self->batch.slot_count; slot++) {
-        if (self->uses[slot].uploaded && !self->uses[slot].users) {
-            self->setup->sink.retire(self->setup->sink.user,
-                                     self->batch.ranges[self->uses[slot].first_range].draw.geometry);
-            self->uses[slot].uploaded = false;
+    for (slot_use *use = self->uses; use < self->uses + self->batch.slot_count; use++) {
+        if (use->uploaded && !use->users && use->urgency == 0) {
+            self->setup->sink.retire(self->setup->sink.user, self->batch.ranges[use->first_range].draw.geometry);
+            use->uploaded = false;
         }
     }
 }
 
-static void retire_all(remesh *self) {
+static void let_go(remesh *self, uint32_t *held) {
+    if (*held != LOD_NONE)
+        self->uses[*held].users--;
+    *held = LOD_NONE;
+}
+
+static void cancel_orders(remesh *self) {
+    for (lod_order done; lod_orders_take(&self->orders, true, &done);) {
+        self->uses[done.slot].ordered = false;
+        lod_mesh_destroy(&self->setup->allocator, &done.mesh);
+    }
     for (uint32_t slot = 0; slot < self->batch.slot_count; slot++)
-        self->uses[slot].users = 0;
-    retire_unused(self);
+        self->uses[slot].urgency = 0;
 }
 
 static void reset(void *state) {
     remesh *self = state;
-    retire_all(self);
-    memset(self->held, 0xff, self->setup->object_count * sizeof *self->held);
+    cancel_orders(self);
+    for (size_t i = 0; i < (size_t)self->setup->pass_count * self->setup->object_count; i++)
+        let_go(self, &self->held[i]);
+    retire_unused(self);
 }
 
 static lod_status create(const lod_setup *setup, void **state, lod_report *report) {
+    report->uses_worker = setup->options[ASYNC] > 0;
+    if (report->uses_worker && (setup->options[EVERY_FRAME] > 0 || !setup->worker.start || !setup->worker.is_done))
+        return LOD_INVALID;
     lod_pool pool = lod_pool_create(&setup->allocator);
     remesh *self = *state = lod_pool_take(&pool, 1, sizeof *self);
     if (!self)
         return LOD_NO_MEMORY;
-    *self = (remesh){.pool = pool, .setup = setup, .object_pool = lod_pool_create(&setup->allocator)};
+    *self = (remesh){.pool = pool,
+                     .setup = setup,
+                     .orders.worker = setup->worker,
+                     .object_pool = lod_pool_create(&setup->allocator)};
     self->recipes = lod_pool_take(&self->pool, setup->model_count, sizeof *self->recipes);
     for (uint32_t model = 0; !self->pool.failed && model < setup->model_count; model++) {
-        recipe *r = &self->recipes[model];
-        lod_status status = write_recipe(setup, model, r, report);
+        lod_recipe *r = &self->recipes[model];
+        lod_status status = lod_recipe_write(setup, model, (float)setup->options[NORMAL_WEIGHT], r, report);
         if (status != LOD_OK)
             return status;
         if (!r->model.generator.generate)
@@ -141,22 +113,50 @@ static lod_status create(const lod_setup *setup, void **state, lod_report *repor
 }
 
 static void detach(remesh *self) {
-    if (self->uses)
-        retire_all(self);
+    if (self->uses) {
+        cancel_orders(self);
+        for (uint32_t slot = 0; slot < self->batch.slot_count; slot++)
+            self->uses[slot].users = 0;
+        retire_unused(self);
+    }
     self->uses = NULL;
+    self->batch = (lod_batch){0};
     lod_pool_destroy(&self->object_pool);
 }
 
-/* Gives each slot a range for every material of its model, and returns how many that makes. */
-static uint64_t place_ranges(remesh *self) {
+/* Destroys the mesh, whose making had this status. */
+static lod_status upload(remesh *self, uint32_t slot, lod_mesh *mesh, lod_status status) {
     const lod_setup *setup = self->setup;
-    bool by_object = setup->options[EVERY_FRAME] > 0;
+    const lod_model *model = setup->models[self->uses[slot].model];
+    lod_range *ranges = &self->batch.ranges[self->uses[slot].first_range],
+              common = {.draw.material = model->material, .slot = slot};
+    memset(ranges, 0, model->material_count * sizeof *ranges);
+    if (status == LOD_OK)
+        status = setup->sink.add(setup->sink.user, &(lod_geometry){.mesh = *mesh}, &common.draw.geometry);
+    if (status == LOD_OK)
+        lod_ranges_of(mesh, common, ranges);
+    self->uses[slot].uploaded = status == LOD_OK;
+    lod_mesh_destroy(&setup->allocator, mesh);
+    return status;
+}
+
+static lod_status fill_slot(remesh *self, uint32_t entry, uint32_t slot) {
+    lod_mesh mesh = {0};
+    lod_status status = lod_recipe_make(&self->recipes[self->uses[slot].model], entry, &self->setup->allocator, &mesh);
+    return upload(self, slot, &mesh, status);
+}
+
+/* Gives each slot its model and a range for every material, and returns how many that makes. */
+static uint64_t place_ranges(remesh *self, uint32_t slot_count) {
+    const lod_setup *setup = self->setup;
     uint64_t count = 0;
-    slot_use *use = self->uses;
-    for (uint32_t i = 0; i < (by_object ? setup->object_count : setup->model_count); i++) {
-        const recipe *r = &self->recipes[by_object ? setup->objects[i].model : i];
-        for (uint32_t slots = by_object ? 1 : r->count; slots > 0; slots--, count += r->model.material_count)
-            use++->first_range = (uint32_t)count;
+    for (uint32_t slot = 0, model = 0; slot < slot_count; slot++) {
+        if (setup->options[EVERY_FRAME] > 0)
+            model = setup->objects[slot % setup->object_count].model;
+        else
+            model += slot == self->recipes[model].first_slot + self->recipes[model].count;
+        self->uses[slot] = (slot_use){.first_range = (uint32_t)count, .model = model};
+        count += setup->models[model]->material_count;
     }
     return count;
 }
@@ -165,19 +165,26 @@ static lod_status attach(void *state, lod_report *report) {
     remesh *self = state;
     const lod_setup *setup = self->setup;
     detach(self);
-    uint32_t slot_count = 0;
+    uint64_t slot_count = 0, holders = (uint64_t)setup->pass_count * setup->object_count;
     for (uint32_t model = 0; model < setup->model_count; slot_count += self->recipes[model++].count)
-        self->recipes[model].first_slot = slot_count;
+        self->recipes[model].first_slot = (uint32_t)slot_count;
     if (setup->options[EVERY_FRAME] > 0)
-        slot_count = setup->object_count;
+        slot_count = holders;
     report->max_instances = setup->object_count;
-    self->held = lod_pool_take(&self->object_pool, setup->object_count, sizeof *self->held);
-    self->uses = lod_pool_take(&self->object_pool, slot_count, sizeof *self->uses);
-    if (!self->uses ||
-        lod_batch_create(&self->object_pool, slot_count, place_ranges(self), report, &self->batch) != LOD_OK)
+    self->held = lod_pool_take(&self->object_pool, holders, sizeof *self->held);
+    self->uses = slot_count < LOD_NONE ? lod_pool_take(&self->object_pool, slot_count, sizeof *self->uses) : NULL;
+    if (!self->uses || lod_batch_create(&self->object_pool, (uint32_t)slot_count,
+                                        place_ranges(self, (uint32_t)slot_count), report, &self->batch) != LOD_OK)
         return LOD_NO_MEMORY;
-    reset(self);
-    return LOD_OK;
+    memset(self->held, 0xff, holders * sizeof *self->held);
+    /* The coarsest mesh stays, so that an object with no old one has something to show. */
+    lod_status status = LOD_OK;
+    for (const lod_recipe *r = self->recipes;
+         status == LOD_OK && report->uses_worker && r < self->recipes + setup->model_count; r++) {
+        self->uses[r->first_slot + r->count - 1].users = 1;
+        status = fill_slot(self, r->count - 1, r->first_slot + r->count - 1);
+    }
+    return status;
 }
 
 static void destroy(void *state) {
@@ -186,73 +193,113 @@ static void destroy(void *state) {
     lod_pool_destroy(&self->pool);
 }
 
-static lod_status fill_slot(remesh *self, const recipe *r, uint32_t resolution, uint32_t slot) {
-    const lod_setup *setup = self->setup;
-    lod_geometry geometry = {0};
-    lod_status status = make_mesh(r, resolution, &setup->allocator, &geometry.mesh);
-    /* meshoptimizer can simplify a few open triangles to nothing, and the object must not vanish. */
-    while (status == LOD_OK && !geometry.mesh.index_count && resolution < r->model.max_resolution) {
-        lod_mesh_destroy(&setup->allocator, &geometry.mesh);
-        status = make_mesh(r, ++resolution, &setup->allocator, &geometry.mesh);
+static lod_status collect_orders(remesh *self, const lod_view *view) {
+    lod_status status = LOD_OK;
+    uint64_t sent = 0, budget = view->upload_budget && !view->waits ? view->upload_budget : UINT64_MAX;
+    for (lod_order done; status == LOD_OK && sent < budget && lod_orders_take(&self->orders, view->waits, &done);) {
+        self->uses[done.slot].ordered = false;
+        sent += done.mesh.vertex_count * sizeof(lod_vertex) + done.mesh.index_count * sizeof(uint32_t);
+        status = upload(self, done.slot, &done.mesh, done.status);
     }
-    lod_range *ranges = &self->batch.ranges[self->uses[slot].first_range],
-              common = {.draw.material = r->model.material, .slot = slot};
-    memset(ranges, 0, r->model.material_count * sizeof *ranges);
-    if (status == LOD_OK)
-        status = setup->sink.add(setup->sink.user, &geometry, &common.draw.geometry);
-    if (status == LOD_OK)
-        lod_ranges_of(&geometry.mesh, common, ranges);
-    self->uses[slot].uploaded = status == LOD_OK;
-    lod_mesh_destroy(&setup->allocator, &geometry.mesh);
     return status;
 }
 
-static lod_status select_object(remesh *self, const lod_visible *seen) {
-    const recipe *r = &self->recipes[seen->model];
-    uint32_t entry, resolution;
-    lod_instance instance = {.object = seen->object, .error = LOD_UNMEASURED};
-    if (self->setup->policy == LOD_POLICY_ERROR) {
-        entry = lod_coarsest_within(r->errors, r->count, seen->max_error);
-        resolution = r->resolutions[entry];
-        instance.error = r->errors[entry];
-    } else {
-        resolution = (uint32_t)lroundf(seen->resolution);
-        entry = r->model.max_resolution - resolution;
+static lod_status place_orders(remesh *self) {
+    slot_use *const end = self->uses + self->batch.slot_count;
+    while (self->orders.count < LOD_MAX_ORDERS) {
+        slot_use *nearest = NULL;
+        for (slot_use *use = self->uses; use < end; use++)
+            if (!use->uploaded && !use->ordered && use->urgency > (nearest ? nearest->urgency : 0))
+                nearest = use;
+        if (!nearest)
+            break;
+        const lod_recipe *r = &self->recipes[nearest->model];
+        uint32_t slot = (uint32_t)(nearest - self->uses);
+        nearest->ordered = lod_orders_place(&self->orders, (lod_order){.make = lod_recipe_make,
+                                                                       .source = r,
+                                                                       .key = slot - r->first_slot,
+                                                                       .slot = slot,
+                                                                       .allocator = &self->setup->allocator});
+        if (!nearest->ordered)
+            return LOD_NO_MEMORY;
     }
-    uint32_t slot = self->setup->options[EVERY_FRAME] > 0 ? seen->object : r->first_slot + entry;
-    lod_status status = self->uses[slot].uploaded ? LOD_OK : fill_slot(self, r, resolution, slot);
-    if (status != LOD_OK)
-        return status;
-    if (self->held[seen->object] != LOD_NONE)
-        self->uses[self->held[seen->object]].users--;
-    self->held[seen->object] = slot;
-    self->uses[slot].users++;
-    lod_batch_add(&self->batch, slot, instance);
+    for (slot_use *use = self->uses; use < end; use++)
+        use->urgency = 0;
     return LOD_OK;
 }
 
+/* Asks for a slot, and returns the one to draw until it comes. */
+static uint32_t make_do(remesh *self, const lod_view *view, uint32_t object, uint32_t slot, uint32_t held) {
+    const lod_object *at = &self->setup->objects[object];
+    float middle[3];
+    for (int axis = 0; axis < 3; axis++)
+        middle[axis] =
+            (float)vec_dot(vec_load(at->transform[axis]), vec_load(self->recipes[at->model].model.bounds.center)) +
+            at->transform[axis][3];
+    double distance = sqrt(vec_distance2(vec_load(middle), vec_load(view->eye)));
+    self->uses[slot].urgency = (float)greater(self->uses[slot].urgency, 1 / clamp(distance, 1e-30, 1e30));
+    if (held != LOD_NONE)
+        return held;
+    while (!self->uses[slot].uploaded)
+        slot++;
+    return slot;
+}
+
+static lod_status select_object(remesh *self, const lod_view *view, const lod_visible *seen, uint32_t *late_count) {
+    const lod_setup *setup = self->setup;
+    const lod_recipe *r = &self->recipes[seen->model];
+    uint32_t entry = r->measured ? lod_coarsest_within(r->errors, r->count, seen->max_error)
+                                 : r->model.max_resolution - (uint32_t)lroundf(seen->resolution);
+    size_t holder = (size_t)view->pass * setup->object_count + seen->object;
+    uint32_t slot = setup->options[EVERY_FRAME] > 0 ? (uint32_t)holder : r->first_slot + entry;
+    if (!self->uses[slot].uploaded && setup->options[ASYNC] > 0 && !view->waits) {
+        slot = make_do(self, view, seen->object, slot, self->held[holder]);
+        *late_count += slot - r->first_slot > entry;
+        entry = slot - r->first_slot;
+    }
+    lod_status status = self->uses[slot].uploaded ? LOD_OK : fill_slot(self, entry, slot);
+    if (status != LOD_OK)
+        return status;
+    let_go(self, &self->held[holder]);
+    self->held[holder] = slot;
+    self->uses[slot].users++;
+    lod_batch_add(&self->batch, slot,
+                  (lod_instance){.object = seen->object, .error = r->measured ? r->errors[entry] : LOD_UNMEASURED});
+    return LOD_OK;
+}
+
+/* The camera's pass ends a frame, so that is where meshes are ordered and retired. */
 static lod_status select_meshes(void *state, const lod_frame *frame, lod_draw_list *list) {
     remesh *self = state;
-    if (self->setup->options[EVERY_FRAME] > 0)
-        reset(self);
-    lod_status status = LOD_OK;
+    const lod_view *view = frame->view;
+    if (self->setup->options[EVERY_FRAME] > 0) {
+        for (uint32_t i = 0; i < self->setup->object_count; i++)
+            let_go(self, &self->held[(size_t)view->pass * self->setup->object_count + i]);
+        retire_unused(self);
+    }
+    lod_status status = view->pass == 0 || view->waits ? collect_orders(self, view) : LOD_OK;
+    uint32_t late_count = 0;
     for (uint32_t i = 0; status == LOD_OK && i < frame->visible_count; i++)
-        status = select_object(self, &frame->visible[i]);
-    retire_unused(self);
+        status = select_object(self, view, &frame->visible[i], &late_count);
+    if (view->pass == 0)
+        retire_unused(self);
+    if (status == LOD_OK && view->pass == 0 && self->setup->options[ASYNC] > 0)
+        status = place_orders(self);
     *list = lod_batch_finish(&self->batch);
+    list->late_count = late_count;
     return status;
 }
 
 static lod_status extract(const lod_setup *setup, uint32_t max_triangles, lod_extraction *extraction) {
-    recipe r;
-    lod_status status = write_recipe(setup, 0, &r, &extraction->report);
+    lod_recipe r;
+    lod_status status = lod_recipe_write(setup, 0, (float)setup->options[NORMAL_WEIGHT], &r, &extraction->report);
     if (status != LOD_OK)
         return status;
     uint32_t entry = 0;
     while (entry + 1 < r.count && r.triangles[entry] > max_triangles)
         entry++;
     extraction->error = r.errors[entry];
-    return make_mesh(&r, r.resolutions[entry], &setup->allocator, &extraction->mesh);
+    return lod_recipe_make(&r, entry, &setup->allocator, &extraction->mesh);
 }
 
 const lod_method lod_method_remesh = {.version = LOD_METHOD_VERSION,

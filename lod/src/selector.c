@@ -62,6 +62,8 @@ static lod_status check_world(const lod_selector_def *def, lod_error *error) {
         return lod_refuse(error, "sink", "it needs both functions");
     if (setup->policy == LOD_POLICY_DISTANCE && !(def->near_distance < def->far_distance))
         return lod_refuse(error, "far_distance", "it must be beyond near_distance");
+    if (setup->pass_count > LOD_MAX_PASSES)
+        return lod_refuse(error, "pass_count", "it is above 16");
     if (setup->object_count > MAX_OBJECTS || (setup->object_count && !setup->objects))
         return lod_refuse(error, "objects", "missing, or more than 2^30");
     for (uint32_t i = 0; i < setup->object_count; i++) {
@@ -90,6 +92,7 @@ lod_status lod_selector_create(const lod_selector_def *def, lod_selector **selec
     if (!made)
         return lod_describe(error, LOD_NO_MEMORY);
     *made = (lod_selector){.pool = lod_pool_create(&def->setup.allocator), .def = *def};
+    made->def.setup.pass_count += def->setup.pass_count == 0;
     double start = lod_cpu_ms();
     lod_status status = def->method->create(&made->def.setup, &made->state, &made->report);
     made->report.build_ms = lod_cpu_ms() - start - made->report.measure_ms;
@@ -125,10 +128,15 @@ lod_report lod_selector_report(const lod_selector *selector) {
 
 lod_status lod_selector_select(lod_selector *selector, const lod_view *view, lod_draw_list *list) {
     *list = (lod_draw_list){0};
-    if (view->plane_count > 6 || !(view->height_px > 0 && view->near_distance > 0 && view->max_error_px >= 0))
+    if (view->plane_count > 6 || view->pass >= selector->def.setup.pass_count ||
+        !(view->height_px > 0 && view->near_distance > 0 && view->max_error_px >= 0))
         return LOD_INVALID;
     lod_frame frame = lod_culling_run(&selector->culling, view);
     return selector->def.method->select(selector->state, &frame, list);
+}
+
+bool lod_selector_drops(const lod_selector *selector, const lod_view *view, uint32_t object) {
+    return object < selector->def.setup.object_count && lod_culling_drops(&selector->culling, view, object);
 }
 
 void lod_selector_reset(lod_selector *selector) {

@@ -271,6 +271,7 @@ typedef enum lod_policy {
 
 #define LOD_METHOD_VERSION 1
 #define LOD_MAX_OPTIONS 16
+#define LOD_MAX_PASSES 16u
 
 typedef struct lod_option {
     const char *name, *help;
