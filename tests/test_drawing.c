@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "cli/session.h"
 #include "runner/timing.h"
+#include "stage/tally.h"
 #include "support/sandbox.h"
 #include "support/testing.h"
 

@@ -40,7 +40,7 @@ static double coverage(size_t laps, bool uneven, double *width) {
     for (uint64_t trial = 0; trial < TRIALS; trial++) {
         double truth = simulate(hash_word(laps, trial), laps, uneven, candidate, baseline);
         paired_ratio r;
-        assert_true(paired_compare(&(paired_times){candidate, baseline, laps * FRAMES, FRAMES}, &r));
+        assert_true(paired_compare(&(paired_times){candidate, baseline, laps * FRAMES, FRAMES, false}, &r));
         covered += r.low <= truth && truth <= r.high;
         *width += (r.high - r.low) / 2 / TRIALS;
     }
@@ -65,7 +65,7 @@ TEST(the_routes_variety_does_not_widen_it) {
         baseline[i] = 100.5;
     }
     paired_ratio r;
-    assert_true(paired_compare(&(paired_times){candidate, baseline, COUNT_OF(candidate), FRAMES}, &r));
+    assert_true(paired_compare(&(paired_times){candidate, baseline, COUNT_OF(candidate), FRAMES, false}, &r));
     assert_near(r.low, 1, 1e-9);
     assert_near(r.high, 1, 1e-9);
 }
@@ -80,7 +80,7 @@ TEST(noise_that_lasts_a_lap_widens_it) {
             candidate[i] *= exp(offset);
         }
         paired_ratio r;
-        assert_true(paired_compare(&(paired_times){candidate, baseline, COUNT_OF(candidate), FRAMES}, &r));
+        assert_true(paired_compare(&(paired_times){candidate, baseline, COUNT_OF(candidate), FRAMES, false}, &r));
         covered += r.low <= truth && truth <= r.high;
     }
     assert_between(covered / TRIALS, 0.8, 0.985); /* Blocks alone would cover about half. */

@@ -7,7 +7,10 @@
 #include "base/problem.h"
 
 typedef union header {
-    size_t bytes;
+    struct {
+        size_t bytes;
+        meter *charged;
+    };
     max_align_t alignment;
 } header;
 
@@ -26,15 +29,17 @@ static void *allocate(void *user, size_t bytes) {
     if (!block)
         return NULL;
     block->bytes = bytes;
+    block->charged = user;
     if (user)
         meter_add(user, (int64_t)bytes);
     return block + 1;
 }
 
 static void release(void *user, void *memory) {
+    (void)user;
     header *block = (header *)memory - 1;
-    if (user)
-        meter_add(user, -(int64_t)block->bytes);
+    if (block->charged)
+        meter_add(block->charged, -(int64_t)block->bytes);
     free(block);
 }
 
@@ -42,9 +47,9 @@ lod_allocator meter_allocator(meter *m) {
     return (lod_allocator){allocate, release, m};
 }
 
-/* The program's one mutable global. meshoptimizer's hook is process-wide and passes no context, and without the hook
- * only `collapse` would be charged for its builder's scratch. */
-static meter *meshoptimizer_meter; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+/* The program's one mutable global, and each thread has its own. meshoptimizer's hook is process-wide and passes no
+ * context, and without the hook only `collapse` would be charged for its builder's scratch. */
+static _Thread_local meter *meshoptimizer_meter; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
 
 static void *allocate_for_meshoptimizer(size_t bytes) {
     void *memory = allocate(meshoptimizer_meter, bytes);
@@ -57,10 +62,17 @@ static void *allocate_for_meshoptimizer(size_t bytes) {
 
 static void release_for_meshoptimizer(void *memory) {
     if (memory)
-        release(meshoptimizer_meter, memory);
+        release(NULL, memory);
+}
+
+void meter_hook_meshoptimizer(void) {
+    meshopt_setAllocator(allocate_for_meshoptimizer, release_for_meshoptimizer);
 }
 
 void meter_charge_meshoptimizer(meter *m) {
     meshoptimizer_meter = m;
-    meshopt_setAllocator(allocate_for_meshoptimizer, release_for_meshoptimizer);
+}
+
+meter *meter_of_meshoptimizer(void) {
+    return meshoptimizer_meter;
 }

@@ -18,8 +18,11 @@ int64_t meter_take_peak(meter *m);
 
 lod_allocator meter_allocator(meter *m);
 
-/* Charges meshoptimizer's scratch memory to this meter, or with NULL to none, from now on. Call it only while no thread
- * is inside meshoptimizer. */
+/* Once, before any thread has called meshoptimizer. */
+void meter_hook_meshoptimizer(void);
+
+/* From now on, the scratch memory that meshoptimizer takes on this thread is charged to this meter, or to none. */
 void meter_charge_meshoptimizer(meter *m);
+meter *meter_of_meshoptimizer(void);
 
 #endif

@@ -69,6 +69,7 @@ static void add_method(benchmark *b, const stage *s, const arguments *a) {
                                                                   .measure_ms = s->report.measure_ms,
                                                                   .memory_bytes = s->meter.peak,
                                                                   .build_peak_bytes = s->build_peak_bytes,
+                                                                  .uses_worker = s->report.uses_worker,
                                                                   .error_check = s->error_check,
                                                                   .geometry_share = -1};
     if (s->error_check.worst_ratio > RESULT_HONEST_RATIO)
@@ -112,7 +113,7 @@ static void start_result(benchmark *b, const arguments *a, contest kind) {
     time_t now = time(NULL);
     strftime(r->started, sizeof r->started, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &(struct tm){0}));
     r->scene = json_pack("{so ss sI sI ss}", "name", json_printable(s->scene.name), "source_hash",
-                         hash_text(s->world.source_hash).text, "objects", (json_int_t)s->world.layout.count,
+                         hash_text(s->world.source_hash).text, "objects", (json_int_t)s->world.object_count,
                          "triangles", (json_int_t)s->world.triangles, "hash", hash_text(s->world.hash).text);
     if (a->model)
         json_object_set_new(r->scene, "model_triangles", json_integer(s->world.model_triangles));
@@ -201,6 +202,16 @@ static bool judge_quality(benchmark *b, const arguments *a, judge *j, problem *p
     return context_check(p);
 }
 
+static void note_memory(const scene *s, const result *r) {
+    double budget = s->streaming.memory_mb * 1e6;
+    for (const method_result *m = r->methods; scene_streams(s) && m < r->methods + r->method_count; m++)
+        if ((double)m->memory_bytes > budget)
+            notes_add(r->notes,
+                      "%s held up to %s, and the scene's \"memory_mb\" is %s: the areas within reach are kept whatever "
+                      "they take.",
+                      m->label, text_bytes((double)m->memory_bytes).text, text_bytes(budget).text);
+}
+
 static bool take_laps(benchmark *b, const arguments *a, interrupt *stop, problem *p) {
     runner_def def = {.stages = b->session.stages,
                       .result = &b->result,
@@ -211,6 +222,7 @@ static bool take_laps(benchmark *b, const arguments *a, interrupt *stop, problem
                       .in_flight = a->in_flight};
     if (!runner_run(&def, p))
         return false;
+    note_memory(&b->session.scene, &b->result);
     json_object_set_new(b->result.settings, "laps", json_integer((json_int_t)(b->result.frame_count / a->frames)));
     return true;
 }

@@ -51,7 +51,7 @@ static bool check_content(check *c, const arguments *a, problem *p) {
                 model ? "model" : "scene", model ? a->model : a->scene,
                 json_text_at(stored, model ? "settings.model" : "settings.scene"),
                 text_count(json_number_at(stored, "scene.objects")).text,
-                text_count(json_number_at(stored, "scene.triangles")).text, text_count(w->layout.count).text,
+                text_count(json_number_at(stored, "scene.triangles")).text, text_count((double)w->object_count).text,
                 text_count((double)w->triangles).text);
     notes_add(c->differences, "T%s.", p->message + 1);
     text_append(p->message, sizeof p->message, "; --update accepts it");

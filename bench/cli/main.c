@@ -81,7 +81,7 @@ static bool dispatch(int count, char **words, invocation *call, problem *p) {
 
 int main(int count, char **words) {
     machine_tune_heap();
-    meter_charge_meshoptimizer(NULL);
+    meter_hook_meshoptimizer();
     invocation call = {.words = words, .word_count = count};
     interrupt_start(&call.interrupt);
     problem p = {0};

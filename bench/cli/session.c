@@ -44,7 +44,7 @@ static bool read_methods(session *s, const arguments *a, problem *p) {
 /* Flags that were given win over --quick. */
 static void make_quick(const scene *s, arguments *a) {
     if (!a->frames)
-        a->frames = (s->frames + QUICK_SHARE - 1) / QUICK_SHARE;
+        a->frames = (scene_frames(s, a->copies) + QUICK_SHARE - 1) / QUICK_SHARE;
     if (!a->laps)
         a->laps = 1;
     if (!arguments_given(a, "--quality-frames"))
@@ -63,10 +63,10 @@ bool session_read(session *s, arguments *a, problem *p) {
     s->specs.count = 0;
     if ((!s->scene.doc.root && !scene_load(a->scene, &s->scene, p)) || !read_methods(s, a, p))
         return false;
+    a->copies = a->copies ? a->copies : s->scene.copies;
     if (a->quick)
         make_quick(&s->scene, a);
-    a->copies = a->copies ? a->copies : s->scene.copies;
-    a->frames = a->frames ? a->frames : s->scene.frames;
+    a->frames = a->frames ? a->frames : scene_frames(&s->scene, a->copies);
     return true;
 }
 
@@ -96,7 +96,9 @@ bool session_open(session *s, arguments *a, problem *p) {
 }
 
 static bool build_stage(session *s, const spec *method, const arguments *a, stage *out, problem *p) {
-    return stage_create(&(stage_def){&s->world, method, &s->renderer, (lod_policy)a->policy}, out, p);
+    return stage_create(
+        &(stage_def){&s->world, method, &s->renderer, (lod_policy)a->policy, (uint64_t)(a->upload_budget * 1000)}, out,
+        p);
 }
 
 bool session_build(session *s, const arguments *a, problem *p) {
@@ -121,8 +123,8 @@ bool session_build(session *s, const arguments *a, problem *p) {
 }
 
 stage *session_reference(session *s, const arguments *a, problem *p) {
-    bool built = s->reference.selector || (spec_parse("full", 0, &s->reference_spec, p) &&
-                                           build_stage(s, &s->reference_spec, a, &s->reference, p));
+    bool built = s->reference.built || (spec_parse("full", 0, &s->reference_spec, p) &&
+                                        build_stage(s, &s->reference_spec, a, &s->reference, p));
     return built && stage_attach(&s->reference, a->frames, p) ? &s->reference : NULL;
 }
 

@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/session.h"
+#include "stage/tally.h"
 
 static bool check_request(const arguments *a, problem *p) {
     if (a->frame >= a->frames)
@@ -22,10 +23,11 @@ static bool take_shot(stage *s, invocation *call, problem *p) {
     if (!ok)
         return false;
     if (a->json)
-        return print_json(json_pack("{so ss sI sI sI sI sI}", "file", json_printable(a->output), "method",
+        return print_json(json_pack("{so ss sI sI sI sI sI sI}", "file", json_printable(a->output), "method",
                                     s->def.spec->text, "frame", (json_int_t)a->frame, "width", (json_int_t)a->size[0],
                                     "height", (json_int_t)a->size[1], "triangles", (json_int_t)stage_triangles(s),
-                                    "draws", (json_int_t)s->list.draw_count),
+                                    "shadow_triangles", (json_int_t)stage_shadow_triangles(s), "draws",
+                                    (json_int_t)s->list.draw_count),
                           p);
     printf("%s: frame %u under %s, %s triangles\n", a->output, a->frame, s->def.spec->text,
            text_count((double)stage_triangles(s)).text);

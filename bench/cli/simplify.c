@@ -58,6 +58,15 @@ static bool simplify(const asset *file, const arguments *a, spec method, lod_ext
     return ok;
 }
 
+static bool check_options(const spec *method, problem *p) {
+    const char *option = spec_is_on(method, "impostor")        ? "impostor"
+                         : spec_is_on(method, "async")         ? "async"
+                         : method->common[SPEC_CULL_BELOW] > 0 ? "cull-below"
+                                                               : NULL;
+    return !option || FAIL(p, STATUS_BAD_INPUT, "%s: simplify writes one mesh, and %s is only for drawing scenes",
+                           method->text, option);
+}
+
 static bool report(const arguments *a, uint32_t input_triangles, const lod_extraction *out, problem *p) {
     uint32_t triangles = out->mesh.index_count / 3;
     if (a->triangles && triangles > a->triangles)
@@ -85,7 +94,8 @@ bool command_simplify(invocation *call, problem *p) {
     asset file = {0};
     lod_extraction out = {0};
     bool ok =
-        spec_parse(a->method, a->pixel_error, &method, p) && arguments_check_output(a, ".obj", p) &&
+        spec_parse(a->method, a->pixel_error, &method, p) && check_options(&method, p) &&
+        arguments_check_output(a, ".obj", p) &&
         asset_load(&(asset_def){.path = a->operands[0], .up = (asset_up)a->up, .skip_textures = true}, &file, p) &&
         simplify(&file, a, method, &out, p);
     interrupt_defer(&call->interrupt);

@@ -13,6 +13,8 @@
 
 #include <SDL.h>
 
+#include "base/meter.h"
+
 enum {
     MAX_THREADS = 16, /* Each holds a checkpoint's meshes, and there are only some dozens of tasks. */
     FIELD_SIZE = 256
@@ -68,10 +70,12 @@ typedef struct job {
     void *context;
     uint32_t count;
     _Atomic uint32_t next;
+    meter *charged;
 } job;
 
 static int work(void *argument) {
     job *j = argument;
+    meter_charge_meshoptimizer(j->charged);
     for (uint32_t index = atomic_fetch_add(&j->next, 1); index < j->count; index = atomic_fetch_add(&j->next, 1))
         j->task(j->context, index);
     return 0;
@@ -79,7 +83,7 @@ static int work(void *argument) {
 
 static void run_on_threads(void *user, uint32_t count, lod_task *task, void *task_context) {
     (void)user;
-    job j = {task, task_context, count, 0};
+    job j = {task, task_context, count, 0, meter_of_meshoptimizer()};
     SDL_Thread *helpers[MAX_THREADS] = {0}; /* One that cannot start leaves its share to the others. */
     for (uint32_t i = 1; i < MAX_THREADS && i < count && i < (uint32_t)SDL_GetCPUCount(); i++)
         helpers[i] = SDL_CreateThread(work, "build", &j);

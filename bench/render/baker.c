@@ -118,8 +118,6 @@ static bool make_textures(const asset_texture pictures[2], impostor *made) {
 
 bool baker_bake(renderer *r, const lod_model *model, const lod_impostor *wanted, store *into, uint32_t *handle,
                 problem *p) {
-    if (wanted->views < 2 || wanted->texels < 1 || (uint64_t)wanted->views * wanted->texels > 16384)
-        return FAIL(p, STATUS_BAD_INPUT, "an impostor needs 2 or more views along a side, and at most 16,384 texels");
     if (!materials_allow(&r->materials, PURPOSE_BAKE, p))
         return false;
     impostor made = describe(model, wanted);

@@ -4,6 +4,15 @@
 
 #include "render/renderer.h"
 
+#define BAKER_BROKEN_ORDER                                                                                             \
+    "it asked for an impostor of no model, or with fewer than 2 views, or over 16,384 texels a side"
+
+/* Whether a method's request makes sense. The model of one that does may be looked up. */
+static inline bool baker_accepts(const lod_impostor *wanted, uint32_t model_count) {
+    return wanted->model < model_count && wanted->views >= 2 && wanted->texels >= 1 &&
+           (uint64_t)wanted->views * wanted->texels <= 16384;
+}
+
 /* Adds the impostor to the store, whose meter also sees the scratch memory. */
 bool baker_bake(renderer *r, const lod_model *model, const lod_impostor *wanted, store *into, uint32_t *handle,
                 problem *p);

@@ -81,7 +81,7 @@ static bool has(const store *s, uint32_t handle) {
 
 void store_retire(store *s, uint32_t handle) {
     if (!has(s, handle)) {
-        s->fault = "it retired a geometry that it does not have";
+        s->fault = STORE_UNKNOWN_GEOMETRY;
         return;
     }
     stored_geometry *g = &s->geometries[handle];
@@ -163,6 +163,7 @@ lod_status store_add_impostor(store *s, const impostor *pictures, uint32_t *hand
         return status;
     }
     s->geometries[*handle].impostor = *pictures;
+    s->had_impostors = true;
     s->geometries[*handle].bytes += pictures->bytes;
     s->uploaded_bytes += (uint64_t)pictures->bytes;
     meter_add(s->meter, pictures->bytes);

@@ -29,6 +29,7 @@ typedef struct impostor {
     float cylinder[2]; /* and about the upright through that centre, radius and half height. */
 } impostor;
 
+#define STORE_UNKNOWN_GEOMETRY "it retired a geometry that it does not have"
 #define STORE_BROKEN_GEOMETRY "it added a geometry that is empty, or has an index past its last vertex"
 
 static inline const void *buffer_offset(uintptr_t bytes) {
@@ -46,7 +47,7 @@ typedef struct store {
     gpu_command *commands;
     uint32_t max_instances, max_draws;
     uint32_t turn; /* The part that the next list goes into. */
-    bool holding;
+    bool holding, had_impostors;
     const char *fault; /* How a method misused it; or NULL. */
 } store;
 

@@ -2,10 +2,11 @@
 #include "report/table.h"
 #include "results/series.h"
 
-static void open_table(const page *pg, const table_block *block) {
+static void open_table(const page *pg, const table_block *block, const json_t *methods) {
     html(pg->file, "<table><thead><tr><th scope=\"col\">%s</th>", block->title);
     for (const table_column *c = block->columns; c->title; c++)
-        html(pg->file, "<th scope=\"col\">%s</th>", c->title);
+        if (table_shows(c, methods))
+            html(pg->file, "<th scope=\"col\">%s</th>", c->title);
     fputs("</tr></thead>\n", pg->file);
 }
 
@@ -13,7 +14,7 @@ static void open_table(const page *pg, const table_block *block) {
 static void write_rows(const page *pg, const table_block *block, const char *group, const json_t *methods) {
     size_t index, width = 1;
     for (const table_column *c = block->columns; c->title; c++)
-        width++;
+        width += table_shows(c, methods);
     fputs("<tbody>\n", pg->file);
     if (group)
         html(pg->file, "<tr class=\"group\"><th scope=\"rowgroup\" colspan=\"%zu\">%s</th></tr>\n", width, group);
@@ -23,8 +24,9 @@ static void write_rows(const page *pg, const table_block *block, const char *gro
         html_method(pg->file, pg->methods, json_text_at(method, "label"));
         fputs("</th>", pg->file);
         for (const table_column *c = block->columns; c->title; c++)
-            html(pg->file, "<td>%s</td>",
-                 json_at(method, c->path) ? c->format(json_number_at(method, c->path)).text : "–");
+            if (table_shows(c, methods))
+                html(pg->file, "<td>%s</td>",
+                     json_at(method, c->path) ? c->format(json_number_at(method, c->path)).text : "–");
         fputs("</tr>\n", pg->file);
     }
     fputs("</tbody>\n", pg->file);
@@ -54,7 +56,7 @@ void page_tables(const page *pg, const json_t *result_json) {
     for (const table_block *block = table_blocks; block->title; block++) {
         if (!json_at(first, block->columns[0].path))
             continue;
-        open_table(pg, block);
+        open_table(pg, block, methods);
         write_rows(pg, block, NULL, methods);
         fputs("</table>\n", pg->file);
     }
@@ -64,7 +66,8 @@ void page_tables(const page *pg, const json_t *result_json) {
               pg->file);
     if (json_at(first, "quality"))
         fputs("<li>FLIP is the visible difference from the full meshes, from 0 to 1. Popping is the change that LOD "
-              "alone causes between two frames.</li>\n",
+              "alone causes between two frames. Coverage is the share of the full meshes’ pixels that objects "
+              "cover.</li>\n",
               pg->file);
     size_t index;
     json_array_foreach (methods, index, item)
@@ -76,7 +79,7 @@ void page_tables(const page *pg, const json_t *result_json) {
 }
 
 void page_overview(const page *pg, const saved_results *set) {
-    open_table(pg, &table_overview);
+    open_table(pg, &table_overview, NULL);
     for (const saved_result *r = set->items; r < set->items + set->count; r++) {
         char group[1024];
         result_headline(r->json, NULL, group, sizeof group);
@@ -91,7 +94,7 @@ void page_models(const page *pg, const json_t *rows) {
     fputs("<p>The ratio is the fastest other method’s frame time over the first method’s, at the same pixel error, and "
           "the lowest ranks first. With one method, the slowest model does. A model’s runs are averaged.</p>\n",
           pg->file);
-    open_table(pg, &table_models);
+    open_table(pg, &table_models, NULL);
     size_t index;
     const json_t *row;
     json_array_foreach (rows, index, row) {

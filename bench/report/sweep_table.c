@@ -21,6 +21,8 @@ static void print_run(const json_t *result_json, FILE *file) {
         if (json_at(method, "quality"))
             fprintf(file, " %9.5f %9.5f", json_number_at(method, "quality.flip_mean"),
                     json_number_at(method, "quality.pop"));
+        if (json_is_true(json_at(method, "uses_worker")))
+            fprintf(file, "  %.1f%% late", 100 * json_number_at(method, "late_share"));
         fputc('\n', file);
     }
     if (json_number_at(result_json, "other_cpu_share") > RESULT_BUSY_SHARE)
@@ -62,7 +64,9 @@ static bool beats_control(const saved_result *r, const char *label) {
         r->times.counts[own] < PAIRED_MIN_FRAMES)
         return false;
     paired_times times = {r->times.ms[own], r->times.ms[control], r->times.counts[own],
-                          (size_t)json_number_at(r->json, "settings.frames")};
+                          (size_t)json_number_at(r->json, "settings.frames"),
+                          json_is_true(json_at(json_array_get(methods, own), "uses_worker")) ||
+                              json_is_true(json_at(json_array_get(methods, control), "uses_worker"))};
     paired_ratio ratio;
     return paired_compare(&times, &ratio) && paired_verdict(ratio) == VERDICT_FASTER;
 }

@@ -34,15 +34,24 @@ static short_text percent(double share) {
     return digits;
 }
 
-static const table_column quality_columns[] = {{"mean FLIP", "quality.flip_mean", fraction},
-                                               {"worst frame", "quality.flip_max", fraction},
-                                               {"popping", "quality.pop", fraction},
-                                               {"worst pop", "quality.pop_max", fraction},
-                                               {0}};
+static short_text fine_percent(double share) {
+    short_text digits;
+    snprintf(digits.text, sizeof digits.text, "%.1f%%", 100 * share);
+    return digits;
+}
 
-static const table_column raw_columns[] = {{"average", "fps.avg", figure},     {"min", "fps.min", figure},
-                                           {"max", "fps.max", figure},         {"1% low", "fps.low_1", figure},
-                                           {"0.1% low", "fps.low_01", figure}, {0}};
+static const table_column quality_columns[] = {
+    {"mean FLIP", "quality.flip_mean", fraction},   {"worst frame", "quality.flip_max", fraction},
+    {"popping", "quality.pop", fraction},           {"worst pop", "quality.pop_max", fraction},
+    {"coverage", "quality.coverage", fine_percent}, {0}};
+
+static const table_column raw_columns[] = {{"average", "fps.avg", figure},
+                                           {"min", "fps.min", figure},
+                                           {"max", "fps.max", figure},
+                                           {"1% low", "fps.low_1", figure},
+                                           {"0.1% low", "fps.low_01", figure},
+                                           {"late", "late_share", fine_percent},
+                                           {0}};
 
 static const table_column steady_columns[] = {
     {"average", "steady_fps.avg", figure},     {"min", "steady_fps.min", figure},
@@ -57,10 +66,13 @@ static const table_column time_columns[] = {{"mean", "ms.frame", figure},
                                             {"geometry", "geometry_share", percent},
                                             {0}};
 
-static const table_column cost_columns[] = {
-    {"triangles", "triangles.mean", text_count}, {"upload/lap", "upload_bytes", text_bytes},
-    {"memory", "memory_bytes", text_bytes},      {"build", "build_ms", seconds},
-    {"measuring", "measure_ms", seconds},        {0}};
+static const table_column cost_columns[] = {{"triangles", "triangles.mean", text_count},
+                                            {"in shadows", "shadow_triangles.mean", text_count},
+                                            {"upload/lap", "upload_bytes", text_bytes},
+                                            {"memory", "memory_bytes", text_bytes},
+                                            {"build", "build_ms", seconds},
+                                            {"measuring", "measure_ms", seconds},
+                                            {0}};
 
 static const table_column overview_columns[] = {{"FPS", "fps.avg", figure},
                                                 {"1% low", "fps.low_1", figure},
@@ -78,6 +90,16 @@ const table_block table_blocks[] = {
 const table_block table_overview = {"Run and method", overview_columns};
 const table_block table_models = {"Model and method", model_columns};
 
+bool table_shows(const table_column *column, const json_t *methods) {
+    bool late = strcmp(column->path, "late_share") == 0,
+         shown = !late && strcmp(column->path, "shadow_triangles.mean") != 0;
+    size_t index;
+    const json_t *method;
+    json_array_foreach (methods, index, method)
+        shown |= late ? json_is_true(json_at(method, "uses_worker")) : json_number_at(method, column->path) > 0;
+    return shown;
+}
+
 static void print_block(const json_t *methods, const char *title, const table_column *columns, FILE *file) {
     if (!json_at(json_array_get(methods, 0), columns[0].path))
         return;
@@ -89,11 +111,14 @@ static void print_block(const json_t *methods, const char *title, const table_co
     }
     fprintf(file, "\n%-*s", (int)width, title);
     for (const table_column *c = columns; c->title; c++)
-        fprintf(file, " %11s", c->title);
+        if (table_shows(c, methods))
+            fprintf(file, " %11s", c->title);
     json_array_foreach (methods, index, method) {
         fprintf(file, "\n  %-*s", (int)width - 2, json_text_at(method, "label"));
         for (const table_column *c = columns; c->title; c++)
-            fprintf(file, " %11s", json_at(method, c->path) ? c->format(json_number_at(method, c->path)).text : "-");
+            if (table_shows(c, methods))
+                fprintf(file, " %11s",
+                        json_at(method, c->path) ? c->format(json_number_at(method, c->path)).text : "-");
     }
     fputc('\n', file);
 }
@@ -113,6 +138,8 @@ void result_headline(const json_t *result_json, const char *varied, char *line, 
         text_append(line, size, ", %g px error", json_number_at(settings, "pixel_error"));
     if (strcmp(json_text_at(settings, "instancing"), "off") == 0)
         text_append(line, size, ", no instancing");
+    if (json_is_true(json_at(settings, "shadows")))
+        text_append(line, size, ", shadows");
 }
 
 bool verdict_line(const json_t *result_json, size_t index, char *line, size_t size) {

@@ -19,6 +19,9 @@ typedef struct table_block {
 /* A result's table. A block is shown if the first method has its first column. */
 extern const table_block table_blocks[];
 
+/* Late frames and shadows have columns only in a run that can have them. */
+bool table_shows(const table_column *column, const json_t *methods);
+
 /* For a page: the chief figures of many results, and the methods of asset_table_rank. */
 extern const table_block table_overview, table_models;
 

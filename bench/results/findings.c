@@ -42,7 +42,8 @@ json_t *findings_hitches(const result *r, const method_result *m) {
 
 static bool find_ratio(const result *r, uint32_t candidate, uint32_t baseline, paired_ratio *ratio) {
     double *a = result_frame_ms(r, &r->methods[candidate]), *b = result_frame_ms(r, &r->methods[baseline]);
-    bool ok = a && b && paired_compare(&(paired_times){a, b, r->frame_count, r->lap_frames}, ratio);
+    bool by_laps = r->methods[candidate].uses_worker || r->methods[baseline].uses_worker;
+    bool ok = a && b && paired_compare(&(paired_times){a, b, r->frame_count, r->lap_frames, by_laps}, ratio);
     free(a);
     free(b);
     return ok;

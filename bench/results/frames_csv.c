@@ -24,9 +24,9 @@ void frames_csv_write(const result *r, FILE *file) {
     for (const method_result *m = r->methods; m < r->methods + r->method_count; m++) {
         for (size_t i = 0; i < r->frame_count; i++) {
             const sample *s = &m->samples[i];
-            fprintf(file, "%s,%zu,%zu,%.6f,%.6f,%" PRIu64 ",%" PRIu32 ",%" PRIu64 "\n", m->label, i / r->lap_frames,
-                    i % r->lap_frames, (double)s->frame_ns / 1e6, (double)s->lod_ns / 1e6, s->triangles, s->draws,
-                    s->upload_bytes);
+            fprintf(file, "%s,%zu,%zu,%.6f,%.6f,%" PRIu64 ",%" PRIu32 ",%" PRIu64 ",%" PRIu64 ",%d\n", m->label,
+                    i / r->lap_frames, i % r->lap_frames, (double)s->frame_ns / 1e6, (double)s->lod_ns / 1e6,
+                    s->triangles, s->draws, s->upload_bytes, s->shadow_triangles, s->late);
         }
     }
 }

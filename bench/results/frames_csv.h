@@ -4,7 +4,7 @@
 
 #include "results/result.h"
 
-#define FRAMES_HEADER "method,lap,frame,frame_ms,lod_ms,triangles,draws,upload_bytes\n"
+#define FRAMES_HEADER "method,lap,frame,frame_ms,lod_ms,triangles,draws,upload_bytes,shadow_triangles,late\n"
 
 /* Write errors stay in the stream. */
 void frames_csv_write(const result *r, FILE *file);

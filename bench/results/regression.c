@@ -1,18 +1,19 @@
 #include "results/regression.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "results/findings.h"
 
-static const char *const tolerance_names[TOLERANCE_COUNT] = {"triangles", "uploads", "memory", "flip", "pop", "time"};
+static const char *const tolerance_names[TOLERANCE_COUNT] = {"triangles", "shadows", "uploads",  "memory",
+                                                             "flip",      "pop",     "coverage", "time"};
 
 static const struct {
     const char *path, *noun;
-} figures[TOLERANCE_TIME] = {{"triangles.mean", "triangles"},
-                             {"upload_bytes", "uploads"},
-                             {"memory_bytes", "memory"},
-                             {"quality.flip_mean", "FLIP"},
-                             {"quality.pop", "popping"}};
+} figures[TOLERANCE_TIME] = {{"triangles.mean", "triangles"}, {"shadow_triangles.mean", "shadow triangles"},
+                             {"upload_bytes", "uploads"},     {"memory_bytes", "memory"},
+                             {"quality.flip_mean", "FLIP"},   {"quality.pop", "popping"},
+                             {"quality.coverage", "coverage"}};
 
 static bool parse_tolerance(char *item, tolerances *t, problem *p) {
     char *equals = strchr(item, '=');
@@ -32,7 +33,7 @@ static bool parse_tolerance(char *item, tolerances *t, problem *p) {
 }
 
 bool tolerances_parse(const char *text, tolerances *t, problem *p) {
-    *t = (tolerances){.percent = {1, 5, 5, 5, 10, -1}};
+    *t = (tolerances){.percent = {1, 1, 5, 5, 5, 10, 1, -1}};
     char item[TEXT_ITEM_SIZE];
     for (size_t i = 0; text && text_list_item(text, i, item); i++)
         if (!parse_tolerance(item, t, p))
@@ -45,7 +46,7 @@ bool regression_check_baseline(const document *baseline, const tolerances *t, pr
     if (!json_is_true(json_at(root.json, "complete")))
         return READER_FAIL(&root, "complete", "the baseline is incomplete; store one from a run that finished");
     bool judged = strcmp(json_text_at(root.json, "settings.quality"), "on") == 0;
-    if (!judged && (t->named[TOLERANCE_FLIP] || t->named[TOLERANCE_POP]))
+    if (!judged && (t->named[TOLERANCE_FLIP] || t->named[TOLERANCE_POP] || t->named[TOLERANCE_COVERAGE]))
         return FAIL(p, STATUS_BAD_INPUT, "--tolerance names an image figure, but %s was stored with --quality off",
                     baseline->name);
     size_t index, ratios = 0;
@@ -76,12 +77,20 @@ void regression_note_differences(const json_t *baseline, const json_t *current, 
             notes_add(notes, "%s differs: %s in the baseline, %s now. That can move %s.", subjects[i][1], before, now,
                       subjects[i][2]);
     }
+    size_t index;
+    const json_t *method;
+    json_array_foreach (json_at(baseline, "methods"), index, method)
+        if (json_is_false(json_at(method, "repeatable")))
+            notes_add(
+                notes,
+                "%s is not repeatable, so its triangles, uploads and memory are gated only if --tolerance names them.",
+                json_text_at(method, "label"));
 }
 
 static short_text format_figure(size_t figure, double value) {
     short_text digits;
     snprintf(digits.text, sizeof digits.text, "%.4g", value);
-    return figure == TOLERANCE_TRIANGLES ? text_count(value) : figure < TOLERANCE_FLIP ? text_bytes(value) : digits;
+    return figure <= TOLERANCE_SHADOWS ? text_count(value) : figure < TOLERANCE_FLIP ? text_bytes(value) : digits;
 }
 
 static json_t *make_gate(const char *label, const char *figure, bool passed, const char *message,
@@ -96,6 +105,11 @@ static json_t *figure_gate(const json_t *before, const json_t *now, size_t figur
     char message[1024];
     snprintf(message, sizeof message, "%s %s (%s): %s, from %s", json_text_at(now, "label"), figures[figure].noun,
              figures[figure].path, format_figure(figure, values[1]).text, format_figure(figure, values[0]).text);
+    if (figure == TOLERANCE_COVERAGE) { /* Too much is as wrong as too little. */
+        double worse = 100 * (fabs(1 - values[1]) - fabs(1 - values[0]));
+        text_append(message, sizeof message, " (%+.1f points further from 1, with %g allowed)", worse + 1e-6, percent);
+        return make_gate(json_text_at(now, "label"), tolerance_names[figure], worse <= percent + 1e-7, message, values);
+    }
     if (values[0] > 0)
         text_append(message, sizeof message, " (%+.1f%%, with %g%% allowed)", 100 * (values[1] / values[0] - 1) + 1e-6,
                     percent);
@@ -118,6 +132,13 @@ static json_t *time_gate(const json_t *stored, const json_t *method, double perc
                      (const double[]){before.ratio, now.ratio});
 }
 
+/* What a worker has finished by a frame depends on the clock, and so do the lap's counts. Pictures wait for it. */
+static bool is_gated(const json_t *before, size_t figure, const tolerances *t) {
+    if (figure == TOLERANCE_SHADOWS && json_number_at(before, figures[figure].path) == 0)
+        return false;
+    return figure >= TOLERANCE_FLIP || t->named[figure] || !json_is_false(json_at(before, "repeatable"));
+}
+
 json_t *regression_gates(const json_t *baseline, const json_t *current, const tolerances *t) {
     json_t *gates = json_array();
     const json_t *stored = json_at(baseline, "methods");
@@ -125,7 +146,8 @@ json_t *regression_gates(const json_t *baseline, const json_t *current, const to
     for (size_t m = 0; m < json_array_size(json_at(current, "methods")); m++) {
         const json_t *now = json_array_get(json_at(current, "methods"), m);
         for (size_t i = 0; i < TOLERANCE_TIME && json_at(now, figures[i].path); i++)
-            failed |= json_array_append_new(gates, figure_gate(json_array_get(stored, m), now, i, t->percent[i]));
+            if (is_gated(json_array_get(stored, m), i, t))
+                failed |= json_array_append_new(gates, figure_gate(json_array_get(stored, m), now, i, t->percent[i]));
         if (t->percent[TOLERANCE_TIME] >= 0 && json_at(now, "time_ratio"))
             failed |=
                 json_array_append_new(gates, time_gate(json_array_get(stored, m), now, t->percent[TOLERANCE_TIME]));

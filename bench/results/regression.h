@@ -8,10 +8,12 @@
 
 enum {
     TOLERANCE_TRIANGLES,
+    TOLERANCE_SHADOWS,
     TOLERANCE_UPLOADS,
     TOLERANCE_MEMORY,
     TOLERANCE_FLIP,
     TOLERANCE_POP,
+    TOLERANCE_COVERAGE,
     TOLERANCE_TIME,
     TOLERANCE_COUNT
 };
@@ -28,7 +30,8 @@ bool tolerances_parse(const char *text, tolerances *t, problem *p);
 /* Refuses a baseline that is incomplete, or that lacks a figure which would be gated. */
 bool regression_check_baseline(const document *baseline, const tolerances *t, problem *p);
 
-/* Adds a sentence to the list for each difference in the renderer or meshoptimizer. */
+/* Adds a sentence to the list for each difference in the renderer or meshoptimizer, and each method that is not
+ * repeatable. */
 void regression_note_differences(const json_t *baseline, const json_t *current, json_t *notes);
 
 /* The gates for a result of the baseline's settings, as JSON. NULL without memory. */

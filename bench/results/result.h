@@ -10,6 +10,7 @@
 #define RESULT_STEADY_LAPS 3u /* The fewest from which a median can drop a hiccup. */
 
 #define RESULT_BUSY_SHARE 0.1   /* Other processes get a note when they take more of the cores. */
+#define RESULT_LATE_SHARE 0.05  /* A method gets a note when more of its frames are late. */
 #define RESULT_MATCH_SHARE 0.03 /* Mean FLIPs this close count as equal quality. */
 #define RESULT_IMAGE_ENDINGS                                                                                           \
     { ".png", "-reference.png", "-flip.png" }
@@ -24,6 +25,7 @@ enum {
 typedef struct method_quality {
     bool judged;
     double flip_mean, flip_max; /* Over the judged frames, of each one's mean. */
+    double coverage;            /* The pixels that objects cover in those frames, over the same under `full`. */
     double pop, pop_max;
     uint32_t pop_frames; /* That `pop` rests on. */
     uint32_t worst_frame;
@@ -40,8 +42,9 @@ typedef struct error_check {
 
 typedef struct sample {
     int64_t frame_ns, lod_ns;
-    uint64_t triangles, upload_bytes;
+    uint64_t triangles, shadow_triangles, upload_bytes;
     uint32_t draws;
+    bool late;
 } sample;
 
 typedef struct method_result {
@@ -52,7 +55,7 @@ typedef struct method_result {
     double build_ms, measure_ms;
     int64_t memory_bytes, build_peak_bytes;
     uint64_t work_hash; /* Of the first lap. */
-    bool laps_differ;
+    bool laps_differ, uses_worker;
     method_quality quality;
     error_check error_check;
     double geometry_share; /* Negative until it is estimated. */

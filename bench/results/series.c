@@ -19,9 +19,9 @@ bool saved_has_frames(const saved_result *r) {
 }
 
 static bool same_series(const saved_result *a, const saved_result *b, const char *setting) {
-    static const char *const keys[] = {"scene",  "model_hash",  "copies",        "width",     "height",
-                                       "policy", "pixel_error", "window",        "in_flight", "instancing",
-                                       "seed",   "frames",      "quality_frames"};
+    static const char *const keys[] = {
+        "scene",     "model_hash", "copies", "width",  "height",         "policy",  "pixel_error", "window",
+        "in_flight", "instancing", "seed",   "frames", "quality_frames", "shadows", "shadow_size", "upload_budget"};
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (strcmp(keys[i], setting) != 0 &&
             !json_agree(json_at(a->json, "settings"), json_at(b->json, "settings"), keys[i]))

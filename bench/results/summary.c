@@ -20,8 +20,8 @@ json_t *rates_to_json(const frame_stats *s) {
 
 typedef struct summary {
     frame_stats raw, steady;
-    double lod_ms, triangles, draws; /* Means. */
-    uint64_t max_triangles, lap_upload_bytes;
+    double lod_ms, triangles, shadow_triangles, draws, late; /* Means. */
+    uint64_t max_triangles, max_shadow_triangles, lap_upload_bytes;
 } summary;
 
 static bool summarize(const result *r, const sample *samples, summary *s) {
@@ -35,6 +35,10 @@ static bool summarize(const result *r, const sample *samples, summary *s) {
         s->lod_ms += (double)samples[i].lod_ns / 1e6;
         s->triangles += (double)samples[i].triangles;
         s->draws += samples[i].draws;
+        s->late += samples[i].late;
+        s->shadow_triangles += (double)samples[i].shadow_triangles;
+        if (samples[i].shadow_triangles > s->max_shadow_triangles)
+            s->max_shadow_triangles = samples[i].shadow_triangles;
         s->max_triangles = samples[i].triangles > s->max_triangles ? samples[i].triangles : s->max_triangles;
         s->lap_upload_bytes += i < r->lap_frames ? samples[i].upload_bytes : 0;
     }
@@ -42,6 +46,8 @@ static bool summarize(const result *r, const sample *samples, summary *s) {
     s->lod_ms /= divisor;
     s->triangles /= divisor;
     s->draws /= divisor;
+    s->shadow_triangles /= divisor;
+    s->late /= divisor;
     bool ok = laps < RESULT_STEADY_LAPS || stats_frame_medians(ms, r->lap_frames, laps, medians);
     s->steady = stats_summarize(medians, ok && laps >= RESULT_STEADY_LAPS ? r->lap_frames : 0);
     s->raw = stats_summarize(ms, count);
@@ -54,9 +60,9 @@ static json_t *quality_to_json(const method_quality *q) {
     json_t *images = q->image_stem[0] ? json_object() : NULL;
     for (size_t i = 0; images && i < COUNT_OF(keys); i++)
         json_object_set_new(images, keys[i], json_sprintf("%s%s", q->image_stem, endings[i]));
-    return json_pack("{sf sf sf sf sI sI so*}", "flip_mean", q->flip_mean, "flip_max", q->flip_max, "pop", q->pop,
-                     "pop_max", q->pop_max, "pop_frames", (json_int_t)q->pop_frames, "worst_frame",
-                     (json_int_t)q->worst_frame, "images", images);
+    return json_pack("{sf sf sf sf sf sI sI so*}", "flip_mean", q->flip_mean, "flip_max", q->flip_max, "coverage",
+                     q->coverage, "pop", q->pop, "pop_max", q->pop_max, "pop_frames", (json_int_t)q->pop_frames,
+                     "worst_frame", (json_int_t)q->worst_frame, "images", images);
 }
 
 static json_t *method_to_json(const result *r, const method_result *m) {
@@ -66,16 +72,18 @@ static json_t *method_to_json(const result *r, const method_result *m) {
     json_t *ms = json_pack("{sf sf sf sf sf}", "frame", s.raw.mean_ms, "lod", s.lod_ms, "p50", s.raw.p50_ms, "p99",
                            s.raw.p99_ms, "p999", s.raw.p999_ms);
     json_t *triangles = json_pack("{sf sI}", "mean", s.triangles, "max", (json_int_t)s.max_triangles);
-    return json_pack("{ss ss ss sO sI sf so so* so so sf sI sI sI sf sf ss? sb so* so* so* so so*}", "name", m->name,
-                     "spec", m->spec, "label", m->label, "options", m->options, "frames", (json_int_t)r->frame_count,
-                     "pixel_error", m->pixel_error, "fps", rates_to_json(&s.raw), "steady_fps",
-                     s.steady.avg_fps > 0 ? rates_to_json(&s.steady) : NULL, "ms", ms, "triangles", triangles, "draws",
-                     s.draws, "upload_bytes", (json_int_t)s.lap_upload_bytes, "memory_bytes",
-                     (json_int_t)m->memory_bytes, "build_peak_bytes", (json_int_t)m->build_peak_bytes, "build_ms",
-                     m->build_ms, "measure_ms", m->measure_ms, "work_hash",
+    json_t *shadows = json_pack("{sf sI}", "mean", s.shadow_triangles, "max", (json_int_t)s.max_shadow_triangles);
+    return json_pack("{ss ss ss sO sI sf so so* so so so sf sf sI sI sI sf sf ss? sb sb so* so* so* so so*}", "name",
+                     m->name, "spec", m->spec, "label", m->label, "options", m->options, "frames",
+                     (json_int_t)r->frame_count, "pixel_error", m->pixel_error, "fps", rates_to_json(&s.raw),
+                     "steady_fps", s.steady.avg_fps > 0 ? rates_to_json(&s.steady) : NULL, "ms", ms, "triangles",
+                     triangles, "shadow_triangles", shadows, "late_share", s.late, "draws", s.draws, "upload_bytes",
+                     (json_int_t)s.lap_upload_bytes, "memory_bytes", (json_int_t)m->memory_bytes, "build_peak_bytes",
+                     (json_int_t)m->build_peak_bytes, "build_ms", m->build_ms, "measure_ms", m->measure_ms, "work_hash",
                      r->frame_count >= r->lap_frames ? hash_text(m->work_hash).text : NULL, "repeatable",
-                     !m->laps_differ, "quality", m->quality.judged ? quality_to_json(&m->quality) : NULL,
-                     "geometry_share", m->geometry_share >= 0 ? json_real(m->geometry_share) : NULL, "time_ratio",
+                     !m->laps_differ && !m->uses_worker, "uses_worker", m->uses_worker, "quality",
+                     m->quality.judged ? quality_to_json(&m->quality) : NULL, "geometry_share",
+                     m->geometry_share >= 0 ? json_real(m->geometry_share) : NULL, "time_ratio",
                      findings_time_ratio(r, m), "hitches", findings_hitches(r, m), "error_check",
                      m->error_check.samples ? json_pack("{sI sf sb}", "samples", (json_int_t)m->error_check.samples,
                                                         "worst_ratio", m->error_check.worst_ratio, "honest",
@@ -100,6 +108,22 @@ static void note_thin_lows(const json_t *method, json_t *notes) {
         notes_add(notes, "%s; raise --frames for firmer lows.", list);
 }
 
+static void note_repeats(const method_result *m, const json_t *method, json_t *notes) {
+    if (m->uses_worker)
+        notes_add(notes,
+                  "%s has a worker, so it takes whole laps by itself and is not repeatable. Its pictures are judged "
+                  "with nothing late.",
+                  m->label);
+    else if (m->laps_differ)
+        notes_add(notes, "%s did not draw the same in every lap, so its steady figures mix different work.", m->label);
+    double late = json_number_at(method, "late_share");
+    if (late > RESULT_LATE_SHARE)
+        notes_add(notes,
+                  "%s was late in %.0f%% of its frames, which flatters their times. The camera moves by frames, so "
+                  "more --frames give its worker longer.",
+                  m->label, 100 * late);
+}
+
 json_t *result_build_to_json(void) {
     char meshoptimizer[16];
     lod_meshoptimizer_version(meshoptimizer);
@@ -112,9 +136,7 @@ json_t *result_to_json(const result *r) {
     bool ok = true;
     for (const method_result *m = r->methods; m < r->methods + r->method_count; m++) {
         ok = json_array_append_new(methods, method_to_json(r, m)) == 0 && ok;
-        if (m->laps_differ)
-            notes_add(notes, "%s did not draw the same in every lap, so its steady figures mix different work.",
-                      m->label);
+        note_repeats(m, json_array_get(methods, (size_t)(m - r->methods)), notes);
     }
     note_thin_lows(json_array_get(methods, 0), notes);
     const method_quality *first = &r->methods[0].quality;

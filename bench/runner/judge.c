@@ -30,8 +30,12 @@ static bool photograph(const judge *j, stage *s, uint32_t index, image *picture,
     if (!interrupt_check(j->interrupt, p) || (index == 0 && !stage_rewind(s, p)) ||
         !stage_seek(s, judged_frame(j, index), p))
         return false;
+    renderer *r = s->def.renderer;
+    r->marks_objects = true;
     stage_draw(s);
-    return renderer_read(s->def.renderer, picture, p);
+    bool ok = renderer_read(r, picture, p);
+    r->marks_objects = false;
+    return ok;
 }
 
 /* Indices must go up from 0. */
@@ -48,6 +52,7 @@ static const image *find_reference(judge *j, uint32_t index, problem *p) {
     int64_t start = clock_ns();
     if (!photograph(j, j->reference, index, slot, p))
         return NULL;
+    j->covered_pixels = (index ? j->covered_pixels : 0) + j->reference->def.renderer->covered_pixels;
     double seconds = clock_seconds_since(start) * j->frame_count;
     if (index == 0 && seconds > 20)
         inform("Drawing %u reference frames under full: estimated time %s. --quality-frames sets how many.",
@@ -101,6 +106,7 @@ static bool score_methods(judge *j, stage *stages, result *r, exhibit *exhibits,
             double flip = 0;
             ok = score_frame(j, &stages[m], index, &picture, &flip, p);
             q->flip_mean += flip / j->frame_count;
+            q->coverage += (double)stages[m].def.renderer->covered_pixels;
             if (ok && (index == 0 || flip > q->flip_max)) {
                 q->flip_max = flip;
                 q->worst_frame = judged_frame(j, index);
@@ -108,6 +114,8 @@ static bool score_methods(judge *j, stage *stages, result *r, exhibit *exhibits,
             }
         }
     }
+    for (method_result *m = r->methods; m < r->methods + r->method_count; m++)
+        m->quality.coverage = j->covered_pixels ? m->quality.coverage / (double)j->covered_pixels : 1;
     image_destroy(&picture);
     return ok;
 }

@@ -12,10 +12,11 @@ typedef struct judge {
     uint32_t frame_count;  /* To judge; no more than a lap has. */
     bool keeps_references; /* For a search, which needs them again and again. */
     image *references;
+    uint64_t covered_pixels; /* By objects, in those so far. */
 } judge;
 
-/* Sets the FLIP figures of each method, drawing each reference once, and saves each one's worst frame in the folder. A
- * picture that cannot be saved is a warning. */
+/* Sets the FLIP figures and coverage of each method, drawing each reference once, and saves each one's worst frame in
+ * the folder. A picture that cannot be saved is a warning. */
 bool judge_methods(judge *j, stage *stages, result *r, const char *folder, problem *p);
 
 typedef struct match {

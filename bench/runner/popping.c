@@ -26,6 +26,7 @@ typedef struct mixer {
     lod_draw *draws;
     lod_instance *instances;
     size_t piece_count;
+    lod_view view_before;
     lod_draw_list mixed;
     image before, after;
 } mixer;
@@ -42,11 +43,12 @@ static size_t count_pieces(const lod_draw_list *list) {
 static bool remember_list(mixer *m) {
     const lod_draw_list *list = &m->stage->list;
     m->piece_count = count_pieces(list);
+    m->view_before = m->stage->view;
     free(m->pieces);
     m->pieces = calloc(m->piece_count + 1, sizeof *m->pieces);
     if (!m->pieces)
         return false;
-    memset(m->first_pieces, 0, m->stage->def.world->layout.count * sizeof *m->first_pieces);
+    memset(m->first_pieces, 0, m->stage->layout->count * sizeof *m->first_pieces);
     uint32_t count = 0;
     for (const lod_draw *draw = list->draws; draw < list->draws + list->draw_count; draw++) {
         for (uint32_t i = 0; i < draw->instance_count; i++) {
@@ -74,8 +76,14 @@ static void add_piece(mixer *m, const lod_draw *draw, lod_instance instance) {
     m->instances[list->instance_count++] = instance;
 }
 
-/* The objects now in view, each with its detail of the frame before if it had any. They keep their order, which decides
- * ties in depth. */
+static void add_earlier_pieces(mixer *m, uint32_t *first) {
+    for (uint32_t at = *first; at && at != DONE; at = m->pieces[at - 1].next)
+        add_piece(m, &m->pieces[at - 1].draw, m->pieces[at - 1].instance);
+    *first = DONE;
+}
+
+/* The objects now in view, each with its detail of the frame before if it had any, which under cull-below may be
+ * nothing. They keep their order, which decides ties in depth. */
 static bool mix_lists(mixer *m) {
     const lod_draw_list *list = &m->stage->list;
     size_t most = m->piece_count + count_pieces(list) + 1;
@@ -90,14 +98,16 @@ static bool mix_lists(mixer *m) {
         for (uint32_t i = 0; i < draw->instance_count; i++) {
             lod_instance instance = list->instances[draw->first_instance + i];
             uint32_t *first = &m->first_pieces[instance.object];
-            if (!*first)
+            if (*first)
+                add_earlier_pieces(m, first);
+            else if (!stage_drops(m->stage, &m->view_before, instance.object))
                 add_piece(m, draw, instance);
-            for (uint32_t at = *first; at && at != DONE; at = m->pieces[at - 1].next)
-                add_piece(m, &m->pieces[at - 1].draw, m->pieces[at - 1].instance);
-            *first = *first ? DONE : 0;
         }
     }
-    return store_fit(&m->stage->store, m->mixed.draw_count, m->mixed.instance_count) == LOD_OK;
+    for (uint32_t object = 0; object < m->stage->layout->count; object++)
+        if (m->first_pieces[object] && stage_drops(m->stage, &m->stage->view, object))
+            add_earlier_pieces(m, &m->first_pieces[object]);
+    return true;
 }
 
 static bool lists_are_equal(const lod_draw_list *a, const lod_draw_list *b) {
@@ -127,7 +137,7 @@ static bool measure_frame(mixer *m, uint32_t frame, double *pop, problem *p) {
     if (!remember_list(m))
         return FAIL_MEMORY(p);
     store_hold(&s->store, true);
-    bool ok = stage_select(s, frame, p) && (mix_lists(m) || FAIL_MEMORY(p));
+    bool ok = stage_select(s, frame, p) && (mix_lists(m) || FAIL_MEMORY(p)) && stage_fit(s, &m->mixed, p);
     ok = ok && (lists_are_equal(&m->mixed, &s->list) || compare_lists(m, pop, p));
     store_hold(&s->store, false);
     return ok;
@@ -151,10 +161,10 @@ static bool measure_stretches(mixer *m, uint32_t stretches, const interrupt *sto
 
 bool popping_measure(stage *s, uint32_t stretches, const interrupt *stop, method_quality *quality, problem *p) {
     uint32_t lap_frames = s->frames;
-    mixer m = {.stage = s, .first_pieces = calloc(s->def.world->layout.count, sizeof(uint32_t))};
+    mixer m = {.stage = s, .first_pieces = calloc(s->layout->count, sizeof(uint32_t))};
     double *pops = calloc(stretches, STRETCH_FRAMES * sizeof *pops);
     size_t count = 0;
-    s->frames = s->def.world->scene->frames;
+    s->frames = scene_frames(s->def.world->scene, s->def.world->copies);
     s->whole_objects = true; /* Clusters that were culled for the frame before would be holes in this one. */
     bool ok = m.first_pieces && pops ? measure_stretches(&m, stretches, stop, pops, &count, p) : FAIL_MEMORY(p);
     s->frames = lap_frames;

@@ -14,8 +14,17 @@
 #define MAX_LAPS 1000000.0
 #define PROBE_SECONDS 1.0 /* For each method. */
 
+/* Methods that take turns within a lap. One with a worker is alone, or that would work on through the others' frames.
+ */
+typedef struct group {
+    uint32_t methods[RESULT_MAX_METHODS];
+    uint32_t count;
+} group;
+
 typedef struct runner {
     runner_def def;
+    group groups[RESULT_MAX_METHODS];
+    uint32_t group_count;
     progress progress;
     uint32_t expected_laps;
     double seconds[RESULT_MAX_METHODS]; /* Measured so far. */
@@ -66,7 +75,7 @@ static bool probe(const runner *r, stage *s, double *mean_seconds, problem *p) {
          i++) {
         uint32_t frame = (uint32_t)(places[i] * frames);
         sample timed;
-        turn t = {s, 1, (frame + 1) % frames, 1, &timed, &(uint64_t){0}};
+        turn t = {s, 1, (frame + 1) % frames, 1, &timed, &(uint64_t){0}, false, false};
         if (!may_go_on(r, p) || !stage_select(s, frame, p) || !timing_take_turn(&t, p))
             return false;
         sum = (i > 1 ? sum : 0) + (double)timed.frame_ns / 1e9;
@@ -108,7 +117,7 @@ static bool warm_up(const runner *r, problem *p) {
         return false;
     for (uint32_t i = 0; i < r->def.warmup; i++) {
         for (uint32_t m = 0; m < res->method_count; m++) {
-            turn t = {&r->def.stages[m], 1, i % res->lap_frames, 1, &(sample){0}, &(uint64_t){0}};
+            turn t = {&r->def.stages[m], 1, i % res->lap_frames, 1, &(sample){0}, &(uint64_t){0}, false, false};
             if (!may_go_on(r, p) || !timing_take_turn(&t, p))
                 return false;
         }
@@ -116,42 +125,83 @@ static bool warm_up(const runner *r, problem *p) {
     return context_check(p);
 }
 
-/* Every method draws the same few frames, and only then do they join the result. */
-static bool run_round(runner *r, uint64_t round, turn frames, uint64_t *hashes, problem *p) {
+static void form_groups(runner *r) {
+    group *shared = NULL;
+    for (uint32_t m = 0; m < r->def.result->method_count; m++) {
+        bool alone = r->def.stages[m].report.uses_worker;
+        group *g = alone || !shared ? &r->groups[r->group_count++] : shared;
+        g->methods[g->count++] = m;
+        shared = alone ? shared : g;
+    }
+}
+
+/* Each of the group's methods draws the same few frames. */
+static bool run_round(runner *r, const group *g, uint32_t lap, turn frames, uint64_t *hashes, problem *p) {
     result *res = r->def.result;
-    for (uint32_t place = 0; place < res->method_count; place++) {
-        uint32_t m = order_method(res->method_count, round, place);
+    /* Each lap starts one round further on, so that a frame is not always drawn in the same order. */
+    uint64_t round = (uint64_t)lap + frames.first_frame / timing_turn_frames(frames.in_flight);
+    for (uint32_t place = 0; place < g->count; place++) {
+        uint32_t m = g->methods[order_method(g->count, round, place)];
+        method_result *measured = &res->methods[m];
         frames.stage = &r->def.stages[m];
-        frames.samples = res->methods[m].samples + res->frame_count;
+        frames.samples = measured->samples + (size_t)lap * res->lap_frames + frames.first_frame;
         frames.hash = &hashes[m];
+        frames.follows_own = measured->uses_worker && frames.first_frame > 0;
+        frames.precedes_own = measured->uses_worker && frames.first_frame + frames.frame_count < res->lap_frames;
         if (!may_go_on(r, p) || !timing_take_turn(&frames, p))
             return false;
         for (uint32_t i = 0; i < frames.frame_count; i++)
             r->seconds[m] += (double)frames.samples[i].frame_ns / 1e9;
-        res->methods[m].memory_bytes = frames.stage->meter.peak;
+        int64_t peak = frames.stage->meter.peak;
+        measured->memory_bytes = peak > measured->memory_bytes ? peak : measured->memory_bytes;
     }
-    res->frame_count += frames.frame_count;
-    progress_update(&r->progress, (double)res->frame_count / res->lap_frames, r->expected_laps);
     return true;
+}
+
+static bool start_group(runner *r, const group *g, uint32_t lap, problem *p) {
+    for (const uint32_t *m = g->methods; m < g->methods + g->count; m++) {
+        stage *s = &r->def.stages[*m];
+        s->hurried = true;
+        if (!stage_rewind(s, p))
+            return false;
+        /* The probes jumped along the route, and they and the rewind may have held more than any frame does. */
+        meter_take_peak(&s->meter);
+        if (lap == 0)
+            r->def.result->methods[*m].memory_bytes = s->meter.bytes;
+    }
+    return true;
+}
+
+/* Frames join the result once every method has drawn them, which is during the lap's last group. */
+static bool run_group(runner *r, uint32_t lap, uint32_t place, uint64_t *hashes, problem *p) {
+    result *res = r->def.result;
+    const group *g = &r->groups[order_method(r->group_count, lap, place)];
+    uint32_t step = timing_turn_frames(r->def.in_flight);
+    bool ok = start_group(r, g, lap, p);
+    for (uint32_t first = 0; ok && first < res->lap_frames; first += step) {
+        turn frames = {.in_flight = r->def.in_flight,
+                       .first_frame = first,
+                       .frame_count = res->lap_frames - first < step ? res->lap_frames - first : step};
+        ok = run_round(r, g, lap, frames, hashes, p);
+        res->frame_count += ok && place + 1 == r->group_count ? frames.frame_count : 0;
+        double share = (double)(first + frames.frame_count) / res->lap_frames;
+        progress_update(&r->progress, lap + (place + share) / r->group_count, r->expected_laps);
+    }
+    for (const uint32_t *m = g->methods; m < g->methods + g->count; m++) {
+        stage_drain(&r->def.stages[*m]);
+        r->def.stages[*m].hurried = false;
+    }
+    return ok;
 }
 
 static bool run_lap(runner *r, uint32_t lap, problem *p) {
     result *res = r->def.result;
-    if (!result_reserve_lap(res, p) || !rewind_all(r, p))
-        return false;
-    /* The probes jumped along the route, and may have held more than any lap does. */
-    for (uint32_t m = 0; lap == 0 && m < res->method_count; m++)
-        meter_take_peak(&r->def.stages[m].meter);
     uint64_t hashes[RESULT_MAX_METHODS] = {0};
-    uint32_t step = timing_turn_frames(r->def.in_flight);
-    for (uint32_t first = 0; first < res->lap_frames; first += step) {
-        turn frames = {.in_flight = r->def.in_flight,
-                       .first_frame = first,
-                       .frame_count = res->lap_frames - first < step ? res->lap_frames - first : step};
-        /* Each lap starts one round further on, so that a frame is not always drawn in the same order. */
-        if (!run_round(r, (uint64_t)lap + first / step, frames, hashes, p))
+    if (!result_reserve_lap(res, p))
+        return false;
+    for (uint32_t place = 0; place < r->group_count; place++)
+        if (!run_group(r, lap, place, hashes, p))
             return false;
-    }
     for (uint32_t m = 0; m < res->method_count; m++) {
         if (lap == 0)
             res->methods[m].work_hash = hashes[m];
@@ -200,6 +250,7 @@ static void note_other_processes(result *res, cpu_times before) {
 
 bool runner_run(const runner_def *def, problem *p) {
     runner r = {.def = *def};
+    form_groups(&r);
     bool ok = estimate(&r, p) && warm_up(&r, p);
     r.progress = progress_start();
     cpu_times before = machine_cpu_times();

@@ -1,6 +1,7 @@
 #include "runner/timing.h"
 
 #include "base/clock.h"
+#include "stage/tally.h"
 
 enum {
     BLOCK_FRAMES = 16, /* Short enough to share drift, and long enough that lead-in frames are an eighth more work. */
@@ -24,7 +25,7 @@ void timing_apply_handicap(sample *frame, double percent) {
 bool timing_take_turn(const turn *t, problem *p) {
     stage *s = t->stage;
     renderer *r = s->def.renderer;
-    for (uint32_t i = 0; t->in_flight > 1 && i < LEAD_IN_FRAMES; i++)
+    for (uint32_t i = 0; t->in_flight > 1 && !t->follows_own && i < LEAD_IN_FRAMES; i++)
         stage_draw(s);
     renderer_wait(r, t->in_flight - 1);
     int64_t start = clock_ns();
@@ -40,12 +41,15 @@ bool timing_take_turn(const turn *t, problem *p) {
         t->samples[i] = (sample){.frame_ns = end > start ? end - start : 1,
                                  .lod_ns = lod_end - lod_start,
                                  .triangles = stage_triangles(s),
+                                 .shadow_triangles = stage_shadow_triangles(s),
+                                 .late = stage_is_late(s),
                                  .upload_bytes = s->store.uploaded_bytes - uploaded,
                                  .draws = r->def.instancing ? s->list.draw_count : s->list.instance_count};
         *t->hash = stage_hash(s, *t->hash);
         start = end;
     }
-    renderer_wait(r, 0);
+    if (!t->precedes_own || s->def.spec->common[SPEC_HANDICAP] > 0)
+        renderer_wait(r, 0);
     for (uint32_t i = 0; i < t->frame_count; i++) /* Only now: a frame in flight would hide the spin. */
         timing_apply_handicap(&t->samples[i], s->def.spec->common[SPEC_HANDICAP]);
     return true;

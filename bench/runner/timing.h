@@ -14,11 +14,12 @@ typedef struct turn {
     stage *stage;
     uint32_t in_flight;
     uint32_t first_frame, frame_count;
-    sample *samples; /* Receives frame_count of them. */
-    uint64_t *hash;  /* Each frame is added to it. */
+    sample *samples;                /* Receives frame_count of them. */
+    uint64_t *hash;                 /* Each frame is added to it. */
+    bool follows_own, precedes_own; /* No other method comes between, so frames stay in flight across the turns. */
 } turn;
 
-/* The GPU is idle before and after. The stage must have selected the frame before the first, or been rewound. */
+/* Between methods the GPU is idle. The stage must have selected the frame before the first, or been rewound. */
 bool timing_take_turn(const turn *t, problem *p);
 
 #endif

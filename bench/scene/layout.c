@@ -117,33 +117,51 @@ static void cell_of_copy(uint32_t copy, int32_t cell[2]) {
     cell[1] = sides[index % 4][1];
 }
 
+bool layout_reserve(size_t count, layout *l, problem *p) {
+    *l = (layout){.objects = calloc(count, sizeof *l->objects), .tints = calloc(count, sizeof *l->tints)};
+    return (l->objects && l->tints) || FAIL_MEMORY(p);
+}
+
+static void place_fixtures(const scene *s, uint32_t seed, layout *l) {
+    const pose origin = {.transform = GLM_MAT4_IDENTITY_INIT, .color = {1, 1, 1}};
+    for (uint32_t mesh = s->first_tile; mesh < s->mesh_count; mesh++)
+        add_object(l, mesh, &origin);
+    if (s->landmarks.count)
+        place(&(placer){s, l, hash_word(1, seed), seed}, &s->landmarks, &origin);
+}
+
+static void place_copy(const scene *s, uint32_t seed, uint64_t copy, const int32_t cell[2], layout *l) {
+    placer pl = {s, l, hash_word(hash_word(0, seed), copy), seed};
+    pose at = {.color = {1, 1, 1}};
+    glm_translate_make(at.transform, (vec3){(float)cell[0] * s->area[0], 0, (float)cell[1] * s->area[1]});
+    if (s->turn_copies && copy > 0)
+        glm_rotate_y(at.transform, (float)(pl.random % 4) * GLM_PI_2f, at.transform);
+    place(&pl, &s->contents, &at);
+    l->first_count = l->first_count ? l->first_count : l->count;
+}
+
 bool layout_create(const scene *s, uint32_t copies, uint32_t seed, layout *l, problem *p) {
     *l = (layout){0};
     uint64_t count = (uint64_t)copies * s->contents.objects + s->landmarks.objects + ground_tile_count(&s->ground);
     if (count > SCENE_MAX_OBJECTS)
         return FAIL(p, STATUS_BAD_INPUT, "--copies %u makes %s objects; the limit is %s", copies,
                     text_count((double)count).text, text_count(SCENE_MAX_OBJECTS).text);
-    l->objects = calloc(count, sizeof *l->objects);
-    l->tints = calloc(count, sizeof *l->tints);
-    if (!l->objects || !l->tints)
-        return FAIL_MEMORY(p);
-    const pose origin = {.transform = GLM_MAT4_IDENTITY_INIT, .color = {1, 1, 1}};
-    for (uint32_t mesh = s->first_tile; mesh < s->mesh_count; mesh++)
-        add_object(l, mesh, &origin);
-    if (s->landmarks.count)
-        place(&(placer){s, l, hash_word(1, seed), seed}, &s->landmarks, &origin);
+    if (!layout_reserve(count, l, p))
+        return false;
+    place_fixtures(s, seed, l);
     for (uint32_t copy = 0; copy < copies; copy++) {
-        placer pl = {s, l, hash_word(hash_word(0, seed), copy), seed};
         int32_t cell[2];
         cell_of_copy(copy, cell);
-        pose at = {.color = {1, 1, 1}};
-        glm_translate_make(at.transform, (vec3){(float)cell[0] * s->area[0], 0, (float)cell[1] * s->area[1]});
-        if (s->turn_copies && copy > 0)
-            glm_rotate_y(at.transform, (float)(pl.random % 4) * GLM_PI_2f, at.transform);
-        place(&pl, &s->contents, &at);
-        if (copy == 0)
-            l->first_count = l->count;
+        place_copy(s, seed, copy, cell, l);
     }
+    return true;
+}
+
+bool layout_create_area(const scene *s, int64_t index, uint32_t seed, layout *l, problem *p) {
+    if (!layout_reserve((size_t)s->contents.objects + ground_tile_count(&s->ground), l, p))
+        return false;
+    place_fixtures(s, seed, l);
+    place_copy(s, seed, (uint64_t)index, (const int32_t[]){0, (int32_t)-index}, l);
     return true;
 }
 

@@ -47,6 +47,10 @@ static route_key *key_at(const route *r, int64_t index) {
     return &r->keys[index < r->count ? index : r->count - 1];
 }
 
+static double round_of(const route *r, int64_t index) {
+    return floor((double)index / r->count);
+}
+
 static void direction_or(vec3 v, vec3 fallback) {
     float length = glm_vec3_norm(v);
     if (length > 1e-12f)
@@ -55,8 +59,8 @@ static void direction_or(vec3 v, vec3 fallback) {
         glm_vec3_copy(fallback, v);
 }
 
-camera route_camera(const route *r, uint32_t frame, uint32_t frames) {
-    double along = r->closed ? (double)frame * r->count / frames : (double)frame * (r->count - 1) / fmax(frames - 1, 1);
+/* `along` counts keys. */
+static camera camera_along(const route *r, double along, float round_step) {
     int64_t span = (int64_t)along;
     float t = (float)(along - (double)span), u = 1 - t;
     const float weights[4] = {-t * u * u / 2, 1 + t * t * (3 * t - 5) / 2, 1 + u * u * (3 * u - 5) / 2, -u * t * t / 2};
@@ -67,16 +71,27 @@ camera route_camera(const route *r, uint32_t frame, uint32_t frames) {
         route_key *key = key_at(r, span + i - 1);
         vec3 look, step;
         glm_vec3_sub(key->eye, start, step);
+        step[2] += round_step * (float)(round_of(r, span + i - 1) - round_of(r, span));
         glm_vec3_sub(key->target, key->eye, look);
         glm_vec3_muladds(step, weights[i], c.eye);
         glm_vec3_muladds(look, weights[i], c.forward);
     }
     glm_vec3_add(c.eye, start, c.eye);
+    c.eye[2] += round_step * (float)round_of(r, span);
     direction_or(c.forward, (vec3){0, 0, -1});
     glm_vec3_cross(c.forward, (vec3){0, 1, 0}, c.right);
     direction_or(c.right, (vec3){1, 0, 0});
     glm_vec3_cross(c.right, c.forward, c.up);
     return c;
+}
+
+camera route_camera(const route *r, uint32_t frame, uint32_t frames) {
+    return camera_along(
+        r, r->closed ? (double)frame * r->count / frames : (double)frame * (r->count - 1) / fmax(frames - 1, 1), 0);
+}
+
+camera route_camera_onward(const route *r, double rounds, float step) {
+    return camera_along(r, rounds * r->count, step);
 }
 
 lod_view camera_view(const camera *c, uint32_t width, uint32_t height, float max_error_px) {

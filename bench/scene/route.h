@@ -30,6 +30,9 @@ void route_destroy(route *r);
 /* The camera at a frame, when the route takes `frames` of them. Each span between keys gets an equal share. */
 camera route_camera(const route *r, uint32_t frame, uint32_t frames);
 
+/* The camera after some rounds of a closed route that does not come back: each round ends `step` further along z. */
+camera route_camera_onward(const route *r, double rounds, float step);
+
 /* What `lod` needs to know of a camera, frustum included. */
 lod_view camera_view(const camera *c, uint32_t width, uint32_t height, float max_error_px);
 

@@ -1,5 +1,6 @@
 #include "scene/scene.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -38,6 +39,25 @@ static bool read_methods(const reader *root, scene *s) {
     return ok || READER_FAIL(root, "methods", "\"methods\" must be a list such as [\"dlod\", \"collapse\"]");
 }
 
+static bool read_streaming(const reader *root, scene *s) {
+    if (!streaming_read(root, s->area[1], &s->streaming))
+        return false;
+    if (!scene_streams(s))
+        return true;
+    s->environment.veil_distance = s->streaming.reach;
+    const char *fixed = s->water.present > 0 ? "water" : s->landmarks.count ? "landmarks" : NULL;
+    if (fixed)
+        return READER_FAIL(root, fixed, "a streaming scene cannot have \"%s\": all of it must belong to an area",
+                           fixed);
+    if (s->environment.space > 0)
+        return READER_FAIL(root, "environment",
+                           "a streaming scene cannot be in space: it needs haze to hide where it ends");
+    return !ground_tile_count(&s->ground) || s->ground.size[1] == s->area[1] ||
+           READER_FAIL(root, "ground",
+                       "in a streaming scene the ground's \"size\" along z must be that of \"area\", %g, not %g",
+                       s->area[1], s->ground.size[1]);
+}
+
 static bool read_scene(scene *s, problem *p) {
     reader root = {&s->doc, s->doc.root, p};
     /* A newer format comes first: it would explain any unknown key. */
@@ -45,7 +65,7 @@ static bool read_scene(scene *s, problem *p) {
            reader_check_keys(&root, KEYS("format", "meshes", "placements", "camera"),
                              KEYS("$schema", "name", "description", "frames", "copies", "methods", "area",
                                   "turn_copies", "distance", "environment", "model_replaces", "prefabs", "landmarks",
-                                  "water", "ground")) &&
+                                  "water", "ground", "streaming")) &&
            read_string(&root, "name", &s->name) && read_string(&root, "description", &s->description) &&
            read_count(&root, "frames", 1, SCENE_MAX_FRAMES, &s->frames) &&
            read_count(&root, "copies", 1, SCENE_MAX_OBJECTS, &s->copies) && read_methods(&root, s) &&
@@ -53,7 +73,7 @@ static bool read_scene(scene *s, problem *p) {
            read_switch(&root, "turn_copies", &s->turn_copies) && read_distance(&root, s) &&
            environment_read(&root, &s->environment) && ground_read(&root, &s->ground, &s->environment) &&
            water_read(&root, &s->water) && meshes_read(&root, s) && prefabs_read(&root, s) &&
-           route_read(&root, &s->route);
+           route_read(&root, &s->route) && read_streaming(&root, s);
 }
 
 static const embedded_file *builtin_at(uint32_t index) {
@@ -101,6 +121,20 @@ bool scene_load(const char *name_or_path, scene *s, problem *p) {
 bool scene_parse(const char *name, const char *text, scene *s, problem *p) {
     *s = default_scene(name);
     return document_parse(name, text, &s->doc, p) && read_scene(s, p);
+}
+
+static bool route_goes_on(const scene *s) {
+    return scene_streams(s) && s->route.closed;
+}
+
+uint32_t scene_frames(const scene *s, uint32_t copies) {
+    return route_goes_on(s) ? (uint32_t)fmin(ceil((double)s->frames * copies / s->copies), SCENE_MAX_FRAMES)
+                            : s->frames;
+}
+
+camera scene_camera(const scene *s, uint32_t copies, uint32_t frame, uint32_t frames) {
+    return route_goes_on(s) ? route_camera_onward(&s->route, (double)frame * copies / frames, -s->streaming.depth)
+                            : route_camera(&s->route, frame, frames);
 }
 
 void scene_destroy(scene *s) {

@@ -8,6 +8,7 @@
 #include "scene/ground.h"
 #include "scene/looks.h"
 #include "scene/route.h"
+#include "scene/streaming.h"
 #include "scene/water.h"
 
 #define SCENE_FORMAT 1u
@@ -88,6 +89,7 @@ typedef struct scene {
     environment environment;
     water water;
     ground ground;
+    streaming streaming;
     route route;
     scene_mesh *meshes;
     uint32_t mesh_count;
@@ -109,5 +111,15 @@ const char *scene_builtin_name(uint32_t index, short_text *storage);
 bool scene_load(const char *name_or_path, scene *s, problem *p);
 bool scene_parse(const char *name, const char *text, scene *s, problem *p);
 void scene_destroy(scene *s);
+
+static inline bool scene_streams(const scene *s) {
+    return s->streaming.depth > 0;
+}
+
+/* The frames of a lap unless --frames is given. They grow with a route that goes on through every area. */
+uint32_t scene_frames(const scene *s, uint32_t copies);
+
+/* The camera at a frame, when a lap takes `frames` of them. */
+camera scene_camera(const scene *s, uint32_t copies, uint32_t frame, uint32_t frames);
 
 #endif

@@ -13,6 +13,14 @@ const lod_option spec_common_options[SPEC_COMMON_COUNT] = {
     [SPEC_HANDICAP] = {.name = "handicap",
                        .max = 1000,
                        .help = "spin for this percentage of each frame's time, to test a runner"},
+    [SPEC_CULL_BELOW] = {.name = "cull-below",
+                         .max = 10000,
+                         .help = "drop objects that are fewer pixels across than this"},
+    [SPEC_STREAM] = {.name = "stream",
+                     .max = 1,
+                     .whole = true,
+                     .choices = (const char *const[]){"async", "sync"},
+                     .help = "build a streaming scene's areas on a worker, or in the frame"},
 };
 
 /* Ends the text at the separator, and returns what follows it, or NULL if there is none. */
@@ -97,7 +105,8 @@ static bool parse_span(const char *text, size_t length, double pixel_error, spec
             return false;
         }
     }
-    return true;
+    return !spec_is_on(s, "async") || !spec_is_on(s, "every-frame") ||
+           FAIL(p, STATUS_BAD_INPUT, "%s: every-frame keeps no old mesh for async to draw; choose one", s->text);
 }
 
 bool spec_parse(const char *text, double pixel_error, spec *s, problem *p) {
@@ -146,6 +155,13 @@ bool spec_is_authored(const spec *s) {
         if (option->choices && strcmp(option->name, "source") == 0)
             return strcmp(option->choices[(size_t)s->def.setup.options[i]], "authored") == 0;
     }
+    return false;
+}
+
+bool spec_is_on(const spec *s, const char *option) {
+    for (uint32_t i = 0; !s->is_plugin && i < s->def.method->option_count; i++)
+        if (strcmp(s->def.method->options[i].name, option) == 0)
+            return s->def.setup.options[i] != 0;
     return false;
 }
 

@@ -9,7 +9,14 @@
 enum {
     SPEC_PIXEL_ERROR,
     SPEC_HANDICAP,
+    SPEC_CULL_BELOW,
+    SPEC_STREAM,
     SPEC_COMMON_COUNT
+};
+
+enum {
+    SPEC_STREAM_ASYNC,
+    SPEC_STREAM_SYNC
 };
 
 extern const lod_option spec_common_options[SPEC_COMMON_COUNT];
@@ -47,6 +54,9 @@ bool spec_list_add_at(spec_list *list, const spec *original, double pixel_error,
 json_t *spec_list_plugins(const spec_list *list);
 
 bool spec_is_authored(const spec *s);
+
+/* Whether a built-in method has this option, and it is switched on. */
+bool spec_is_on(const spec *s, const char *option);
 
 /* Refuses a spec that asks for authored levels where there are none. */
 bool spec_check_chain(const spec *s, bool has_chain, problem *p);

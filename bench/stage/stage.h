@@ -2,10 +2,9 @@
 #ifndef STAGE_STAGE_H
 #define STAGE_STAGE_H
 
-#include "render/renderer.h"
 #include "stage/capture.h"
 #include "stage/spec.h"
-#include "stage/world.h"
+#include "stage/stream.h"
 
 /* What it points to must outlive the stage. */
 typedef struct stage_def {
@@ -13,6 +12,7 @@ typedef struct stage_def {
     const spec *spec;
     renderer *renderer;
     lod_policy policy;
+    uint64_t upload_budget; /* Bytes that a frame may take from workers; 0 for no limit. */
 } stage_def;
 
 /* It must stay in place. */
@@ -20,20 +20,28 @@ typedef struct stage {
     stage_def def;
     meter meter;
     store store;
-    lod_selector *selector;
+    worker worker;          /* The method's own. */
+    lod_selector *selector; /* In a streaming scene NULL, and the next has one for each area. */
+    stream stream;
+    const layout *layout; /* The objects that the lists number. */
+    bool built;
+    problem bake_failure;
     lod_report report;
     int64_t build_peak_bytes;
     uint32_t frames;                       /* In a lap. */
     float pixel_error;                     /* The spec's, unless a search is trying another. */
     bool whole_objects, separate_clusters; /* As in lod_view. */
+    bool hurried;      /* Frames do not wait for workers, as in a timed lap. Otherwise nothing is ever late. */
     bool keeps_copies; /* Of a plug-in's geometry, by the store's handles, until it has been audited. */
     capture copies;
     error_check error_check;
     uint32_t next_frame;
     camera camera; /* Of the frame last selected, as is the list. */
+    lod_view view;
     lod_draw_list list;
     shadow_lists shadows;
-    double seconds; /* The scene's time. */
+    list_buffer buffers[1 + CASCADES]; /* By pass. */
+    double seconds;                    /* The scene's time. */
 } stage;
 
 /* Builds the method's meshes. Destroy the stage even if this fails. */
@@ -63,9 +71,16 @@ void stage_draw(stage *s);
 /* The same with another camera, or another list from the same store. */
 void stage_draw_as(stage *s, const camera *c, const lod_draw_list *list);
 
-uint64_t stage_triangles(const stage *s);
+/* Makes room to draw a list, with the last frame's shadows. */
+bool stage_fit(stage *s, const lod_draw_list *list, problem *p);
 
-/* Adds the frame last selected to a hash. */
-uint64_t stage_hash(const stage *s, uint64_t hash);
+/* Returns once its workers are idle. */
+void stage_drain(stage *s);
+
+/* The camera at a frame of a lap. */
+camera stage_camera(const stage *s, uint32_t frame);
+
+/* Whether cull-below drops an object from a view. */
+bool stage_drops(const stage *s, const lod_view *view, uint32_t object);
 
 #endif

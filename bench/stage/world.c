@@ -5,7 +5,6 @@
 #include "base/hash.h"
 
 #include "stage/loaded.h"
-#include "terrain.h"
 #include "tree.h"
 
 #define MODEL_SIZE 2.0f /* --model fills the box from -1 to 1, as a generated shape does. */
@@ -53,31 +52,19 @@ static bool generate_model(world *w, uint32_t index, uint32_t seed, problem *p) 
     const double recipe[] = {s->roughness, s->frequency,         s->octaves,       s->seed,
                              s->craters,   mesh->min_resolution, mesh->resolution, s->species};
     w->mesh_hash = hash_bytes(hash_bytes(w->mesh_hash, s->kind->name, strlen(s->kind->name)), recipe, sizeof recipe);
-    lod_generator generator = shape_generator(s, mesh->min_resolution, mesh->resolution);
-    if (s->kind == &shape_terrain) {
-        tile *land = &w->meshes[index].land.tile;
-        if (!check_lod(terrain_shape_tile(s, mesh->resolution, NULL, land), NULL, p))
-            return false;
-        generator = tile_generator(land);
-        generator.min_resolution = mesh->min_resolution;
-    }
-    lod_model_def def = lod_model_def_default();
-    def.generator = &generator;
-    def.one_sided = s->kind != &shape_tree;
+    model_place place = {&w->meshes[index], &w->models[index], 0, NULL};
     if (s->kind == &shape_tree) {
-        def.material = w->palette.material_count;
+        place.material = w->palette.material_count;
         if (!scene_palette_add_tree(&w->palette, s, p))
             return false;
     }
     if (mesh->terrain.detail > 0) {
         w->mesh_hash = hash_bytes(w->mesh_hash, &mesh->terrain, sizeof mesh->terrain);
-        def.material = w->palette.material_count;
+        place.material = w->palette.material_count;
         if (!scene_palette_add_terrain(&w->palette, &mesh->terrain, p))
             return false;
     }
-
-    lod_error error;
-    return check_lod(lod_model_create(&def, &w->models[index], &error), &error, p);
+    return generated_shape(mesh, &place, p);
 }
 
 static bool make_ground(world *w, problem *p) {
@@ -85,15 +72,8 @@ static bool make_ground(world *w, problem *p) {
     uint32_t material = w->palette.material_count;
     w->mesh_hash = hash_word(w->mesh_hash, ground_hash(g, w->seed));
     bool ok = scene_palette_add_terrain(&w->palette, &g->look, p);
-    for (uint32_t i = 0, index = w->scene->first_tile; ok && i < ground_tile_count(g); i++, index++) {
-        world_mesh *mesh = &w->meshes[index];
-        const int32_t at[2] = {(int32_t)(i % g->tiles[0]), (int32_t)(i / g->tiles[0])};
-        lod_error error;
-        ok = check_lod(ground_tile_create(g, w->seed, at, NULL, &mesh->land), NULL, p) &&
-             check_lod(ground_tile_model(&mesh->land, material, &w->models[index], &error), &error, p);
-        for (int axis = 0; axis < 3; axis++)
-            mesh->offset[axis] = mesh->land.object.transform[axis][3];
-    }
+    for (uint32_t i = 0, index = w->scene->first_tile; ok && i < ground_tile_count(g); i++, index++)
+        ok = generated_tile(g, w->seed, i, 0, &(model_place){&w->meshes[index], &w->models[index], material, NULL}, p);
     return ok;
 }
 
@@ -139,32 +119,42 @@ bool world_create(const world_def *def, world *w, problem *p) {
     return ok && (!ground_tile_count(&s->ground) || make_ground(w, p));
 }
 
-static void adapt_objects(world *w) {
-    for (uint32_t i = 0; i < w->layout.count; i++) {
-        lod_object *object = &w->layout.objects[i];
-        const world_mesh *mesh = &w->meshes[object->model];
-        for (int axis = 0; axis < 3; axis++) {
-            float *row = object->transform[axis];
-            row[3] = (float)(row[3] + row[0] * mesh->offset[0] + row[1] * mesh->offset[1] + row[2] * mesh->offset[2]);
-        }
-        if (mesh->untinted)
-            w->layout.tints[i] = (tint){{255, 255, 255, 255}};
+static void count_objects(world *w, const layout *l) {
+    w->object_count += l->count;
+    for (uint32_t i = 0; i < l->count; i++)
+        w->triangles += lod_model_mesh(w->models[l->objects[i].model])->index_count / 3;
+}
+
+/* Those after the first, as if they had its meshes. */
+static bool count_areas(world *w, problem *p) {
+    const streaming *row = &w->scene->streaming;
+    if (w->copies * (double)row->depth > STREAMING_MAX_LENGTH)
+        return FAIL(p, STATUS_BAD_INPUT, "--copies %u makes a world %s long; the limit is %s", w->copies,
+                    text_count(w->copies * (double)row->depth).text, text_count(STREAMING_MAX_LENGTH).text);
+    w->hash = hash_word(hash_bytes(w->hash, row, sizeof *row), w->copies);
+    w->source_hash = hash_bytes(w->source_hash, row, sizeof *row);
+    bool ok = true;
+    for (uint32_t index = 1; ok && index < w->copies; index++) {
+        layout l;
+        ok = layout_create_area(w->scene, index, w->seed, &l, p);
+        count_objects(w, &l);
+        layout_destroy(&l);
     }
+    return ok;
 }
 
 bool world_lay_out(world *w, uint32_t copies, problem *p) {
     layout_destroy(&w->layout);
-    if (!layout_create(w->scene, copies, w->seed, &w->layout, p))
+    if (!layout_create(w->scene, scene_streams(w->scene) ? 1 : copies, w->seed, &w->layout, p))
         return false;
-    adapt_objects(w);
+    generated_adapt(w->meshes, &w->layout);
     w->copies = copies;
     w->hash = hash_setting(w, w->layout.count);
     const float spacing[] = {w->scene->area[0], w->scene->area[1], w->scene->turn_copies};
     w->source_hash = hash_bytes(hash_setting(w, w->layout.first_count), spacing, sizeof spacing);
-    w->triangles = 0;
-    for (uint32_t i = 0; i < w->layout.count; i++)
-        w->triangles += lod_model_mesh(w->models[w->layout.objects[i].model])->index_count / 3;
-    return true;
+    w->object_count = w->triangles = 0;
+    count_objects(w, &w->layout);
+    return !scene_streams(w->scene) || count_areas(w, p);
 }
 
 void world_destroy(world *w) {

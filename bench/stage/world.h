@@ -3,8 +3,7 @@
 #define STAGE_WORLD_H
 
 #include "render/scene_palette.h"
-#include "scene/layout.h"
-#include "stage/tiles.h"
+#include "stage/generated.h"
 
 typedef struct world_def {
     const scene *scene;     /* Must outlive the world. */
@@ -13,21 +12,14 @@ typedef struct world_def {
     asset_up up; /* Of that model. */
 } world_def;
 
-/* What an object needs beside its model. */
-typedef struct world_mesh {
-    shape shape;      /* The scene's, with the run's seed mixed in. */
-    ground_tile land; /* Of a tile of the ground, or of a terrain. */
-    double offset[3]; /* Of the model's positions from the mesh's own origin. */
-    bool untinted;    /* A --model with colours of its own does not take those meant for the mesh that it replaces. */
-} world_mesh;
-
 typedef struct world {
     const scene *scene;
     uint32_t seed, copies;
-    layout layout;
+    layout layout; /* Of a streaming scene, only area 0, as are the next two. */
     scene_palette palette;
     world_mesh *meshes;
-    lod_model **models;   /* For each of the scene's meshes. */
+    lod_model **models; /* For each of the scene's meshes. */
+    uint64_t object_count;
     uint64_t triangles;   /* Of all objects in full. */
     uint64_t hash;        /* Of everything that can be seen, whatever the method and meshoptimizer's version. */
     uint64_t source_hash; /* The same for any number of copies. */

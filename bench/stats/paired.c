@@ -8,6 +8,9 @@
 
 #include "base/hash.h"
 
+/* As a logarithm. One lap each shows nothing of the drift between laps, which on a shared runner can be a third. */
+#define UNSEEN_DRIFT 0.28
+
 enum {
     BLOCKS = 20,
     RESAMPLES = 1000
@@ -77,7 +80,7 @@ static double error_between_laps(const strata *s, double ratio) {
 }
 
 /* Half the interval, as a logarithm. */
-static double reach_of(const strata *s, double ratio) {
+static double reach_of(const strata *s, double ratio, bool by_laps) {
     /* Drawing n from n understates a variance by (n - 1) / n, and with few it is itself uncertain. */
     double degrees = (double)(s->size - 1), error = bootstrap(s, ratio) * sqrt((degrees + 1) / degrees);
     if (s->count == 1)
@@ -85,6 +88,8 @@ static double reach_of(const strata *s, double ratio) {
     /* Noise that lasts a whole lap hides from the blocks. If laps differ by more than the blocks explain 19 times in 20
      * (Wilson and Hilferty's chi-square), the laps are all that there is to go by. */
     double between = error_between_laps(s, ratio), spread = 2 / (9 * degrees);
+    if (by_laps)
+        return fmax(between * student_t_975(degrees), error * student_t_975(freedom(s, ratio)));
     if (between * between > error * error * pow(1 - spread + 1.645 * sqrt(spread), 3))
         return between * student_t_975(degrees);
     return error * student_t_975(freedom(s, ratio));
@@ -103,7 +108,7 @@ bool paired_compare(const paired_times *times, paired_ratio *result) {
         total = (cell){total.candidate + times->candidate[i], total.baseline + times->baseline[i]};
     }
     double ratio = total.candidate / total.baseline;
-    double reach = reach_of(&s, ratio);
+    double reach = fmax(reach_of(&s, ratio, times->by_laps), times->by_laps && laps == 1 ? UNSEEN_DRIFT : 0);
     *result = (paired_ratio){ratio, ratio * exp(-reach), ratio * exp(reach)};
     free(s.cells);
     return true;

@@ -25,6 +25,7 @@ typedef struct paired_times {
     const double *candidate, *baseline; /* Lap after lap. */
     size_t count;                       /* At least PAIRED_MIN_FRAMES. */
     size_t lap_frames;                  /* An unfinished lap counts only if it is the first. */
+    bool by_laps;                       /* They took turns by whole laps, so the machine's drift is not shared. */
 } paired_times;
 
 /* The same times always give the same interval. False without memory. */

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "stage/tally.h"
 #include "stats/frame_stats.h"
 #include "viewer/viewer.h"
 

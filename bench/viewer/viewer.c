@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "base/hash.h"
+#include "stage/tally.h"
 
 #define PACE_SECONDS (1.0 / 60) /* The route plays one frame at a time, and no faster than this. */
 
@@ -37,7 +38,7 @@ bool viewer_create(const viewer_def *def, viewer *v, problem *p) {
                   .divider = 0.5f,
                   .speed = flight_speed(r)};
     v->sides[1].stage = def->stage_count > 1;
-    v->camera = route_camera(r, 0, def->stages->frames);
+    v->camera = stage_camera(def->stages, 0);
     v->renderer->keeps_frames = true;
     SDL_SetWindowResizable(v->renderer->def.context->window, SDL_TRUE);
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
@@ -64,18 +65,22 @@ static bool follow_window(viewer *v, problem *p) {
     return renderer_resize(v->renderer, width, height, p) && render_target_size(&v->screen, width, height, p);
 }
 
+typedef struct painter {
+    const stage *stage;
+    uint32_t coloring;
+} painter;
+
 /* Detail by octaves of error, which mean the same under every method. The distance policy has only counts to go by. */
 static tint paint_instance(const void *user, const lod_draw *draw, const lod_instance *instance) {
     static const tint octaves[] = {{{255, 255, 255, 255}}, {{86, 180, 233, 255}}, {{0, 114, 178, 255}},
                                    {{0, 158, 115, 255}},   {{240, 228, 66, 255}}, {{230, 159, 0, 255}},
                                    {{213, 94, 0, 255}},    {{204, 121, 167, 255}}};
-    const viewer *v = user;
-    if (v->coloring == COLOR_CLUSTERS) {
+    const painter *how = user;
+    if (how->coloring == COLOR_CLUSTERS) {
         uint64_t hash = hash_word(hash_word(draw->geometry, draw->index_count), draw->first_index);
         return (tint){{(uint8_t)(hash | 64), (uint8_t)(hash >> 8 | 64), (uint8_t)(hash >> 16 | 64), 255}};
     }
-    const world *w = v->def.stages->def.world;
-    const lod_model *model = w->models[w->layout.objects[instance->object].model];
+    const lod_model *model = how->stage->def.world->models[how->stage->layout->objects[instance->object].model];
     double octave = instance->error < 0 ? log2((double)lod_model_mesh(model)->index_count / fmax(draw->index_count, 1))
                     : instance->error > 0 ? 18 + log2((double)instance->error / lod_model_bounds(model).radius)
                                           : 0;
@@ -87,6 +92,7 @@ static tint paint_instance(const void *user, const lod_draw *draw, const lod_ins
 static bool choose_detail(viewer *v, viewer_side *side, int64_t *start_ns, problem *p) {
     stage *s = &v->def.stages[side->stage];
     s->separate_clusters = v->coloring != COLOR_MATERIALS;
+    s->hurried = v->playing || !v->on_route; /* A still frame waits for its detail. */
     bool was_current = side->current, ok = true;
     side->current = v->on_route || v->frozen;
     if (v->frozen)
@@ -108,7 +114,9 @@ static bool draw_side(viewer *v, viewer_side *side, uint32_t left, uint32_t righ
     int64_t start = clock_ns();
     if (!choose_detail(v, side, &start, p))
         return false;
+    v->renderer->paint_context = &(painter){s, v->coloring};
     stage_draw_as(s, &v->camera, &s->list);
+    v->renderer->paint_context = NULL;
     renderer_wait(v->renderer, 0);
     side->ms[side->count++ % VIEWER_HISTORY] = 1000 * clock_seconds_since(start);
     render_target_copy(&v->renderer->target, &v->screen, left, right);
@@ -118,7 +126,7 @@ static bool draw_side(viewer *v, viewer_side *side, uint32_t left, uint32_t righ
 static bool draw_frame(viewer *v, problem *p) {
     v->renderer->wireframe = v->wireframe;
     v->renderer->paint = v->coloring == COLOR_MATERIALS ? NULL : paint_instance;
-    v->renderer->paint_context = v;
+
     uint32_t width = v->screen.width, divide = v->split ? (uint32_t)(v->divider * (float)width) : width;
     if (!draw_side(v, &v->sides[0], 0, divide, p) || (v->split && !draw_side(v, &v->sides[1], divide, width, p)))
         return false;
@@ -141,7 +149,7 @@ bool viewer_run(viewer *v, problem *p) {
             v->frame = (v->frame + 1) % first->frames;
         viewer_take_input(v, seconds);
         if (v->on_route)
-            v->camera = route_camera(&first->def.world->scene->route, v->frame, first->frames);
+            v->camera = stage_camera(first, v->frame);
         viewer_follow_flight(v);
         if (!interrupt_check(v->def.interrupt, p) || !follow_window(v, p) || !draw_frame(v, p))
             return false;

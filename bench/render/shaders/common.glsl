@@ -15,10 +15,12 @@ layout(std140, binding = 0) uniform frame_block {
 
 vec4 through_haze(vec3 color, float inverse_depth) {
     float hidden = haze.x / (haze.x + inverse_depth * inverse_depth);
-#ifdef VEILED
-    hidden = mix(1.0, hidden, smoothstep(1.0, 1.6, haze.y * inverse_depth));
-#endif
-    return vec4(color + (haze_color.rgb - color) * hidden, 1.0);
+return vec4(color + (haze_color.rgb - color) * hidden, 1.0);
+}
+
+vec3 sky_along(vec3 ray) {
+    float height = max(ray.y, 0.0) * inversesqrt(dot(ray, ray));
+    return mix(haze_color.rgb, sky_color.rgb, 1.4 * height / (height + 0.4));
 }
 
 // An 8 x 8 ordered dither. The two levels of a fade keep complementary pixels.
@@ -62,6 +64,9 @@ vec4 through_space(vec3 color, vec3 direction, float reach) {
 vec4 through_air(vec3 color, vec3 from_eye, float inverse_depth) {
 #ifdef SPACE
     return through_space(color, normalize(from_eye), length(from_eye));
+#elif defined(VEILED)
+    // A streaming world turns into the sky behind it before it ends.
+    return vec4(mix(through_haze(color, inverse_depth).rgb, sky_along(from_eye), smoothstep(0.6, 1.0, length(from_eye) / haze.y)), 1.0);
 #else
     return through_haze(color, inverse_depth);
 #endif

@@ -21,5 +21,5 @@ void main() {
 #ifdef PER_PIXEL
     color *= light(vec3(0.0, 1.0, 0.0), vec3(p.x, 0.0, p.y) - eye.xyz);
 #endif
-    result = through_haze(color, inverse_depth);
+    result = through_air(color, vec3(p.x, 0.0, p.y) - eye.xyz, inverse_depth);
 }

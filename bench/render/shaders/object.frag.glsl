@@ -17,7 +17,7 @@ layout(location = 0) uniform float cutoff;
 #ifdef FADE
 flat in float fade;
 #endif
-#if defined(SPACE) || defined(PER_PIXEL)
+#if defined(SPACE) || defined(VEILED) || defined(PER_PIXEL)
 in vec3 from_eye;
 #else
 const vec3 from_eye = vec3(0.0);

@@ -34,7 +34,7 @@ out vec3 front_color;
 out vec3 back_color;
 #endif
 #endif
-#if defined(SPACE) || defined(PER_PIXEL) || defined(LEVEL)
+#if defined(SPACE) || defined(VEILED) || defined(PER_PIXEL) || defined(LEVEL)
 out vec3 from_eye;
 #endif
 #if defined(TERRAIN) && (defined(PER_PIXEL) || defined(LEVEL))
@@ -73,7 +73,7 @@ void main() {
 #else
     gl_Position = project(relative);
 #endif
-#if defined(SPACE) || defined(PER_PIXEL) || defined(LEVEL)
+#if defined(SPACE) || defined(VEILED) || defined(PER_PIXEL) || defined(LEVEL)
     from_eye = relative;
 #endif
 #if defined(TERRAIN)

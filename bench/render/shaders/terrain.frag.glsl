@@ -3,7 +3,7 @@
 
 in vec3 own_position, own_normal;
 flat in vec3 own_sun, tint_color;
-#if defined(SPACE) || defined(PER_PIXEL) || defined(LEVEL)
+#if defined(SPACE) || defined(VEILED) || defined(PER_PIXEL) || defined(LEVEL)
 in vec3 from_eye;
 #else
 const vec3 from_eye = vec3(0.0);
