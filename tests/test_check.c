@@ -31,7 +31,7 @@ TEST(check_passes_against_its_own_result) {
     store_baseline();
     json_t *json = shell_json("lodbench check base --tolerance 0 --json"), *stored = read_json("base/result.json");
     assert_true(json_is_true(json_at(json, "passed")));
-    assert_int_equal(json_array_size(json_at(json, "gates")), 15);
+    assert_int_equal(json_array_size(json_at(json, "gates")), 18);
     assert_true(json_equal(json_at(json, "result.settings"), json_at(stored, "settings")));
     json_decref(json);
     json_decref(stored);
@@ -132,7 +132,7 @@ TEST(ci_files_carry_the_failure_and_keep_names_as_text) {
     o = shell("cat sum.md j.xml");
     assert_contains(o.out, "earlier\n### lodbench: &#60;a&#62;&#38;&#124;b.json");
     assert_contains(o.out, "- **Failed:** dlod triangles");
-    assert_contains(o.out, "tests=\"15\" failures=\"1\"");
+    assert_contains(o.out, "tests=\"18\" failures=\"1\"");
     assert_contains(o.out, "name=\"dlod triangles\"><failure message=");
     assert_null(strstr(o.out, "<a>"));
     json_t *list = shell_json(

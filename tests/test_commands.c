@@ -32,7 +32,7 @@ TEST(a_result_has_every_promised_key) {
     assert_string_equal(json_text_at(method_of(saved, 1), "name"), "dlod");
     assert_string_equal(json_text_at(method_of(saved, 1), "spec"), "dlod:levels=3");
     assert_string_equal(shell("head -1 keys/frames.csv").out,
-                        "method,lap,frame,frame_ms,lod_ms,triangles,draws,upload_bytes\n");
+                        "method,lap,frame,frame_ms,lod_ms,triangles,draws,upload_bytes,shadow_triangles,late\n");
     /* The summary again, from the samples, by awk. */
     json_t *sums = shell_json("awk -F, '$1 == \"clod#2\" {n++; t += $4; if ($4 > worst) worst = $4} "
                               "END {printf \"[%%d, %%.9f, %%.9f]\", n, 1000 * n / t, 1000 / worst}' keys/frames.csv");
@@ -99,7 +99,7 @@ TEST(plot_draws_copies_and_keeps_names_as_text) {
     assert_int_equal(o.status, 2);
     assert_contains(o.err, "lacks some of the 3 frames");
     assert_contains(shell("sed -i '2s/^dlod,0,0,/&1,/' runs/3/frames.csv; lodbench plot runs/3 -o charts").err,
-                    "frames.csv:2: the row has 9 cells");
+                    "frames.csv:2: the row has 11 cells");
 }
 
 TEST(generate_inspect_and_simplify_agree) {

@@ -2,84 +2,27 @@
 #include <glad/gl.h>
 
 #include "base/clock.h"
-#include "cli/session.h"
+
 #include "runner/timing.h"
-#include "stage/tally.h"
+#include "support/bench.h"
 #include "support/sandbox.h"
 #include "support/testing.h"
 
 enum {
-    FRAMES = 24,
-    PICTURE_BYTES = 160 * 90 * 4
+    FRAMES = 24
 };
 
-#define SETTINGS "--scene s.json --copies 5 --size 160x90 "
+#define SETTINGS "--scene s.json --copies 5 " PICTURE_SIZE
 #define ALL_METHODS "full,fixed,dlod,dlod:fade=on,remesh,remesh:every-frame=on,collapse,collapse:morph=off,cluster"
-
-typedef struct bench {
-    char line[512];
-    arguments arguments;
-    session session;
-} bench;
-
-static bench *open_bench(const char *flags) {
-    bench *b = calloc(1, sizeof *b);
-    require(b, "no memory");
-    snprintf(b->line, sizeof b->line, "%s", flags);
-    char *words[32];
-    int count = 0;
-    for (char *word = strtok(b->line, " "); word; word = strtok(NULL, " "))
-        words[count++] = word;
-    problem p;
-    require(arguments_parse(FOR_RUN, count, words, &b->arguments, &p) && session_read(&b->session, &b->arguments, &p) &&
-                session_open(&b->session, &b->arguments, &p) && session_build(&b->session, &b->arguments, &p),
-            "%s", p.message);
-    return b;
-}
-
-static void close_bench(bench *b) {
-    problem p;
-    require(context_check(&p), "%s", p.message);
-    session_destroy(&b->session);
-    arguments_destroy(&b->arguments);
-    free(b);
-}
-
-static sample time_frame(stage *s, uint32_t frame) {
-    sample timed;
-    problem p;
-    assert_true(frame > 0 || stage_rewind(s, &p));
-    assert_true(timing_take_turn(&(turn){s, 1, frame, 1, &timed, &(uint64_t){0}}, &p));
-    return timed;
-}
-
-static uint8_t *last_frame(const stage *s) {
-    image frame = {0};
-    problem p;
-    require(renderer_read(s->def.renderer, &frame, &p), "%s", p.message);
-    return (uint8_t *)frame.pixels;
-}
-
-static uint8_t *picture(stage *s) {
-    stage_draw(s);
-    return last_frame(s);
-}
-
-/* Colour channels that differ by more than rounding. Frees both. */
-static size_t difference(uint8_t *a, uint8_t *b) {
-    size_t count = 0;
-    for (size_t i = 0; i < PICTURE_BYTES; i++)
-        count += abs(a[i] - b[i]) > 2;
-    free(a);
-    free(b);
-    return count;
-}
 
 TEST(reported_triangles_are_the_primitives_generated) {
     write_small_scene("s.json", "", "");
-    for (int policy = 0; policy < 2; policy++) {
-        bench *b = open_bench(policy ? SETTINGS "--policy distance --instancing off --methods " ALL_METHODS
-                                     : SETTINGS "--methods " ALL_METHODS);
+    for (int way = 0; way < 4; way++) {
+        char flags[512];
+        snprintf(flags, sizeof flags,
+                 SETTINGS "%s %s --methods " ALL_METHODS ",dlod:impostor=on:impostor-texels=16:impostor-views=3",
+                 way & 1 ? "--policy distance --instancing off" : "", way & 2 ? "--shadows --shadow-size 64" : "");
+        bench *b = open_bench(flags);
         renderer *r = &b->session.renderer;
         glGenQueries(1, &r->primitive_query);
         for (uint32_t frame = 0; frame < FRAMES; frame++) {
@@ -88,7 +31,8 @@ TEST(reported_triangles_are_the_primitives_generated) {
                 GLuint64 generated = 0;
                 glGetQueryObjectui64v(r->primitive_query, GL_QUERY_RESULT, &generated);
                 assert_true(generated > 0);
-                assert_int_equal(timed.triangles, generated);
+                assert_int_equal(timed.triangles + timed.shadow_triangles, generated);
+                assert_int_equal(timed.shadow_triangles > 0, way >= 2);
             }
         }
         close_bench(b);

@@ -113,6 +113,25 @@ TEST(each_allocation_may_fail_on_a_hard_mesh_too) {
     lod_mesh_destroy(NULL, &mesh);
 }
 
+TEST(each_allocation_may_fail_with_crowns_impostors_and_workers) {
+    static const char *const specs[] = {"dlod:preserve-area=on:impostor=on:ratio=0.3",
+                                        "collapse:preserve-area=on:impostor=on:ratio=0.5", "remesh:async=on"};
+    rig r;
+    rig_from_shape(&r, test_shape("tree", 0, 1), 5, false);
+    for (size_t m = 0; m < COUNT_OF(specs); m++) {
+        rig_define(&r, specs[m]);
+        lod_status status = LOD_NO_MEMORY;
+        /* A tree takes thousands, so not every one is tried. */
+        for (ledger l = {.fail_at = 1}; status != LOD_OK; l = (ledger){.fail_at = l.fail_at + 1 + l.fail_at / 100}) {
+            status = use_everything(&r, (lod_allocator){allocate, release, &l});
+            assert_int_equal(l.live, 0);
+            assert_int_equal(rig_live_geometries(&r), 0);
+            assert_true(status == LOD_OK || (status == LOD_NO_MEMORY && l.calls >= l.fail_at));
+        }
+    }
+    rig_destroy(&r);
+}
+
 TEST(only_remesh_allocates_or_uploads_in_a_frame) {
     rig r;
     rig_from_shape(&r, test_shape("sphere", 0.2f, 1), 6, false);
@@ -197,6 +216,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_allocation_may_fail_without_a_leak),
         cmocka_unit_test(each_allocation_may_fail_on_a_hard_mesh_too),
+        cmocka_unit_test(each_allocation_may_fail_with_crowns_impostors_and_workers),
         cmocka_unit_test(only_remesh_allocates_or_uploads_in_a_frame),
         cmocka_unit_test(threads_do_not_change_what_is_built),
         cmocka_unit_test(bad_meshes_are_refused_with_a_reason),

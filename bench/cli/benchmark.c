@@ -115,6 +115,7 @@ static void start_result(benchmark *b, const arguments *a, contest kind) {
     r->scene = json_pack("{so ss sI sI ss}", "name", json_printable(s->scene.name), "source_hash",
                          hash_text(s->world.source_hash).text, "objects", (json_int_t)s->world.object_count,
                          "triangles", (json_int_t)s->world.triangles, "hash", hash_text(s->world.hash).text);
+    json_object_set_new(r->scene, "streams", json_boolean(scene_streams(&s->scene)));
     if (a->model)
         json_object_set_new(r->scene, "model_triangles", json_integer(s->world.model_triangles));
     if (s->context.waits_for_display)

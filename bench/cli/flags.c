@@ -96,7 +96,7 @@ static const flag flags[] = {
      FIELD(FLAG_NUMBER, max_slowdown), .max = 1e6, .commands = FOR_COMPARE},
     {"--fail-on-unclear", NULL, "fail unless it is surely within --max-slowdown; without that, if unclear", NULL, NULL,
      FIELD(FLAG_SWITCH, fail_on_unclear), .commands = FOR_COMPARE},
-    {"--tolerance", "NAME=P,...", "percent worse allowed; triangles=1,uploads=5,memory=5,flip=5,pop=10, and time if given",
+    {"--tolerance", "NAME=P,...", "percent worse allowed; triangles=1,shadows=1,uploads=5,memory=5,flip=5,pop=10,coverage=1, and time if given",
      NULL, NULL, FIELD(FLAG_TEXT, tolerance), .commands = FOR_CHECK},
     {"--update", NULL, "accept the new figures, replacing the baseline", NULL, NULL,
      FIELD(FLAG_SWITCH, update), .commands = FOR_CHECK},

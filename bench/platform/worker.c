@@ -21,7 +21,7 @@ static void *work(void *argument) {
 }
 
 void worker_create(meter *m, worker *w) {
-    *w = (worker){.meter = m, .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
+    *w = (worker){.created = true, .meter = m, .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
 }
 
 void worker_destroy(worker *w) {
@@ -38,8 +38,8 @@ void worker_destroy(worker *w) {
 }
 
 uint64_t worker_start(worker *w, lod_task *task, void *context) {
-    w->running = w->running || pthread_create(&w->thread, NULL, work, w) == 0;
     pthread_mutex_lock(&w->lock);
+    w->running = w->running || pthread_create(&w->thread, NULL, work, w) == 0;
     uint64_t ticket = 0;
     if (w->running && w->queued - w->done < WORKER_QUEUE) {
         w->queue[w->queued % WORKER_QUEUE].task = task;
@@ -73,6 +73,10 @@ lod_worker worker_lend(worker *w) {
 }
 
 void worker_drain(worker *w) {
-    if (w->running)
-        worker_is_done(w, w->queued, true);
+    if (!w->created)
+        return;
+    pthread_mutex_lock(&w->lock);
+    while (w->done < w->queued)
+        pthread_cond_wait(&w->changed, &w->lock);
+    pthread_mutex_unlock(&w->lock);
 }

@@ -14,7 +14,7 @@ typedef struct worker {
     pthread_t thread;
     pthread_mutex_t lock;
     pthread_cond_t changed;
-    bool running, stopping;
+    bool created, running, stopping;
     uint64_t queued, done; /* Tasks so far. A ticket is a task's number, from 1. */
     struct {
         lod_task *task;
@@ -28,7 +28,7 @@ void worker_create(meter *m, worker *w);
 /* Finishes what is queued first. */
 void worker_destroy(worker *w);
 
-/* As a lod_worker's two functions. Call them from one thread. */
+/* As a lod_worker's two functions. Any thread may call them. */
 uint64_t worker_start(worker *w, lod_task *task, void *context);
 bool worker_is_done(worker *w, uint64_t ticket, bool wait);
 lod_worker worker_lend(worker *w);

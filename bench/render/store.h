@@ -59,6 +59,13 @@ void store_retire(store *s, uint32_t handle);
 lod_status store_open(store *s, const packed *source, uint32_t *handle);
 bool store_send(store *s, uint32_t handle, const packed *source, uint64_t *budget);
 
+/* What is left of a lod_view's upload_budget since uploaded_bytes was `before`. Spent, it still lets one mesh through.
+ */
+static inline uint64_t store_budget_left(const store *s, uint64_t budget, uint64_t before) {
+    uint64_t spent = s->uploaded_bytes - before;
+    return !budget ? 0 : spent < budget ? budget - spent : 1;
+}
+
 /* Takes over the textures, even if it fails. */
 lod_status store_add_impostor(store *s, const impostor *pictures, uint32_t *handle);
 const impostor *store_impostor(const store *s, uint32_t handle);

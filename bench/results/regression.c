@@ -15,6 +15,10 @@ static const struct {
                              {"quality.flip_mean", "FLIP"},   {"quality.pop", "popping"},
                              {"quality.coverage", "coverage"}};
 
+static bool is_optional(size_t figure) {
+    return figure == TOLERANCE_SHADOWS || figure == TOLERANCE_COVERAGE;
+}
+
 static bool parse_tolerance(char *item, tolerances *t, problem *p) {
     char *equals = strchr(item, '=');
     uint32_t first = 0;
@@ -57,7 +61,8 @@ bool regression_check_baseline(const document *baseline, const tolerances *t, pr
         if (!reader_require(&entry, "spec", JSON_STRING))
             return false;
         for (size_t i = 0; i < (judged ? TOLERANCE_TIME : TOLERANCE_FLIP); i++)
-            if (!reader_require(&entry, figures[i].path, JSON_REAL))
+            if ((t->named[i] || !is_optional(i) || json_at(method, figures[i].path)) &&
+                !reader_require(&entry, figures[i].path, JSON_REAL))
                 return false;
     }
     if (t->named[TOLERANCE_TIME] && !ratios)
@@ -133,9 +138,13 @@ static json_t *time_gate(const json_t *stored, const json_t *method, double perc
 }
 
 /* What a worker has finished by a frame depends on the clock, and so do the lap's counts. Pictures wait for it. */
-static bool is_gated(const json_t *before, size_t figure, const tolerances *t) {
-    if (figure == TOLERANCE_SHADOWS && json_number_at(before, figures[figure].path) == 0)
+static bool is_gated(const json_t *baseline, const json_t *before, size_t figure, const tolerances *t) {
+    if (!json_at(before, figures[figure].path) ||
+        (figure == TOLERANCE_SHADOWS && !json_is_true(json_at(baseline, "settings.shadows"))))
         return false;
+    if (figure == TOLERANCE_MEMORY &&
+        json_is_true(json_at(baseline, "scene.streams"))) /* Each core's scratch is in it. */
+        return t->named[figure];
     return figure >= TOLERANCE_FLIP || t->named[figure] || !json_is_false(json_at(before, "repeatable"));
 }
 
@@ -146,7 +155,7 @@ json_t *regression_gates(const json_t *baseline, const json_t *current, const to
     for (size_t m = 0; m < json_array_size(json_at(current, "methods")); m++) {
         const json_t *now = json_array_get(json_at(current, "methods"), m);
         for (size_t i = 0; i < TOLERANCE_TIME && json_at(now, figures[i].path); i++)
-            if (is_gated(json_array_get(stored, m), i, t))
+            if (is_gated(baseline, json_array_get(stored, m), i, t))
                 failed |= json_array_append_new(gates, figure_gate(json_array_get(stored, m), now, i, t->percent[i]));
         if (t->percent[TOLERANCE_TIME] >= 0 && json_at(now, "time_ratio"))
             failed |=

@@ -22,8 +22,10 @@ static bool same_series(const saved_result *a, const saved_result *b, const char
     static const char *const keys[] = {
         "scene",     "model_hash", "copies", "width",  "height",         "policy",  "pixel_error", "window",
         "in_flight", "instancing", "seed",   "frames", "quality_frames", "shadows", "shadow_size", "upload_budget"};
+    /* A longer journey has more frames, at the same speed. */
+    bool frames_follow = strcmp(setting, "copies") == 0 && json_is_true(json_at(a->json, "scene.streams"));
     for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (strcmp(keys[i], setting) != 0 &&
+        if (strcmp(keys[i], setting) != 0 && !(frames_follow && strcmp(keys[i], "frames") == 0) &&
             !json_agree(json_at(a->json, "settings"), json_at(b->json, "settings"), keys[i]))
             return false;
     return json_agree(a->json, b->json, "machine") && json_agree(a->json, b->json, "scene.source_hash") &&

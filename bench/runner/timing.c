@@ -25,7 +25,8 @@ void timing_apply_handicap(sample *frame, double percent) {
 bool timing_take_turn(const turn *t, problem *p) {
     stage *s = t->stage;
     renderer *r = s->def.renderer;
-    for (uint32_t i = 0; t->in_flight > 1 && !t->follows_own && i < LEAD_IN_FRAMES; i++)
+    bool spins = s->def.spec->common[SPEC_HANDICAP] > 0;
+    for (uint32_t i = 0; t->in_flight > 1 && (!t->follows_own || spins) && i < LEAD_IN_FRAMES; i++)
         stage_draw(s);
     renderer_wait(r, t->in_flight - 1);
     int64_t start = clock_ns();
@@ -48,7 +49,7 @@ bool timing_take_turn(const turn *t, problem *p) {
         *t->hash = stage_hash(s, *t->hash);
         start = end;
     }
-    if (!t->precedes_own || s->def.spec->common[SPEC_HANDICAP] > 0)
+    if (!t->precedes_own || spins)
         renderer_wait(r, 0);
     for (uint32_t i = 0; i < t->frame_count; i++) /* Only now: a frame in flight would hide the spin. */
         timing_apply_handicap(&t->samples[i], s->def.spec->common[SPEC_HANDICAP]);

@@ -88,7 +88,15 @@ bool stage_create(const stage_def *def, stage *s, problem *p) {
     return conclude(s, s->built, p);
 }
 
+static void drop_lists(stage *s) {
+    for (size_t pass = 0; pass < COUNT_OF(s->buffers); pass++)
+        list_buffer_destroy(&s->buffers[pass], &s->meter);
+    s->list = (lod_draw_list){0};
+    s->shadows = (shadow_lists){0};
+}
+
 bool stage_attach(stage *s, uint32_t frames, problem *p) {
+    drop_lists(s);
     lod_error error;
     if (!streams(s) &&
         !check_lod(lod_selector_set_objects(s->selector, s->layout->objects, s->layout->count, &error), &error, p))
@@ -109,8 +117,7 @@ void stage_destroy(stage *s) {
     s->selector = NULL;
     stream_destroy(&s->stream);
     worker_destroy(&s->worker);
-    for (size_t pass = 0; pass < COUNT_OF(s->buffers); pass++)
-        list_buffer_destroy(&s->buffers[pass], &s->meter);
+    drop_lists(s);
     stage_drop_copies(s);
     store_destroy(&s->store);
     s->built = false;
@@ -172,12 +179,6 @@ static bool select_pass(stage *s, const lod_view *view, lod_draw_list *list, pro
     return ok && vet_draws(list, &s->store, s->def.world->palette.material_count, p);
 }
 
-/* What is left of a frame's budget, as a lod_view gives it. One that is spent still lets a mesh through. */
-static uint64_t budget_left(const stage *s, uint64_t uploaded_before) {
-    uint64_t spent = s->store.uploaded_bytes - uploaded_before, budget = s->def.upload_budget;
-    return !budget ? 0 : spent < budget ? budget - spent : 1;
-}
-
 static bool select_passes(stage *s, uint64_t uploaded_before, problem *p) {
     const renderer *r = s->def.renderer;
     s->view = view_for_camera(s);
@@ -189,11 +190,11 @@ static bool select_passes(stage *s, uint64_t uploaded_before, problem *p) {
     }
     for (uint32_t cascade = 0; cascade < shadow_passes(s); cascade++) {
         lod_view view = view_for_shadows(s, cascade);
-        view.upload_budget = budget_left(s, uploaded_before);
+        view.upload_budget = store_budget_left(&s->store, s->def.upload_budget, uploaded_before);
         if (!select_pass(s, &view, &s->shadows.lists[cascade], p))
             return false;
     }
-    s->view.upload_budget = budget_left(s, uploaded_before);
+    s->view.upload_budget = store_budget_left(&s->store, s->def.upload_budget, uploaded_before);
     return select_pass(s, &s->view, &s->list, p) && stage_fit(s, &s->list, p);
 }
 
@@ -202,6 +203,8 @@ static area_span areas_in_reach(const stage *s, const camera *c) {
 }
 
 static bool load_areas(stage *s, const camera *c, stream_pace pace, problem *p) {
+    if (shadow_passes(s) && s->hurried) /* Or an area that is freed would count beside the next. */
+        store_hold(&s->store, false);
     uint64_t budget = s->def.upload_budget ? s->def.upload_budget : UINT64_MAX;
     meter_charge_meshoptimizer(&s->meter);
     return conclude(s, stream_load(&s->stream, c->eye[2], pace, &budget, p), p);

@@ -22,9 +22,11 @@ bool stream_create(const lot_def *def, stream *s, problem *p) {
         return FAIL_MEMORY(p);
     /* As the worker would, so that the peak is the worker's, and is the same on every machine. */
     lot_build_apart(s->lots[0], 0);
+    double start_ms = lod_cpu_ms();
     if (!lot_deliver(s->lots[0], &(uint64_t){UINT64_MAX}, p))
         return false;
     s->report = lod_selector_report(s->lots[0]->selector);
+    s->report.build_ms += lod_cpu_ms() - start_ms; /* Uploading and baking, as in any other scene. */
     double room = 1 + floor((s->row->memory_mb * 1e6 - (double)m->peak) / (double)m->bytes);
     s->capacity = (uint32_t)fmin(fmax(room, needed), STREAM_MAX_LOTS);
     return true;
@@ -137,11 +139,14 @@ void stream_show(stream *s, area_span span) {
 }
 
 bool stream_select(stream *s, const lod_view *view, list_buffer *into, problem *p) {
+    lod_view own = *view;
+    uint64_t uploaded = s->def.store->uploaded_bytes;
     for (int64_t index = s->span.first; index < s->span.end; index++) {
         uint32_t slot = slot_of(s, index);
+        own.upload_budget = store_budget_left(s->def.store, view->upload_budget, uploaded);
         if (!s->drawn[slot])
             into->list.late_count++;
-        else if (!lot_select(s->drawn[slot], view, slot * s->slot_objects, into, p))
+        else if (!lot_select(s->drawn[slot], &own, slot * s->slot_objects, into, p))
             return false;
     }
     return true;

@@ -92,7 +92,7 @@ static tint paint_instance(const void *user, const lod_draw *draw, const lod_ins
 static bool choose_detail(viewer *v, viewer_side *side, int64_t *start_ns, problem *p) {
     stage *s = &v->def.stages[side->stage];
     s->separate_clusters = v->coloring != COLOR_MATERIALS;
-    s->hurried = v->playing || !v->on_route; /* A still frame waits for its detail. */
+    s->hurried = !v->frozen && (v->playing || !v->on_route); /* A still frame waits for its detail. */
     bool was_current = side->current, ok = true;
     side->current = v->on_route || v->frozen;
     if (v->frozen)

@@ -238,10 +238,9 @@ static uint32_t make_do(remesh *self, const lod_view *view, uint32_t object, uin
             at->transform[axis][3];
     double distance = sqrt(vec_distance2(vec_load(middle), vec_load(view->eye)));
     self->uses[slot].urgency = (float)greater(self->uses[slot].urgency, 1 / clamp(distance, 1e-30, 1e30));
-    if (held != LOD_NONE)
-        return held;
+    /* A mesh that came too late for the eye that asked for it may still be nearer than the old one. */
     while (!self->uses[slot].uploaded)
-        slot++;
+        slot = held < slot ? slot - 1 : slot + 1;
     return slot;
 }
 

@@ -57,6 +57,36 @@ void rig_from_shape(rig *r, shape s, uint32_t resolution, bool loaded) {
     make_model(r, &(lod_model_def){.generator = &generator});
 }
 
+static lod_status bake_nothing(void *user, const lod_impostor *wanted, uint32_t *handle) {
+    (void)wanted;
+    lod_sink sink = capture_sink(user);
+    return sink.add(
+        user, &(lod_geometry){.mesh = {(lod_vertex[4]){0}, (uint32_t[]){0, 1, 2, 0, 2, 3}, 4, LOD_IMPOSTOR_INDICES}},
+        handle);
+}
+
+static uint64_t queue_task(void *user, lod_task *task, void *task_context) {
+    rig *r = user;
+    r->tasks[r->queued % RIG_MAX_TASKS].run = task;
+    r->tasks[r->queued % RIG_MAX_TASKS].context = task_context;
+    return ++r->queued;
+}
+
+bool rig_work(rig *r) {
+    if (r->done == r->queued)
+        return false;
+    size_t next = r->done++ % RIG_MAX_TASKS;
+    r->tasks[next].run(r->tasks[next].context, 0);
+    return true;
+}
+
+static bool is_done(void *user, uint64_t ticket, bool wait) {
+    rig *r = user;
+    while (wait && r->done < ticket)
+        rig_work(r);
+    return r->done >= ticket;
+}
+
 void rig_define(rig *r, const char *spec_text) {
     rig_stop(r);
     spec s;
@@ -69,6 +99,8 @@ void rig_define(rig *r, const char *spec_text) {
     r->def.setup.object_count = 1;
     r->def.setup.sink = capture_sink(&r->capture);
     r->def.setup.parallel = machine_parallel();
+    r->def.setup.baker = (lod_baker){bake_nothing, &r->capture};
+    r->def.setup.worker = (lod_worker){queue_task, is_done, r};
 }
 
 void rig_start(rig *r) {

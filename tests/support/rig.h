@@ -7,7 +7,8 @@
 #include "stage/spec.h"
 
 enum {
-    RIG_MAX_OBJECTS = 8
+    RIG_MAX_OBJECTS = 8,
+    RIG_MAX_TASKS = 64
 };
 
 /* It must stay in place. */
@@ -18,6 +19,11 @@ typedef struct rig {
     lod_selector_def def;
     lod_selector *selector;
     capture capture;
+    struct {
+        lod_task *run;
+        void *context;
+    } tasks[RIG_MAX_TASKS];
+    uint64_t queued, done;
 } rig;
 
 shape test_shape(const char *kind, float roughness, uint32_t seed);
@@ -40,6 +46,9 @@ lod_view rig_view(const rig *r, double max_error);
 
 /* The same from this far away. */
 lod_view view_from(float distance);
+
+/* Its worker runs only when it is waited for, or for one task here. False if it has none. */
+bool rig_work(rig *r);
 
 lod_draw_list rig_select(rig *r, lod_view view);
 
