@@ -15,8 +15,9 @@
 #define COLOR_KNEE 0.4f  /* Differences up to this share of the greatest */
 #define KNEE_ERROR 0.95f /* take up this much of the error's range. */
 
-/* The same arithmetic in wider registers, chosen at run time. */
-#if defined(__x86_64__) && defined(__GLIBC__) && defined(__GNUC__) && !defined(__clang__)
+/* The same arithmetic in wider registers, chosen at run time: before ThreadSanitizer has started, so not with it. */
+#if defined(__x86_64__) && defined(__GLIBC__) && defined(__GNUC__) && !defined(__clang__) &&                           \
+    !defined(__SANITIZE_THREAD__)
 #define WIDE __attribute__((target_clones("avx2", "default"), flatten))
 #else
 #define WIDE

@@ -30,5 +30,5 @@ plot for [m = 1:count] $data index m - 1 using 2:3 with linespoints pointtype 7 
         linecolor rgb colors[m] title labels[m], \
     $data using 2:(beaten($2, $3) ? NaN : $3) with points pointtype 6 pointsize 2.4 linewidth 1.5 \
         linecolor rgb 'black' title 'on the frontier', \
-    for [m = 1:count] $data index m - 1 using 2:3:(label($2, $3, $4)) with labels left offset 0.9,0.6 \
+    for [m = 1:count] $data index m - 1 using 2:3:(label($2, $3, $4)) with labels left offset (count > 3 ? 0.3 : 0.9),(count > 3 ? -1 : 0.6) \
         font small_font textcolor rgb colors[m] notitle
