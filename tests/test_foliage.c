@@ -129,11 +129,15 @@ TEST(preserving_area_changes_nothing_without_cards) {
     for (int i = 0; i < 2; i++)
         lod_mesh_destroy(NULL, &made[i].mesh);
     rig_destroy(&r);
+    write_small_scene("s.json", "", "");
+    assert_contains(shell("lodbench --scene s.json " TINY "--quality off --methods collapse:preserve-area=on").out,
+                    "found no crown");
 }
 
 TEST(the_impostor_takes_over_once_its_texels_are_within_the_error) {
     static const char *const specs[] = {"dlod:impostor=on:impostor-texels=32:hysteresis=0",
-                                        "collapse:impostor=on:impostor-texels=32:preserve-area=on"};
+                                        "collapse:impostor=on:impostor-texels=32:preserve-area=on",
+                                        "cluster:impostor=on:impostor-texels=32"};
     rig r;
     rig_from_shape(&r, tree_of(TREE_CONIFER, 1), 10, false);
     double texel = 2 * lod_model_bounds(r.model).radius / 32.0;
@@ -239,6 +243,7 @@ TEST(a_wood_of_thinned_crowns_covers_what_the_full_one_does) {
                    "--pixel-error 8 --methods dlod:preserve-area=on,collapse:preserve-area=on,dlod,collapse --json");
     for (size_t m = 0; m < 4; m++)
         assert_between(json_number_at(method_of(json, m), "quality.coverage"), m < 2 ? 0.92 : 0, m < 2 ? 1.08 : 0.85);
+    assert_null(strstr(json_string_value(json_array_get(json_at(json, "notes"), 1)), "no crown"));
     json_decref(json);
 }
 

@@ -48,6 +48,15 @@ TEST(a_caster_out_of_view_shadows_the_ground_where_it_should) {
     free(lit);
 }
 
+TEST(a_dropped_object_takes_its_shadow_with_it) {
+    const char *box = "\"position\": [94, 100, 3]"; /* 1.2 pixels across, and far more texels. */
+    uint8_t *dropped = from_above("", box, "--shadows --methods full:cull-below=2"),
+            *kept = from_above("", box, "--shadows --methods full:cull-below=1");
+    assert_true(green_at(kept, -6, 3) < 0.85 * green_at(dropped, -6, 3));
+    free(dropped);
+    free(kept);
+}
+
 TEST(a_lit_face_does_not_shadow_itself) {
     const char *slab = "\"scale\": [30, 1, 30], \"color\": \"#808080\"";
     assert_int_equal(difference(from_above("", slab, "--methods full"),
@@ -98,6 +107,7 @@ TEST(a_lamp_lights_its_range_and_a_spot_its_cone) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_caster_out_of_view_shadows_the_ground_where_it_should),
+        cmocka_unit_test(a_dropped_object_takes_its_shadow_with_it),
         cmocka_unit_test(a_lit_face_does_not_shadow_itself),
         cmocka_unit_test(casters_have_the_detail_of_the_map_and_leave_the_cameras_alone),
         cmocka_unit_test(a_lamp_lights_its_range_and_a_spot_its_cone),

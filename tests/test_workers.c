@@ -10,7 +10,7 @@ enum {
 };
 
 #define VALLEY "--scene valley.json " PICTURE_SIZE
-#define BRIEF "--warmup 2 --quality-frames 2 "
+#define BRIEF "--warmup 2 --quality-frames 1 "
 
 /* With the first `from` in it replaced by `to`. An area takes about 0.1 MB under dlod. */
 static void write_valley(const char *from, const char *to) {
@@ -247,20 +247,23 @@ TEST(memory_keeps_to_the_budget_however_long_the_world) {
 TEST(methods_with_workers_are_not_repeatable_and_check_knows) {
     write_valley("", "");
     json_t *json = shell_json(
-        "lodbench " VALLEY BRIEF "--laps 2 --in-flight 2 --shadows --shadow-size 64 --methods "
+        "lodbench " VALLEY BRIEF "--frames 20 --laps 2 --in-flight 2 --shadows --shadow-size 64 --methods "
         "dlod:stream=sync,dlod,remesh:async=on:stream=sync,remesh:async=on,cluster:stream=sync --out mixed --json");
     for (size_t m = 0; m < 5; m++) {
         const json_t *method = method_of(json, m);
         assert_int_equal(json_is_true(json_at(method, "uses_worker")), m % 4 != 0);
         assert_int_equal(json_is_true(json_at(method, "repeatable")), m % 4 == 0);
         assert_between(json_number_at(method, "late_share"), 0, m % 4 != 0);
-        assert_int_equal(json_number_at(method, "frames"), 80);
+        assert_int_equal(json_number_at(method, "frames"), 40);
     }
     assert_true(json_agree(method_of(json, 0), method_of(json, 1), "quality.flip_mean"));
     assert_true(json_agree(method_of(json, 0), method_of(json, 1), "quality.pop"));
-    assert_int_equal(lround(80 * json_number_at(method_of(json, 3), "late_share")),
+    assert_int_equal(lround(40 * json_number_at(method_of(json, 3), "late_share")),
                      strtol(shell("grep -c '^remesh:async=on,.*,1$' mixed/frames.csv").out, NULL, 10));
-    json_object_set_new(json_at(method_of(json, 1), "triangles"), "mean", json_real(1));
+    json_decref(json);
+
+    json = shell_json("lodbench " VALLEY BRIEF "--copies 1 --laps 1 --methods dlod --json");
+    json_object_set_new(json_at(method_of(json, 0), "triangles"), "mean", json_real(1));
     assert_int_equal(json_dump_file(json, "fewer.json", 0), 0);
     outcome o = shell("lodbench check fewer.json --laps 1");
     require(o.status == 0, "%s%s", o.out, o.err);
@@ -268,6 +271,17 @@ TEST(methods_with_workers_are_not_repeatable_and_check_knows) {
     assert_contains(o.out, "ok    dlod FLIP");
     assert_int_equal(shell("lodbench check fewer.json --laps 1 --tolerance triangles=50").status, 1);
     json_decref(json);
+}
+
+/* Each frame is in a new area, and an area takes a frame to ask for. */
+TEST(a_late_method_gets_no_verdict_and_passes_no_gate) {
+    write_valley("\"memory_mb\": 1", "\"memory_mb\": 0");
+    outcome o =
+        shell("lodbench compare " VALLEY
+              "--copies 20 --frames 4 --laps 1 --warmup 0 --quality off dlod dlod:stream=sync --max-slowdown 500");
+    assert_int_equal(o.status, 1);
+    assert_contains(o.out, "As configured: unclear");
+    assert_contains(o.err, "late in too many frames");
 }
 
 TEST(remesh_works_apart_in_an_ordinary_scene_too) {
@@ -335,6 +349,7 @@ int main(void) {
         cmocka_unit_test(areas_differ_and_their_ground_meets),
         cmocka_unit_test(memory_keeps_to_the_budget_however_long_the_world),
         cmocka_unit_test(methods_with_workers_are_not_repeatable_and_check_knows),
+        cmocka_unit_test(a_late_method_gets_no_verdict_and_passes_no_gate),
         cmocka_unit_test(remesh_works_apart_in_an_ordinary_scene_too),
         cmocka_unit_test(turns_by_whole_laps_widen_the_interval),
         cmocka_unit_test(a_sweep_charts_journeys_of_different_lengths),

@@ -146,6 +146,9 @@ static size_t edit_distance(const char *a, const char *b) {
 bool name_offer(name_search *search, const char *name) {
     if (strcmp(search->given, name) == 0)
         return true;
+    if (search->count < COUNT_OF(search->offered))
+        search->offered[search->count] = name;
+    search->count++;
     size_t distance = edit_distance(search->given, name);
     if (strlen(search->given) >= 4 && strstr(name, search->given))
         distance = least(distance, 2);
@@ -159,8 +162,14 @@ bool name_offer(name_search *search, const char *name) {
 bool name_refuse(const name_search *search, const char *kind, problem *p) {
     if (!search->nearest)
         return FAIL(p, STATUS_BAD_INPUT, "unknown %s \"%.200s\"; there are none", kind, search->given);
-    return FAIL(p, STATUS_BAD_INPUT, "unknown %s \"%.200s\"; did you mean \"%s\"?", kind, search->given,
-                search->nearest);
+    if (search->distance <= (strlen(search->given) + 1) / 2)
+        return FAIL(p, STATUS_BAD_INPUT, "unknown %s \"%.200s\"; did you mean \"%s\"?", kind, search->given,
+                    search->nearest);
+    /* A guess from so far off would mislead. */
+    problem_set(p, STATUS_BAD_INPUT, "unknown %s \"%.200s\"", kind, search->given);
+    for (size_t i = 0; search->count <= COUNT_OF(search->offered) && i < search->count; i++)
+        text_append(p->message, sizeof p->message, "%s%s", i ? ", " : "; choose from ", search->offered[i]);
+    return false;
 }
 
 bool name_choose(const char *given, const char *const *names, size_t count, const char *kind, uint32_t *index,

@@ -44,6 +44,8 @@ typedef struct name_search {
     const char *given;
     const char *nearest;
     size_t distance;
+    const char *offered[24]; /* The first few. */
+    size_t count;
 } name_search;
 
 /* Returns whether this is the name given. */

@@ -77,6 +77,11 @@ static void add_method(benchmark *b, const stage *s, const arguments *a) {
                   "%s understates its error: where it claims %.3g, lodbench measures %.3g. It draws less than "
                   "its pixel error allows, so trust only a comparison at equal image quality.",
                   method->label, s->error_check.claimed, s->error_check.measured);
+    if (spec_is_on(method, "preserve-area") && !s->report.crowns)
+        notes_add(b->result.notes,
+                  "%s found no crown, so preserve-area changes nothing: that takes 16 small, flat, separate parts of "
+                  "up to 64 triangles.",
+                  method->label);
     if (!s->report.stalled_triangles)
         return;
     const scene *contents = &b->session.scene;

@@ -47,9 +47,9 @@ static const command *find_command(const char *name, problem *p) {
         if (name_offer(&search, commands[i].name))
             return &commands[i];
     if (strcmp(name, "help") == 0)
-        search.nearest = "--help";
+        search = (name_search){.given = name, .nearest = "--help"};
     else if (strchr(name, '.'))
-        search.nearest = text_ends_with(name, ".json") ? "--scene" : "--model";
+        search = (name_search){.given = name, .nearest = text_ends_with(name, ".json") ? "--scene" : "--model"};
     name_refuse(&search, "command", p);
     return NULL;
 }

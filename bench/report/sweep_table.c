@@ -68,7 +68,8 @@ static bool beats_control(const saved_result *r, const char *label) {
                           json_is_true(json_at(json_array_get(methods, own), "uses_worker")) ||
                               json_is_true(json_at(json_array_get(methods, control), "uses_worker"))};
     paired_ratio ratio;
-    return paired_compare(&times, &ratio) && paired_verdict(ratio) == VERDICT_FASTER;
+    return paired_compare(&times, &ratio) && paired_verdict(ratio) == VERDICT_FASTER &&
+           json_number_at(json_array_get(methods, own), "late_share") <= RESULT_LATE_SHARE;
 }
 
 static bool add_crossovers(void *list, const series *s, unsigned number, problem *p) {

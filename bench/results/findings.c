@@ -40,10 +40,18 @@ json_t *findings_hitches(const result *r, const method_result *m) {
     return hitches;
 }
 
+static bool is_late(const result *r, uint32_t method) {
+    double late = 0;
+    for (size_t i = 0; i < r->frame_count; i++)
+        late += r->methods[method].samples[i].late;
+    return late > RESULT_LATE_SHARE * (double)r->frame_count;
+}
+
 static bool find_ratio(const result *r, uint32_t candidate, uint32_t baseline, paired_ratio *ratio) {
     double *a = result_frame_ms(r, &r->methods[candidate]), *b = result_frame_ms(r, &r->methods[baseline]);
     bool by_laps = r->methods[candidate].uses_worker || r->methods[baseline].uses_worker;
     bool ok = a && b && paired_compare(&(paired_times){a, b, r->frame_count, r->lap_frames, by_laps}, ratio);
+    ratio->late = is_late(r, candidate) || is_late(r, baseline);
     free(a);
     free(b);
     return ok;
@@ -54,8 +62,8 @@ json_t *findings_time_ratio(const result *r, const method_result *m) {
     paired_ratio ratio;
     if (own == other || r->frame_count < PAIRED_MIN_FRAMES || !find_ratio(r, own, other, &ratio))
         return NULL;
-    return json_pack("{ss sf s[ff]}", "over", r->methods[other].label, "ratio", ratio.ratio, "ci95", ratio.low,
-                     ratio.high);
+    return json_pack("{ss sf s[ff] sb}", "over", r->methods[other].label, "ratio", ratio.ratio, "ci95", ratio.low,
+                     ratio.high, "late", ratio.late);
 }
 
 void findings_terms(const json_t *comparison, char *text, size_t size) {
@@ -94,6 +102,9 @@ static void write_sentence(const json_t *const methods[3], paired_ratio r, char 
 }
 
 static json_t *advise(const result *r, paired_ratio ratio) {
+    if (ratio.late)
+        return json_string("A method was late in over 5% of its frames, so they did not draw the same. Raise --frames, "
+                           "or use stream=sync.");
     size_t laps = r->frame_count / r->lap_frames;
     /* The interval narrows with the root of the laps. Within 1% either way, every ratio has a verdict. */
     double wanted = ceil(fmax((double)laps, 1) * pow((ratio.high - ratio.low) / 2 / PAIRED_LEAST_EFFECT, 2));
@@ -113,10 +124,10 @@ static json_t *comparison_to_json(const result *r, const json_t *methods, uint32
     char sentence[1024];
     write_sentence(entries, ratio, sentence, sizeof sentence);
     verdict v = paired_verdict(ratio);
-    return json_pack("{ss ss sf sf s[ff] ss ss so*}", "candidate", r->methods[RESULT_CANDIDATE].label, "baseline",
+    return json_pack("{ss ss sf sf s[ff] sb ss ss so*}", "candidate", r->methods[RESULT_CANDIDATE].label, "baseline",
                      r->methods[RESULT_BASELINE].label, "pixel_error", r->methods[timed].pixel_error, "ratio",
-                     ratio.ratio, "ci95", ratio.low, ratio.high, "verdict", verdict_name(v), "sentence", sentence,
-                     "advice", v == VERDICT_UNCLEAR ? advise(r, ratio) : NULL);
+                     ratio.ratio, "ci95", ratio.low, ratio.high, "late", ratio.late, "verdict", verdict_name(v),
+                     "sentence", sentence, "advice", v == VERDICT_UNCLEAR ? advise(r, ratio) : NULL);
 }
 
 bool findings_add_comparisons(const result *r, json_t *result_json) {
@@ -143,5 +154,5 @@ const json_t *findings_headline(const json_t *result_json) {
 paired_ratio findings_ratio_from_json(const json_t *comparison) {
     const json_t *interval = json_at(comparison, "ci95");
     return (paired_ratio){json_number_at(comparison, "ratio"), json_number_value(json_array_get(interval, 0)),
-                          json_number_value(json_array_get(interval, 1))};
+                          json_number_value(json_array_get(interval, 1)), json_is_true(json_at(comparison, "late"))};
 }

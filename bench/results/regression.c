@@ -188,6 +188,10 @@ json_t *regression_slowdown_gate(const json_t *comparison, double max_slowdown, 
         passed = false;
         text_append(message, sizeof message, ", but the candidate looks worse");
     }
+    if ((max_slowdown >= 0 || fail_on_unclear) && r.late) {
+        passed = false;
+        text_append(message, sizeof message, ", and a method was late in too many frames");
+    }
     return json_pack(
         "{so sb ss}", "name",
         json_sprintf("%s against %s", json_text_at(comparison, "candidate"), json_text_at(comparison, "baseline")),

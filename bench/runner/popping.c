@@ -77,6 +77,7 @@ static void add_piece(mixer *m, const lod_draw *draw, lod_instance instance) {
 }
 
 static void add_earlier_pieces(mixer *m, uint32_t *first) {
+    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): popping_measure frees the pieces.
     for (uint32_t at = *first; at && at != DONE; at = m->pieces[at - 1].next)
         add_piece(m, &m->pieces[at - 1].draw, m->pieces[at - 1].instance);
     *first = DONE;

@@ -160,7 +160,7 @@ static lod_view view_for_shadows(const stage *s, uint32_t cascade) {
         view.plane_count = map.plane_count;
         view.whole_objects = true;
     }
-    view.min_size_px = s->view.min_size_px;
+    view.size_view = s->view.min_size_px > 0 ? &s->view : NULL; /* An object that is dropped casts no shadow. */
     view.waits = s->view.waits;
     view.pass = 1 + cascade;
     return view;

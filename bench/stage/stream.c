@@ -120,17 +120,17 @@ bool stream_load(stream *s, float z, stream_pace pace, uint64_t *budget, problem
 
 void stream_show(stream *s, area_span span) {
     s->span = span;
-    for (uint32_t slot = 0; slot < s->slot_count; slot++) {
+    for (size_t slot = 0; slot < COUNT_OF(s->drawn); slot++) {
         if (!s->drawn[slot] || span_has(span, s->drawn[slot]->index))
             continue;
         lod_selector_reset(s->drawn[slot]->selector);
         s->drawn[slot] = NULL;
     }
-    for (int64_t index = span.first; index < span.end; index++) {
-        uint32_t slot = slot_of(s, index);
-        lot *l = s->drawn[slot] ? NULL : find(s, index);
-        if (!l || !l->live)
+    for (uint32_t i = 0; i < s->capacity; i++) {
+        lot *l = s->lots[i];
+        if (!l || !l->live || !span_has(span, l->index) || s->drawn[slot_of(s, l->index)])
             continue;
+        uint32_t slot = slot_of(s, l->index);
         const layout *own = &l->area.layout;
         memcpy(s->layout.objects + (size_t)slot * s->slot_objects, own->objects, own->count * sizeof *own->objects);
         memcpy(s->layout.tints + (size_t)slot * s->slot_objects, own->tints, own->count * sizeof *own->tints);

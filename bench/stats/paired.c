@@ -109,12 +109,14 @@ bool paired_compare(const paired_times *times, paired_ratio *result) {
     }
     double ratio = total.candidate / total.baseline;
     double reach = fmax(reach_of(&s, ratio, times->by_laps), times->by_laps && laps == 1 ? UNSEEN_DRIFT : 0);
-    *result = (paired_ratio){ratio, ratio * exp(-reach), ratio * exp(reach)};
+    *result = (paired_ratio){ratio, ratio * exp(-reach), ratio * exp(reach), false};
     free(s.cells);
     return true;
 }
 
 verdict paired_verdict(paired_ratio r) {
+    if (r.late)
+        return VERDICT_UNCLEAR;
     if (r.low >= 1 - PAIRED_SAME_SHARE && r.high <= 1 + PAIRED_SAME_SHARE)
         return VERDICT_SAME;
     if (r.high < 1 && r.ratio <= 1 - PAIRED_LEAST_EFFECT)

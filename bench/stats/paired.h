@@ -19,6 +19,7 @@ typedef enum verdict {
 typedef struct paired_ratio {
     double ratio;     /* The candidate's mean time over the baseline's. */
     double low, high; /* Its 95% interval. */
+    bool late;        /* One of the methods left out detail in too many frames, so there is no verdict. */
 } paired_ratio;
 
 typedef struct paired_times {

@@ -61,6 +61,7 @@ static lod_status build_model(const lod_setup *setup, const lod_chains_def *def,
     lod_crown crown = {0};
     bool thins = def->thinning.ratio > 0 && !(def->keeps_authored && setup->models[model]->authored_count);
     lod_status status = thins ? lod_crown_create(&setup->allocator, setup->models[model], &crown) : LOD_OK;
+    report->crowns += crown.cards != NULL;
     if (status == LOD_OK && !crown.cards)
         status = def->build(setup, model, levels, report);
     if (status == LOD_OK && crown.body) {

@@ -109,6 +109,7 @@ static bool is_too_small(float height, const lod_view *view) {
 }
 
 bool lod_culling_drops(const lod_culling *culling, const lod_view *view, uint32_t object) {
+    view = view->size_view ? view->size_view : view;
     const sphere_block *b = &culling->blocks[object / BLOCK];
     double distance = distance_to(b, object % BLOCK, vec_load(view->eye));
     return is_too_small(screen_height(b->radius[object % BLOCK], distance, tan(view->fov_y / 2.0), view), view);
@@ -142,7 +143,8 @@ lod_frame lod_culling_run(const lod_culling *culling, const lod_view *view) {
                 seen->resolution =
                     (float)(model->max_resolution - share * (model->max_resolution - model->min_resolution));
             }
-            seen += !is_too_small(seen->screen_height, view);
+            seen += view->size_view ? !lod_culling_drops(culling, view, first + i)
+                                    : !is_too_small(seen->screen_height, view);
         }
     }
     return (lod_frame){view, culling->visible, (uint32_t)(seen - culling->visible)};

@@ -260,6 +260,8 @@ typedef struct lod_view {
     uint32_t pass;
     bool waits;             /* For the worker, so that nothing is late. */
     uint64_t upload_budget; /* Bytes: no more of the worker's meshes go to the sink once these have. 0 sets no limit. */
+    const struct lod_view
+        *size_view; /* If not NULL, the view whose min_size_px drops objects: for shadows, the camera's. */
 } lod_view;
 
 typedef enum lod_policy {
@@ -315,6 +317,7 @@ typedef struct lod_report {
     uint32_t stalled_model; /* A model that the simplifier could not take below 2%, when the next is above 0. */
     uint32_t stalled_triangles;
     bool uses_worker; /* So the same views need not give the same lists, unless they wait. */
+    uint32_t crowns;  /* Models in which preserve-area found cards to thin. */
 } lod_report;
 
 typedef struct lod_extraction {
