@@ -21,12 +21,13 @@ if (in_page) {
     # Long labels leave room for fewer columns in the key.
     longest = 0
     do for [m = 1:count] { longest = strlen(labels[m]) > longest ? strlen(labels[m]) : longest }
-    set bmargin 4.5 + ceil(count / (longest > 50 ? 1.0 : longest > 28 ? 2.0 : 3.0))
+    key_columns = longest > 50 ? 1.0 : longest > 28 ? 2.0 : 3.0
+    set bmargin 4.5 + ceil(count / key_columns)
     set key at screen 0.5,0.02 center bottom horizontal maxcols 3 Left reverse samplen 2 width 2
 }
 
 # The bottom margin for a key with this many entries beside the methods'. -1 leaves it to gnuplot.
-key_margin(more) = in_page ? -1 : 5.5 + ceil((count + more) / 3.0)
+key_margin(more) = in_page ? -1 : 5.5 + ceil((count + more) / key_columns)
 
 # Figures that differ twentyfold or more need a logarithmic axis. Set low and high, then: @fit_y
 fit_y = "if (high > 20 * low) { set logscale y; set yrange [low / 1.5:high * 1.5]; "
