@@ -7,8 +7,8 @@
 #include "model.h"
 #include "yardstick.h"
 
-#define MORPH_GROWTH 1.1f /* A morph is spread over the errors between two levels, so they must differ by this much.   \
-                           */
+/* A morph is spread over the errors between two levels, so they must differ by this much. */
+#define MORPH_GROWTH 1.1f
 
 static lod_status make_level(const void *bunches, uint32_t count, const lod_allocator *allocator, lod_mesh *mesh) {
     return lod_bunches_mesh(bunches, allocator, (const uint32_t[]){count, count}, mesh, NULL);
