@@ -31,7 +31,7 @@ lod_status packed_create(const lod_allocator *allocator, const lod_geometry *geo
                     .morphs = geometry->morph_targets != NULL};
     if (!is_whole(mesh))
         return LOD_INVALID;
-    if (out->morphs)
+    if (geometry->morph_targets)
         find_changes(geometry, out);
     out->sizes[PACKED_TARGETS] = (size_t)mesh->vertex_count * out->target_stride;
     size_t bytes = out->sizes[PACKED_TARGETS] + (copy ? out->sizes[PACKED_VERTICES] + out->sizes[PACKED_INDICES] : 0);
