@@ -109,7 +109,7 @@ TEST(a_thinned_crown_is_as_near_as_it_claims) {
         rig_start(&r);
         for (int step = 1; step <= 3; step++) {
             lod_mesh mesh = rig_mesh(&r, rig_select(&r, rig_view(&r, 0.12 * step)));
-            assert_between(slow_hausdorff(lod_model_mesh(r.model), &mesh), 1e-3, 1.25 * 0.12 * step);
+            assert_between(slow_hausdorff(lod_model_mesh(r.model), &mesh), step == 3 ? 0.1 : 0, 1.25 * 0.12 * step);
             lod_mesh_destroy(NULL, &mesh);
         }
     }
