@@ -207,8 +207,9 @@ static void delete_streams(store *s) {
 }
 
 void store_hold(store *s, bool hold) {
+    bool lets_go = s->holding && !hold;
     s->holding = hold;
-    for (uint32_t handle = 0; !hold && handle < s->capacity; handle++)
+    for (uint32_t handle = 0; lets_go && handle < s->capacity; handle++)
         if (s->geometries[handle].held)
             store_retire(s, handle);
 }

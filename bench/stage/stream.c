@@ -107,12 +107,14 @@ static bool load_now(stream *s, int64_t index, problem *p) {
 bool stream_load(stream *s, float z, stream_pace pace, uint64_t *budget, problem *p) {
     area_span needed = streaming_span(s->row, z, s->row->reach), window = {needed.first, needed.first + s->capacity};
     free_outside(s, window, pace != STREAM_APART);
+    if (pace == STREAM_ON_DEMAND && needed.end < window.end)
+        window.end = needed.end;
     /* The camera's own area comes first, then the others by their distance, with those ahead before those behind. */
     int64_t own = streaming_span(s->row, z, 0).first;
     bool ok = true;
     for (int64_t step = 0; ok && step < 2 * (int64_t)s->capacity; step++) {
         int64_t index = step % 2 ? own + (step + 1) / 2 : own - step / 2;
-        if (span_has(pace == STREAM_ON_DEMAND ? needed : window, index) && span_has(window, index))
+        if (span_has(window, index))
             ok = pace == STREAM_APART ? load_apart(s, index, budget, p) : load_now(s, index, p);
     }
     return ok;
