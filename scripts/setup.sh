@@ -8,7 +8,7 @@ run_packages=(gcc libc6-dev make cmake pkg-config python3-glad
     libsdl2-dev libmeshoptimizer-dev libcglm-dev libjansson-dev libassimp-dev libstb-dev
     libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri gnuplot-nox fonts-dejavu-core)
 # shellcheck disable=SC2034 # For the scripts that run tests.
-test_packages=(libcmocka-dev xvfb xauth parallel python3-jsonschema xdotool libx11-dev chromium
+test_packages=(libcmocka-dev xvfb xauth parallel python3-jsonschema xdotool libx11-dev
     dpkg-dev file groff-base jq git)
 
 machine_fault() {
@@ -39,6 +39,15 @@ install_packages() {
     "${as_root[@]}" apt-get update -qq >&2 || true
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends \
         -o DPkg::Lock::Timeout=300 "${missing[@]}" >&2 </dev/null || machine_fault "could not install: ${missing[*]}"
+}
+
+# Ubuntu's chromium is a stub for a snap, which cannot be installed in a container or read the tests' files.
+install_browser() {
+    if grep -qsE '^ID(_LIKE)?=.*ubuntu' /etc/os-release; then
+        echo "Not installing chromium, which is a snap on Ubuntu. Without one that works, test_report_browser is skipped." >&2
+    else
+        install_packages chromium
+    fi
 }
 
 # build DIR TARGET [CMAKE_ARGUMENT...]: with arguments it always configures. The log is shown only on failure.

@@ -1,4 +1,5 @@
 /* check, and the files that it and compare write for CI. */
+#include "support/assets.h"
 #include "support/sandbox.h"
 #include "support/testing.h"
 
@@ -147,6 +148,61 @@ TEST(ci_files_carry_the_failure_and_keep_names_as_text) {
     json_decref(list);
 }
 
+TEST(a_failure_names_its_likely_cause) {
+    store_baseline();
+    forge_share(0, "triangles", "mean", 0.5);
+    assert_null(strstr(shell("lodbench check b.json").err, "likely cause"));
+    outcome o = shell("jq '.machine.renderer = \"Abacus\"' b.json >c.json; lodbench check c.json");
+    assert_null(strstr(o.err, "likely cause")); /* A renderer moves no triangle. */
+    o = shell("jq '.build.meshoptimizer = \"0.1\"' b.json >c.json; lodbench check c.json --markdown c.md");
+    assert_int_equal(o.status, 1);
+    assert_contains(o.err, "The likely cause is meshoptimizer, which was 0.1");
+    assert_contains(shell("cat c.md").out, "The likely cause is meshoptimizer");
+}
+
+TEST(a_check_that_could_only_pass_is_refused) {
+    write_small_scene("s.json", "", "");
+    shell_ok("lodbench " SMALL "--methods remesh:async=on --quality off --out loose");
+    shell_refused("--tolerance triangles=PERCENT", "lodbench check loose");
+    shell_refused("no gate applies", "lodbench check loose --tolerance 5");
+    assert_contains(shell_ok("lodbench check loose --tolerance triangles=100000").out,
+                    "ok    remesh:async=on triangles");
+}
+
+TEST(there_is_no_verdict_on_a_model_without_its_materials) {
+    static const char *const damages[][2] = {{"rm t.png", "cannot find the texture t.png"},
+                                             {"echo junk >t.png", "the texture t.png is left out"},
+                                             {"echo map_d mask.png >>a.mtl", "mask.png"},
+                                             {"rm a.mtl", "cannot find a.mtl"},
+                                             {"echo version https://git-lfs >a.mtl", "no .mtl file defines"}};
+    for (size_t i = 0; i < COUNT_OF(damages); i++) {
+        write_textured_model("a", "t.png");
+        write_png("t.png", 1, 1, "\xff\0\0\xff");
+        shell_ok("%s; rm -rf white; lodbench --model a.obj --out white" BRIEF "&& lodbench report white -o white.html",
+                 damages[i][0]);
+        assert_contains(shell("jq -r '.notes[]' white/result.json").out, damages[i][1]);
+        shell_ok("grep -qF '%s' white.html", damages[i][1]);
+        assert_contains(shell_refused("--allow-missing", "lodbench compare --model a.obj" BRIEF).err, damages[i][1]);
+        shell_refused("--allow-missing", "lodbench check white --update");
+        assert_contains(shell_ok("lodbench check white --allow-missing --markdown w.md >/dev/null; cat w.md").out,
+                        damages[i][1]);
+    }
+}
+
+TEST(other_warnings_reach_the_notes_and_allow_a_verdict) {
+    write_textured_model("b", "t.png");
+    write_png("t.png", 1, 1, "\xff\0\0\xff");
+    write_png("low.png", 2, 2, "\0\0\0\xff\1\1\1\xff\2\2\2\xff\3\3\3\xff");
+    write_small_scene("w.json", "\"frames\"",
+                      "\"ground\": {\"size\": [9, 9], \"height_map\": \"low.png\"}, \"frames\"");
+    outcome o = shell_ok(
+        "echo curv 1 2 >>b.obj; cp b.obj b_LOD2.obj; lodbench compare --scene w.json --model b.obj --json" BRIEF
+        "| jq -r '.notes[]'");
+    for (const char *const *part = KEYS("lines such as", "LOD2 are missing", "no fewer triangles", "8 bits"); *part;
+         part++)
+        assert_contains(o.out, *part);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(check_passes_against_its_own_result),
@@ -157,6 +213,10 @@ int main(void) {
         cmocka_unit_test(a_bad_baseline_gets_status_2),
         cmocka_unit_test(a_comparison_can_be_a_baseline),
         cmocka_unit_test(ci_files_carry_the_failure_and_keep_names_as_text),
+        cmocka_unit_test(a_failure_names_its_likely_cause),
+        cmocka_unit_test(a_check_that_could_only_pass_is_refused),
+        cmocka_unit_test(there_is_no_verdict_on_a_model_without_its_materials),
+        cmocka_unit_test(other_warnings_reach_the_notes_and_allow_a_verdict),
     };
     return cmocka_run_group_tests(tests, sandbox_enter, sandbox_leave);
 }

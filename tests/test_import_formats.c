@@ -1,5 +1,8 @@
 /* OBJ, MTL, PLY, STL and OFF. */
 #include "import/scanner.h"
+#include <sys/resource.h>
+#include <unistd.h>
+
 #include "support/assets.h"
 #include "support/geometry.h"
 #include "support/sandbox.h"
@@ -243,6 +246,23 @@ TEST(faults_are_refused_with_their_line) {
     assert_refused("wide.obj", "UTF-16");
 }
 
+/* The files are holes, which take no space on the disk. */
+TEST(a_huge_file_is_refused_from_its_header) {
+    char stl[84] = "solid";
+    memcpy(stl + 80, &(uint32_t){60000000}, 4);
+    write_data("huge.stl", stl, sizeof stl);
+    write_text("huge.ply",
+               "ply\nformat binary_little_endian 1.0\nelement vertex 3\nelement face 60000000\nend_header\n");
+    write_text("huge.off", "OFF\n3 60000000 0\n");
+    for (const char *const *path = KEYS("huge.stl", "huge.ply", "huge.off"); *path; path++) {
+        assert_int_equal(truncate(*path, 84 + 50 * 60000000L), 0);
+        assert_refused(*path, "more than 50 million triangles");
+    }
+    struct rusage usage;
+    assert_int_equal(getrusage(RUSAGE_SELF, &usage), 0);
+    assert_between(usage.ru_maxrss, 1, 1500000); /* kB: half of one such file. */
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_are_read_as_strtod_reads_them),
@@ -257,6 +277,7 @@ int main(void) {
         cmocka_unit_test(text_may_be_saved_in_any_way),
         cmocka_unit_test(a_last_line_cut_short_is_left_out_with_a_warning),
         cmocka_unit_test(faults_are_refused_with_their_line),
+        cmocka_unit_test(a_huge_file_is_refused_from_its_header),
     };
     return cmocka_run_group_tests(tests, sandbox_enter, sandbox_leave);
 }

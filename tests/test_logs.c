@@ -193,11 +193,11 @@ TEST(streams_stay_apart_and_the_game_comes_first) {
 
 TEST(names_become_printable) {
     static const char *const logs[] = {"Application,FrameTime\ncaf\xe9\x1b[0m\xc2\x9b!,5\n",
-                                       "{\"Info\": {\"ProcessName\": \"caf\\u00e9\\n[0m\\u009b!\"}, \"Runs\": "
+                                       "{\"Info\": {\"ProcessName\": \"caf\\u00e9\\u001b[0m\\u009b!\"}, \"Runs\": "
                                        "[{\"CaptureData\": {\"MsBetweenPresents\": [5]}}]}"};
     for (size_t i = 0; i < COUNT_OF(logs); i++) {
         frame_log log = read_log(logs[i]);
-        assert_string_equal(log.streams[0].keys[LOG_PROCESS], "caf\xc3\xa9 [0m !");
+        assert_string_equal(log.streams[0].keys[LOG_PROCESS], "caf\xc3\xa9\\x1b[0m\\u009b!");
         frame_log_destroy(&log);
     }
 }

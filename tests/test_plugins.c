@@ -26,10 +26,10 @@ TEST(the_example_runs_beside_dlod_and_is_honest) {
     assert_string_equal(json_text_at(plugin, "path"), "my sloppy.so");
     assert_int_equal(strlen(json_text_at(plugin, "hash")), 16);
     json_decref(run);
-    assert_int_equal(
-        shell("lodbench check a --out b && lodbench " TINY " --policy distance --methods './my sloppy.so' --out c")
-            .status,
-        0);
+    assert_int_equal(shell("lodbench check a --plugin my*.so --out b && lodbench " TINY
+                           " --policy distance --methods './my sloppy.so' --out c")
+                         .status,
+                     0);
     assert_int_equal(shell("lodbench generate sphere --resolution 9 -o b.obj && lodbench simplify b.obj --method './my "
                            "sloppy.so' --eye 0,0,200 -o c.obj")
                          .status,
@@ -79,11 +79,48 @@ TEST(what_is_wrong_with_a_plug_in_is_named) {
                      2);
 }
 
+/* ODD_TABLE makes that plug-in fail as it loads, which shows whether it was loaded. */
+TEST(a_baseline_runs_no_code_of_its_own_choice) {
+    shell_ok("mkdir old new other; for d in old new other; do cp '" SLOPPY "' $d/lib.so; done; "
+             "lodbench " TINY " --methods old/lib.so:ratio=0.4,dlod --out one && "
+             "lodbench " TINY " --methods old/lib.so,new/lib.so --out two && cp '" ODD "' old/lib.so");
+    const char *check = "ODD_TABLE=version lodbench check";
+    assert_contains(shell_refused("--plugin", "%s one", check).err, "old/lib.so");
+    shell_refused("--plugin", "%s one --update --plugin '" SLOPPY "'", check);
+    shell_refused("--plugin", "jq '.methods[0].spec = \"dlod, old/lib.so\"' one/result.json >b.json; %s b.json", check);
+    shell_refused("version 99", "%s one --plugin old/lib.so", check);
+    json_t *moved = shell_json("%s one --plugin other/lib.so --json", check);
+    assert_string_equal(json_text_at(method_of(json_at(moved, "result"), 0), "spec"), "other/lib.so:ratio=0.4");
+    json_decref(moved);
+    shell_refused("--plugin", "%s two --plugin new/lib.so", check);
+    shell_ok("mkdir -p ci/old; cp new/lib.so ci/old; %s two --plugin new/lib.so --plugin ci/old/lib.so", check);
+    shell_refused("would overwrite the input", "lodbench compare " TINY " new/lib.so dlod --junit new/lib.so");
+}
+
+TEST(a_plug_in_in_the_home_folder_is_stored_without_its_path) {
+    shell_ok(
+        "mkdir secretname; export HOME=$PWD/secretname; cp '" SLOPPY "' ~/lib.so; lodbench compare " TINY
+        " ~/lib.so dlod --out shared --markdown shared/a.md --junit shared/a.xml --benchmark-json shared/a.json && "
+        "lodbench report shared -o shared/a.html && ! grep -rl secretname shared && lodbench check shared --plugin "
+        "~/lib.so");
+}
+
+TEST(a_sweeps_jobs_find_a_plug_in_from_any_folder) {
+    outcome o =
+        shell_ok("cp '" SLOPPY "' near.so; lodbench sweep " TINY " --scene \"$PWD/s.json\" --methods dlod,near.so "
+                 "--pixel-error 1,2 --out 'two\nlines' --jobs >jobs; wc -l <jobs; mkdir away; cd away; "
+                 "while read -r job; do sh -c \"$job\" >/dev/null; done <../jobs; ls ../two?lines | wc -l");
+    assert_string_equal(o.out, "2\n2\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_example_runs_beside_dlod_and_is_honest),
         cmocka_unit_test(morph_data_is_drawn_and_a_false_claim_is_found),
         cmocka_unit_test(what_is_wrong_with_a_plug_in_is_named),
+        cmocka_unit_test(a_baseline_runs_no_code_of_its_own_choice),
+        cmocka_unit_test(a_plug_in_in_the_home_folder_is_stored_without_its_path),
+        cmocka_unit_test(a_sweeps_jobs_find_a_plug_in_from_any_folder),
     };
     return cmocka_run_group_tests(tests, set_up, sandbox_leave);
 }

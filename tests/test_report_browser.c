@@ -41,13 +41,27 @@ static const char probe[] =
     "  chart_ink: getComputedStyle(all('.narrow text')[0]).fill, ink: getComputedStyle(document.body).color}), '*');\n"
     "};</script>";
 
+#define BROWSER                                                                                                        \
+    "HOME=$PWD timeout 120 chromium --headless --no-sandbox --disable-gpu --no-first-run "                             \
+    "--disable-background-networking --disable-component-update --user-data-dir=profile "                              \
+    "--host-resolver-rules='MAP * ~NOTFOUND' --dump-dom "
+
 static json_t *open_page(bool dark) {
-    return shell_json("HOME=$PWD timeout 120 chromium --headless --no-sandbox --disable-gpu --no-first-run "
-                      "--disable-background-networking --disable-component-update --user-data-dir=profile "
-                      "--host-resolver-rules='MAP * ~NOTFOUND' --blink-settings=preferredColorScheme=%d "
-                      "--virtual-time-budget=5000 --dump-dom \"file://$PWD/frame.html\" | "
-                      "sed -n 's/^FOUND //p' | sed 's/&lt;/</g; s/&gt;/>/g; s/&amp;/\\&/g'",
+    return shell_json(BROWSER "--blink-settings=preferredColorScheme=%d --virtual-time-budget=5000 "
+                              "\"file://$PWD/frame.html\" | "
+                              "sed -n 's/^FOUND //p' | sed 's/&lt;/</g; s/&gt;/>/g; s/&amp;/\\&/g'",
                       !dark);
+}
+
+/* Ubuntu's stub for a snap is on the path but opens nothing, and the snap itself cannot read this folder. */
+static bool browser_works(void) {
+    void *state;
+    if (sandbox_enter(&state) != 0)
+        return true; /* The test then fails for the same reason. */
+    write_text("plain.html", "<p>plain text</p>");
+    bool works = shell(BROWSER "\"file://$PWD/plain.html\" | grep -q '<p>plain text'").status == 0;
+    sandbox_leave(&state);
+    return works;
 }
 
 /* A folder of two models, and a run in which the same variants come in another order. */
@@ -98,8 +112,8 @@ TEST(the_page_works_on_a_phone_in_light_and_dark) {
 }
 
 int main(void) {
-    if (system("command -v chromium >/dev/null") != 0) { // NOLINT(cert-env33-c): a fixed line.
-        puts("Skipped: chromium is not installed.");
+    if (!browser_works()) {
+        puts("Skipped: there is no chromium that can open a local page. On Ubuntu it is a stub for a snap.");
         return SKIPPED;
     }
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_page_works_on_a_phone_in_light_and_dark)};

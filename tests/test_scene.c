@@ -4,7 +4,7 @@
 
 static void load(const char *name, scene *s) {
     problem p;
-    require(scene_load(name, s, &p), "%s", p.message);
+    require(scene_load(name, NULL, s, &p), "%s", p.message);
 }
 
 static layout lay_out(const scene *s, uint32_t copies, uint32_t seed) {
@@ -112,7 +112,7 @@ TEST(mistakes_are_named_with_their_line) {
         write_small_scene("s.json", cases[i][0], cases[i][1]);
         scene s;
         problem p;
-        assert_false(scene_load("s.json", &s, &p));
+        assert_false(scene_load("s.json", NULL, &s, &p));
         assert_int_equal(p.status, 2);
         assert_contains(p.message, cases[i][2]);
         scene_destroy(&s);
@@ -128,7 +128,7 @@ TEST(prefabs_nest_32_deep_and_no_deeper) {
         write_small_scene("s.json", "\"pair\": [", chain);
         scene s;
         problem p;
-        assert_int_equal(scene_load("s.json", &s, &p), depth == 32);
+        assert_int_equal(scene_load("s.json", NULL, &s, &p), depth == 32);
         scene_destroy(&s);
     }
 }
@@ -148,6 +148,25 @@ TEST(files_saved_on_windows_read_the_same) {
     }
 }
 
+TEST(comments_and_trailing_commas_are_named) {
+    static const char *const cases[][3] = {
+        {"{\"format\"", "// Rocks.\n{\"format\"", "s.json:1: not valid JSON: it cannot hold comments"},
+        {"\"meshes\": {", "\"meshes\": { /* Two. */", "s.json:3: not valid JSON: it cannot hold comments"},
+        {"0.3},", "0.3 # Rough.\n},", "s.json:4: not valid JSON: it cannot hold comments"},
+        {"0]}]}}\n", "0]}]}}\n// End.", "s.json:15: not valid JSON: it cannot hold comments"},
+        {"16}}", "16},\r\n\n}", "s.json:5: not valid JSON: it allows no trailing comma"},
+        {"[9, 9]", "[9, 9, ]", "s.json:1: not valid JSON: it allows no trailing comma"},
+        {"\"rock\",", "\"a\\/b\\#\",", "s.json:2: not valid JSON: invalid escape"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        write_small_scene("s.json", cases[i][0], cases[i][1]);
+        scene s;
+        problem p;
+        assert_false(scene_load("s.json", NULL, &s, &p));
+        assert_contains(p.message, cases[i][2]);
+        scene_destroy(&s);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_forest_area_has_15_cubes_10_spheres_and_10_cones),
@@ -158,6 +177,7 @@ int main(void) {
         cmocka_unit_test(mistakes_are_named_with_their_line),
         cmocka_unit_test(prefabs_nest_32_deep_and_no_deeper),
         cmocka_unit_test(files_saved_on_windows_read_the_same),
+        cmocka_unit_test(comments_and_trailing_commas_are_named),
     };
     return cmocka_run_group_tests(tests, sandbox_enter, sandbox_leave);
 }

@@ -208,7 +208,7 @@ static layout scatter_cubes(const char *extra, uint32_t seed) {
     scene s;
     layout l = {0};
     problem p;
-    require(scene_load("scatter.json", &s, &p) && layout_create(&s, 1, seed, &l, &p), "%s", p.message);
+    require(scene_load("scatter.json", NULL, &s, &p) && layout_create(&s, 1, seed, &l, &p), "%s", p.message);
     scene_destroy(&s);
     return l;
 }
@@ -256,7 +256,7 @@ TEST(the_schema_and_the_reader_agree) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         write_scene("case.json", cases[i].mesh, cases[i].placement, 5);
         scene s;
-        assert_int_equal(scene_load("case.json", &s, &(problem){0}), cases[i].valid);
+        assert_int_equal(scene_load("case.json", NULL, &s, &(problem){0}), cases[i].valid);
         assert_int_equal(shell(VALIDATE "-i case.json").status, !cases[i].valid);
         scene_destroy(&s);
     }

@@ -10,7 +10,7 @@ enum {
 };
 
 #define VALLEY "--scene valley.json " PICTURE_SIZE
-#define BRIEF "--warmup 2 --quality-frames 1 "
+#define SHORT_RUN "--warmup 2 --quality-frames 1 "
 
 /* With the first `from` in it replaced by `to`. An area takes about 0.1 MB under dlod. */
 static void write_valley(const char *from, const char *to) {
@@ -191,7 +191,7 @@ TEST(nothing_beyond_the_reach_shows) {
 TEST(the_route_goes_on_smoothly_through_every_area) {
     write_valley("[0, 1, -9]}", "[0, 1, -9]}, {\"eye\": [2, 4, -10], \"target\": [0, 1, -19]}");
     scene s;
-    assert_true(scene_load("valley.json", &s, &(problem){0}));
+    assert_true(scene_load("valley.json", NULL, &s, &(problem){0}));
     assert_int_equal(scene_frames(&s, 40), 400);
     for (uint32_t frame = 0; frame < 400; frame++) {
         camera c = scene_camera(&s, 40, frame, 400);
@@ -247,7 +247,7 @@ TEST(memory_keeps_to_the_budget_however_long_the_world) {
 TEST(methods_with_workers_are_not_repeatable_and_check_knows) {
     write_valley("", "");
     json_t *json = shell_json(
-        "lodbench " VALLEY BRIEF "--frames 20 --laps 2 --in-flight 2 --shadows --shadow-size 64 --methods "
+        "lodbench " VALLEY SHORT_RUN "--frames 20 --laps 2 --in-flight 2 --shadows --shadow-size 64 --methods "
         "dlod:stream=sync,dlod,remesh:async=on:stream=sync,remesh:async=on,cluster:stream=sync --out mixed --json");
     for (size_t m = 0; m < 5; m++) {
         const json_t *method = method_of(json, m);
@@ -262,7 +262,7 @@ TEST(methods_with_workers_are_not_repeatable_and_check_knows) {
                      strtol(shell("grep -c '^remesh:async=on,.*,1$' mixed/frames.csv").out, NULL, 10));
     json_decref(json);
 
-    json = shell_json("lodbench " VALLEY BRIEF "--copies 1 --laps 1 --methods dlod --json");
+    json = shell_json("lodbench " VALLEY SHORT_RUN "--copies 1 --laps 1 --methods dlod --json");
     json_object_set_new(json_at(method_of(json, 0), "triangles"), "mean", json_real(1));
     assert_int_equal(json_dump_file(json, "fewer.json", 0), 0);
     outcome o = shell("lodbench check fewer.json --laps 1");
@@ -286,7 +286,7 @@ TEST(a_late_method_gets_no_verdict_and_passes_no_gate) {
 
 TEST(remesh_works_apart_in_an_ordinary_scene_too) {
     write_small_scene("s.json", "", "");
-    json_t *json = shell_json("lodbench --scene s.json --copies 3 " PICTURE_SIZE BRIEF
+    json_t *json = shell_json("lodbench --scene s.json --copies 3 " PICTURE_SIZE SHORT_RUN
                               "--laps 2 --methods remesh,remesh:async=on,dlod:stream=async --json");
     assert_true(json_number_at(method_of(json, 1), "late_share") > 0); /* A mesh comes in the next frame at best. */
     assert_true(json_agree(method_of(json, 0), method_of(json, 1), "quality.flip_mean"));

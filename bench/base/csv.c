@@ -134,6 +134,15 @@ void csv_start_column(csv *t, const char *name) {
     t->line_pending = true;
 }
 
+void csv_start_rows(csv *t, const char *name) {
+    char names[CSV_MAX_LINE];
+    size_t length = (size_t)snprintf(names, sizeof names, "%.100s", name);
+    for (size_t i = 1; i < t->least_cells; i++)
+        length += (size_t)snprintf(names + length, sizeof names - length, ",column %zu", i + 1);
+    split(names, ',', &t->header);
+    t->line_pending = true;
+}
+
 /* Separators count, or "Frame;Time" would pass for "frametime". So do letters such as the micro sign. */
 static bool name_matches(const char *cell, const char *name) {
     for (const unsigned char *c = (const unsigned char *)cell; *c; c++)

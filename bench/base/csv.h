@@ -55,6 +55,9 @@ bool csv_try_header(csv *t, bool (*fits)(const csv *t));
 /* Makes that line the first row of a single column, under this name. */
 void csv_start_column(csv *t, const char *name);
 
+/* Makes the line that was taken for a header the first row. The first column gets this name, and the rest numbers. */
+void csv_start_rows(csv *t, const char *name);
+
 /* A column's place, or CSV_NO_COLUMN. Give the name in lower-case letters and digits: the header's case, spaces and
  * punctuation are ignored. */
 size_t csv_find(const csv *t, const char *name);

@@ -60,9 +60,7 @@ static bool convert_utf16(file_data *data) {
     return out != NULL;
 }
 
-bool file_read_text(const char *path, size_t max_size, file_data *data, problem *p) {
-    if (!file_read(path, max_size, data, p))
-        return false;
+bool file_decode_text(file_data *data, problem *p) {
     if (strncmp(data->bytes, "\xff\xfe", 2) == 0 || strncmp(data->bytes, "\xfe\xff", 2) == 0)
         return convert_utf16(data) || FAIL_MEMORY(p);
     if (strncmp(data->bytes, "\xef\xbb\xbf", 3) == 0) {
@@ -97,6 +95,19 @@ const char *path_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
+void path_folder(const char *path, char folder[PATH_SIZE]) {
+    int length = (int)(path_name(path) - path);
+    snprintf(folder, PATH_SIZE, "%.*s", length ? length : 1, length ? path : ".");
+}
+
+bool path_identify(const char *path, file_identity *identity) {
+    struct stat info;
+    if (stat(path, &info) != 0 || !S_ISREG(info.st_mode))
+        return false;
+    snprintf(identity->text, sizeof identity->text, "%jx:%jx", (uintmax_t)info.st_dev, (uintmax_t)info.st_ino);
+    return true;
+}
+
 bool folder_make(const char *path, problem *p) {
     char partial[PATH_SIZE];
     if (!path_join(partial, path, "", p))
@@ -125,9 +136,11 @@ bool output_open(const char *path, output *out, problem *p) {
     free(target);
     if (length >= PATH_SIZE)
         return FAIL(p, STATUS_BAD_INPUT, "the path is too long: %.200s...", path);
-    if (!special)
+    if (!special) {
         snprintf(out->temporary, sizeof out->temporary, "%s.%ld.tmp", out->path, (long)getpid());
-    out->file = fopen(special ? path : out->temporary, "wb");
+        unlink(out->temporary); /* A link of that name must not be followed. */
+    }
+    out->file = special ? fopen(path, "wb") : fopen(out->temporary, "wbx");
     return out->file || FAIL_ERRNO(p, errno, "cannot write", path);
 }
 

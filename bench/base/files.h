@@ -15,8 +15,8 @@ typedef struct file_data {
 
 bool file_read(const char *path, size_t max_size, file_data *data, problem *p);
 
-/* As UTF-8, with no byte order mark, from UTF-8 or from UTF-16 that has one. */
-bool file_read_text(const char *path, size_t max_size, file_data *data, problem *p);
+/* Makes it UTF-8 with no byte order mark, from UTF-8 or from UTF-16 that has one. */
+bool file_decode_text(file_data *data, problem *p);
 
 bool path_exists(const char *path);
 bool paths_are_one_file(const char *a, const char *b);
@@ -25,6 +25,22 @@ bool path_join(char joined[PATH_SIZE], const char *folder, const char *name, pro
 
 /* What follows the last slash. */
 const char *path_name(const char *path);
+
+/* What comes before that, or "." if nothing does. */
+void path_folder(const char *path, char folder[PATH_SIZE]);
+
+/* The same for every name of one file, links included. It is text so that it can be a key. */
+typedef struct file_identity {
+    char text[40];
+} file_identity;
+
+/* False unless the path leads to a regular file. */
+bool path_identify(const char *path, file_identity *identity);
+
+typedef struct path_list {
+    const char **items;
+    size_t count;
+} path_list;
 
 /* Makes the folder and any parents that it lacks. */
 bool folder_make(const char *path, problem *p);

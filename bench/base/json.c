@@ -4,18 +4,33 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/files.h"
+#include "base/home.h"
 
-enum {
-    MAX_DOCUMENT_BYTES = 256000000
-};
+void json_explain_error(const char *name, const char *text, const json_error_t *error, problem *p) {
+    int line = error->line > 0 ? error->line : 1;
+    const char *cause = error->text, *token = text + (error->position > 0 ? error->position - 1 : 0), *before = token;
+    bool syntax = json_error_code(error) == json_error_invalid_syntax ||
+                  json_error_code(error) == json_error_end_of_input_expected;
+    bool in_string = strstr(error->text, "near '\"") != NULL;
+    int lines_back = 0;
+    while (before > text && strchr(" \t\r\n", *--before))
+        lines_back += *before == '\n';
+    if (syntax && !in_string && (*token == '/' || *token == '#')) {
+        cause = "it cannot hold comments; delete this one";
+    } else if (syntax && !in_string && (*token == '}' || *token == ']') && *before == ',') {
+        cause = "it allows no trailing comma; delete the one before the closing bracket";
+        line -= lines_back;
+    }
+    problem_set(p, STATUS_BAD_INPUT, "%s:%d: not valid JSON: %s", name, line, cause);
+}
 
 static bool parse(document *doc, size_t size, problem *p) {
     json_error_t error;
     doc->root = json_loadb(doc->text, size, JSON_REJECT_DUPLICATES, &error);
-    if (!doc->root)
-        return FAIL(p, STATUS_BAD_INPUT, "%s:%d: not valid JSON: %s", doc->name, error.line > 0 ? error.line : 1,
-                    error.text);
+    if (!doc->root) {
+        json_explain_error(doc->name, doc->text, &error, p);
+        return false;
+    }
     return json_is_object(doc->root) ||
            FAIL(p, STATUS_BAD_INPUT, "%s:1: the file must hold one JSON object", doc->name);
 }
@@ -25,13 +40,16 @@ bool document_parse(const char *name, const char *text, document *doc, problem *
     return doc->text ? parse(doc, strlen(text), p) : FAIL_MEMORY(p);
 }
 
+bool document_take(const char *name, file_data data, document *doc, problem *p) {
+    bool decoded = file_decode_text(&data, p);
+    *doc = (document){.name = name, .text = data.bytes};
+    return decoded && parse(doc, data.size, p);
+}
+
 bool document_load(const char *path, document *doc, problem *p) {
     *doc = (document){.name = path};
     file_data data;
-    if (!file_read_text(path, MAX_DOCUMENT_BYTES, &data, p))
-        return false;
-    doc->text = data.bytes;
-    return parse(doc, data.size, p);
+    return file_read(path, DOCUMENT_MAX_BYTES, &data, p) && document_take(path, data, doc, p);
 }
 
 void document_destroy(document *doc) {
@@ -218,15 +236,73 @@ bool json_agree(const json_t *a, const json_t *b, const char *path) {
 json_t *json_printable(const char *text) {
     if (!text)
         return json_null();
+    size_t size = TEXT_ESCAPE_GROWTH * strlen(text) + 1;
+    char *escaped = malloc(size);
+    if (escaped)
+        text_escape(text, escaped, size);
+    json_t *json = json_string(escaped);
+    free(escaped);
+    return json;
+}
+
+json_t *json_path(const char *path) {
+    json_t *exact = json_string(path);
+    return exact ? exact : json_printable(path);
+}
+
+/* Strings are replaced and never changed, since other values may share them. */
+static json_t *map_strings(const json_t *json, json_t *(*convert)(const char *text)) {
+    if (json_is_string(json))
+        return convert(json_string_value(json));
+    json_t *copy = json_copy((json_t *)json), *child;
+    const char *key;
+    size_t index;
+    int failed = 0;
+    json_object_foreach ((json_t *)json, key, child)
+        failed |= json_object_set_new(copy, key, map_strings(child, convert));
+    json_array_foreach (json, index, child)
+        failed |= json_array_set_new(copy, index, map_strings(child, convert));
+    if (!failed)
+        return copy;
+    json_decref(copy);
+    return NULL;
+}
+
+static json_t *abbreviated(const char *text) {
     char *copy = strdup(text);
-    if (copy)
-        text_make_printable(copy);
+    if (copy && strchr(copy, '/'))
+        home_abbreviate(copy);
     json_t *json = json_string(copy);
     free(copy);
     return json;
 }
 
+json_t *json_without_home(const json_t *json) {
+    return map_strings(json, abbreviated);
+}
+
+json_t *json_for_display(const json_t *json) {
+    json_t *shared = json_without_home(json), *printable = map_strings(shared, json_printable);
+    json_decref(shared);
+    return printable;
+}
+
+/* jansson escapes only the controls below a space, and never splits a character between two calls. */
+static int write_escaped(const char *bytes, size_t size, void *file) {
+    for (size_t at = 0, length; at < size; at += length) {
+        unsigned control = 0;
+        length = (unsigned char)bytes[at] < 0x7f ? 1 : text_character(bytes + at, &control);
+        if (!length)
+            return -1;
+        if (control)
+            fprintf(file, "\\u%04x", control);
+        else
+            fwrite(bytes + at, 1, length, file);
+    }
+    return 0;
+}
+
 void json_write(const json_t *json, FILE *file) {
-    json_dumpf(json, file, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
+    json_dump_callback(json, write_escaped, file, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
     fputc('\n', file);
 }

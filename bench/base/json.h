@@ -6,7 +6,10 @@
 
 #include <jansson.h>
 
+#include "base/files.h"
 #include "base/text.h"
+
+#define DOCUMENT_MAX_BYTES 256000000u
 
 typedef struct document {
     const char *name; /* For messages. */
@@ -17,7 +20,11 @@ typedef struct document {
 /* Destroy the document even if these fail. `name` and `path` must outlive it. */
 bool document_parse(const char *name, const char *text, document *doc, problem *p);
 bool document_load(const char *path, document *doc, problem *p);
+bool document_take(const char *name, file_data data, document *doc, problem *p); /* It then owns the file's bytes. */
 void document_destroy(document *doc);
+
+/* Sets the problem for a `text` that jansson refused. It names comments and trailing commas, which jansson does not. */
+void json_explain_error(const char *name, const char *text, const json_error_t *error, problem *p);
 
 /* An object or array being read, and where its errors go. */
 typedef struct reader {
@@ -61,8 +68,15 @@ const char *json_text_at(const json_t *json, const char *path);
 /* Whether the values at a path are equal, or both missing. 1 equals 1.0, since other tools rewrite one as the other. */
 bool json_agree(const json_t *a, const json_t *b, const char *path);
 
-/* A string from any bytes, with those that are not printable UTF-8 replaced; null for NULL. */
+/* A string from any bytes, escaped by text_escape; null for NULL. */
 json_t *json_printable(const char *text);
+
+/* The same, but exact wherever JSON allows, so that a program can open the file. */
+json_t *json_path(const char *path);
+
+/* Copies with "~" for the home folder in every string; the second also escapes them. NULL without memory. */
+json_t *json_without_home(const json_t *json);
+json_t *json_for_display(const json_t *json);
 
 /* Indented, with a final newline. Write errors stay in the stream. */
 void json_write(const json_t *json, FILE *file);

@@ -7,12 +7,17 @@
 
 #include "base/text.h"
 
+enum {
+    MAX_LINE_BYTES = 20000 /* The command that resumes a sweep fits. */
+};
+
 void problem_set(problem *p, int status, const char *format, ...) {
+    char message[sizeof p->message];
     va_list values;
     va_start(values, format);
-    vsnprintf(p->message, sizeof p->message, format, values);
+    vsnprintf(message, sizeof message, format, values);
     va_end(values);
-    text_make_printable(p->message);
+    text_escape(message, p->message, sizeof p->message);
     p->status = status;
 }
 
@@ -38,9 +43,11 @@ bool check_lod(lod_status status, const lod_error *error, problem *p) {
 }
 
 void inform(const char *format, ...) {
+    char line[MAX_LINE_BYTES], escaped[MAX_LINE_BYTES];
     va_list values;
     va_start(values, format);
-    vfprintf(stderr, format, values);
+    vsnprintf(line, sizeof line, format, values);
     va_end(values);
-    fputc('\n', stderr);
+    text_escape(line, escaped, sizeof escaped);
+    fprintf(stderr, "%s\n", escaped);
 }

@@ -42,7 +42,7 @@ void problem_from_errno(problem *p, int number, const char *action, const char *
 /* Whether the library's call succeeded. `error` may be NULL. */
 bool check_lod(lod_status status, const lod_error *error, problem *p);
 
-/* One line on standard error. */
+/* One line on standard error, with control characters escaped. */
 PRINTF_LIKE(1) void inform(const char *format, ...);
 
 #endif

@@ -22,13 +22,55 @@ static size_t sequence_length(const unsigned char *c) {
     return length;
 }
 
-void text_make_printable(char *text) {
-    for (unsigned char *c = (unsigned char *)text; *c;) {
-        size_t length = sequence_length(c);
-        if (length == 0 || *c < ' ' || *c == 0x7f)
-            *c = length ? ' ' : '?';
-        c += length ? length : 1;
+/* The character's number if it commands a terminal or reverses the text after it, and otherwise 0. */
+static unsigned control_code(const unsigned char *c, size_t length) {
+    unsigned code = length == 1 ? c[0] : c[0] & 0xffu >> (length + 1);
+    for (size_t i = 1; i < length; i++)
+        code = code << 6 | (c[i] & 0x3fu);
+    bool control = code < ' ' || (code >= 0x7f && code < 0xa0),
+         bidirectional = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+    return control || bidirectional ? code : 0;
+}
+
+size_t text_character(const char *text, unsigned *control) {
+    size_t length = sequence_length((const unsigned char *)text);
+    *control = length ? control_code((const unsigned char *)text, length) : 0;
+    return length;
+}
+
+bool text_is_printable(const char *text) {
+    unsigned control = 0;
+    size_t length = 1;
+    for (; *text && length && !control; text += length)
+        length = text_character(text, &control);
+    return length && !control;
+}
+
+void text_escape(const char *text, char *escaped, size_t size) {
+    size_t used = 0;
+    while (*text) {
+        unsigned control;
+        size_t length = text_character(text, &control);
+        char piece[TEXT_ESCAPE_GROWTH + 4] = "?";
+        if (control == '\t' || control == '\n' || control == '\r')
+            snprintf(piece, sizeof piece, "\\%c", control == '\t' ? 't' : control == '\n' ? 'n' : 'r');
+        else if (control)
+            snprintf(piece, sizeof piece, control < 0x80 ? "\\x%02x" : "\\u%04x", control & 0xffff);
+        else if (length)
+            memcpy(piece, text, length);
+        if (used + strlen(piece) >= size)
+            break;
+        memcpy(escaped + used, piece, strlen(piece));
+        used += strlen(piece);
+        text += length ? length : 1;
     }
+    escaped[used] = '\0';
+}
+
+long_text text_printable(const char *text) {
+    long_text result;
+    text_escape(text, result.text, sizeof result.text);
+    return result;
 }
 
 void text_append(char *buffer, size_t size, const char *format, ...) {
@@ -51,16 +93,6 @@ bool text_list_item(const char *list, size_t index, char item[TEXT_ITEM_SIZE]) {
     if (list)
         snprintf(item, TEXT_ITEM_SIZE, "%.*s", (int)strcspn(list, ","), list);
     return list != NULL;
-}
-
-void text_append_word(char *buffer, size_t size, const char *word) {
-    bool plain = *word != '\0';
-    for (const char *c = word; *c; c++)
-        plain = plain && (isalnum((unsigned char)*c) || strchr("_-+=:,./", *c));
-    text_append(buffer, size, "%s%s", buffer[0] ? " " : "", plain ? "" : "'");
-    for (const char *c = word; *c; c++)
-        text_append(buffer, size, *c == '\'' ? "'\\'%c" : "%c", *c);
-    text_append(buffer, size, "%s", plain ? "" : "'");
 }
 
 short_text text_count(double count) {

@@ -9,8 +9,22 @@ typedef struct short_text {
     char text[40];
 } short_text;
 
-/* Replaces control characters with spaces, and bytes that are not UTF-8 with question marks. */
-void text_make_printable(char *text);
+typedef struct long_text {
+    char text[4096];
+} long_text;
+
+/* The bytes in the UTF-8 character that starts here, or 0 if none does. `control` gets its number if it must be kept
+ * from a terminal, and otherwise 0. */
+size_t text_character(const char *text, unsigned *control);
+
+/* Whether the text is UTF-8 without control characters. */
+bool text_is_printable(const char *text);
+
+#define TEXT_ESCAPE_GROWTH 4u /* The most bytes that one byte becomes. */
+
+/* Copies as much as fits, with control characters written like \n and \x1b, and "?" for bytes that are not UTF-8. */
+void text_escape(const char *text, char *escaped, size_t size);
+long_text text_printable(const char *text);
 
 /* Appends as much as fits. */
 PRINTF_LIKE(3) void text_append(char *buffer, size_t size, const char *format, ...);
@@ -22,9 +36,6 @@ bool text_ends_with(const char *text, const char *ending);
 
 /* Copies one item of a list separated by commas. False past the last. */
 bool text_list_item(const char *list, size_t index, char item[TEXT_ITEM_SIZE]);
-
-/* Appends a space, unless the buffer is empty, and the word as a shell would need it. */
-void text_append_word(char *buffer, size_t size, const char *word);
 
 short_text text_count(double count); /* 1,234,567 */
 short_text text_bytes(double bytes); /* 12.3 MB, in powers of 1,000 */

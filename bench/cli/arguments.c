@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/files.h"
+#include "base/home.h"
 
 enum {
     MAX_PARTS = 4
@@ -51,6 +51,17 @@ static bool parse_numbers(const flag *f, const char *text, void *field, problem 
     return true;
 }
 
+static bool add_path(const flag *f, const char *text, path_list *list, problem *p) {
+    if (strcmp(f->value, "DIR") == 0 && !path_is_folder(text))
+        return FAIL(p, STATUS_BAD_INPUT, "%s %s: there is no such folder", f->name, text);
+    const char **items = realloc(list->items, (list->count + 1) * sizeof *items);
+    if (!items)
+        return FAIL_MEMORY(p);
+    items[list->count++] = text;
+    list->items = items;
+    return true;
+}
+
 static bool set_flag(const flag *f, const char *text, arguments *a, problem *p) {
     void *field = (char *)a + f->offset;
     if (f->type == FLAG_SWITCH) {
@@ -63,6 +74,8 @@ static bool set_flag(const flag *f, const char *text, arguments *a, problem *p) 
         *(const char **)field = text;
         return true;
     }
+    if (f->type == FLAG_PATHS)
+        return add_path(f, text, field, p);
     if (f->type != FLAG_CHOICE)
         return parse_numbers(f, text, field, p);
     parts names;
@@ -133,7 +146,14 @@ bool arguments_parse(uint32_t command, int count, char *const *words, arguments 
 
 void arguments_destroy(arguments *a) {
     free(a->operands);
+    free(a->plugins.items);
+    free(a->rules.allow_dirs.items);
+    output_set_destroy(&a->rules.outputs);
     *a = (arguments){0};
+}
+
+const char *arguments_text(const arguments *a, const flag *f) {
+    return *(const char *const *)((const char *)a + f->offset);
 }
 
 bool arguments_given(const arguments *a, const char *flag_name) {
@@ -151,9 +171,6 @@ bool arguments_set(arguments *a, const char *flag_name, const char *text, proble
 bool arguments_check_output(const arguments *a, const char *ending, problem *p) {
     if (strchr(path_name(a->output), '.') && !text_ends_with(a->output, ending))
         return FAIL(p, STATUS_BAD_INPUT, "-o %s: this command writes only %s files", a->output, ending);
-    for (size_t i = 0; i < a->operand_count; i++)
-        if (paths_are_one_file(a->operands[i], a->output))
-            return FAIL(p, STATUS_BAD_INPUT, "-o %s would overwrite the input", a->output);
     return output_probe(a->output, p);
 }
 
@@ -171,11 +188,22 @@ static bool flag_from_json(const flag *f, const json_t *value, arguments *a, pro
     return FAIL(p, STATUS_BAD_INPUT, "the setting \"%s\" is missing or has the wrong type", f->saved);
 }
 
+/* The document keeps the expanded path, for the arguments to point to. */
+static bool expand_setting(const reader *settings, const flag *f) {
+    const char *stored = json_string_value(json_object_get(settings->json, f->saved));
+    char path[PATH_SIZE];
+    return f->type != FLAG_TEXT || !stored ||
+           (home_expand(stored, path, settings->problem) &&
+            (json_object_set_new(settings->json, f->saved, json_string_nocheck(path)) == 0 ||
+             FAIL_MEMORY(settings->problem)));
+}
+
 bool arguments_from_settings(const reader *settings, arguments *a) {
     for (size_t i = 0; flag_at(i); i++) {
         const flag *f = flag_at(i);
         if (f->saved && !(a->given >> i & 1) &&
-            !flag_from_json(f, json_object_get(settings->json, f->saved), a, settings->problem))
+            !(expand_setting(settings, f) &&
+              flag_from_json(f, json_object_get(settings->json, f->saved), a, settings->problem)))
             return reader_blame(settings, f->saved);
     }
     a->duration = 0; /* The stored laps are what it came to. */
@@ -185,13 +213,22 @@ bool arguments_from_settings(const reader *settings, arguments *a) {
            read_count(settings, "height", 1, MAX_PICTURE_SIDE, &a->size[1]);
 }
 
+static json_t *path_to_json(const char *path) {
+    if (!path)
+        return json_null();
+    char stored[PATH_SIZE + 2]; /* A folder that is really named "~" must not be read back as the home folder. */
+    snprintf(stored, sizeof stored, "%s%s", strncmp(path, "~/", 2) == 0 ? "./" : "", path);
+    home_abbreviate(stored);
+    return json_path(stored);
+}
+
 static json_t *flag_to_json(const flag *f, const void *field) {
     parts names;
     switch (f->type) {
     case FLAG_SWITCH:
         return json_boolean(*(const bool *)field);
     case FLAG_TEXT:
-        return json_printable(*(const char *const *)field);
+        return path_to_json(*(const char *const *)field);
     case FLAG_CHOICE:
         split(f->value, "|", &names);
         return json_string(names.items[*(const uint32_t *)field]);

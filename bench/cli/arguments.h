@@ -3,6 +3,7 @@
 #define CLI_ARGUMENTS_H
 
 #include "base/json.h"
+#include "import/load_context.h"
 #include "report/ci_files.h"
 
 #define MAX_PICTURE_SIDE 16384u
@@ -54,6 +55,13 @@ typedef struct arguments {
     bool shadows;
     uint32_t shadow_size;
     double upload_budget; /* Kilobytes a frame. */
+    double from, to;      /* Seconds into a log. */
+    read_rules rules;
+    bool allow_missing;
+    path_list plugins;
+    const reader *stored_methods; /* A baseline's list of methods, of which the first `stored_method_count` are run. */
+    size_t stored_method_count;
+    const char *model_owner; /* The folder in which a sweep found the model, if that is a link. */
 } arguments;
 
 typedef enum flag_type {
@@ -63,8 +71,16 @@ typedef enum flag_type {
     FLAG_NUMBER,
     FLAG_CHOICE, /* One of the names in `value`, which are separated by "|". */
     FLAG_SIZE,
-    FLAG_POINT
+    FLAG_POINT,
+    FLAG_PATHS /* Each use adds one to a path_list. */
 } flag_type;
+
+/* What the command does with the path that a text flag gives. The loaders check scenes and models themselves. */
+typedef enum flag_access {
+    FLAG_NO_ACCESS,
+    FLAG_READS,
+    FLAG_WRITES
+} flag_access;
 
 typedef struct flag {
     const char *name, *value, *help;
@@ -73,6 +89,7 @@ typedef struct flag {
     size_t offset;       /* In `arguments`. */
     double min, max;
     flag_type type;
+    flag_access access;
     bool optional; /* Stored settings may lack it, and then it has its default. */
     uint32_t commands, required_by;
 } flag;
@@ -84,12 +101,15 @@ const flag *flag_at(size_t index);
 bool arguments_parse(uint32_t command, int count, char *const *words, arguments *a, problem *p);
 void arguments_destroy(arguments *a);
 
+/* A text flag's value, or NULL. */
+const char *arguments_text(const arguments *a, const flag *f);
+
 bool arguments_given(const arguments *a, const char *flag_name);
 
 /* As if the flag had been typed with this value, which must outlive the arguments. */
 bool arguments_set(arguments *a, const char *flag_name, const char *text, problem *p);
 
-/* Refuses an -o that has another ending, is one of the operands, or cannot be written. */
+/* Refuses an -o that has another ending, or cannot be written. */
 bool arguments_check_output(const arguments *a, const char *ending, problem *p);
 
 /* Takes from a result's settings every flag that was not given. The document must outlive the arguments. */

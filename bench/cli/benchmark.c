@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
+#include "base/shell.h"
 #include "platform/machine.h"
 #include "report/charts.h"
 #include "report/table.h"
@@ -23,7 +24,8 @@ benchmark *benchmark_create(problem *p) {
 
 void benchmark_clear(benchmark *b) {
     json_decref(b->json);
-    b->json = NULL;
+    json_decref(b->charts);
+    b->json = b->charts = NULL;
     result_destroy(&b->result);
     result_folder_release(&b->folder);
 }
@@ -44,6 +46,17 @@ bool benchmark_prepare(benchmark *b, arguments *a, problem *p) {
     char stem[64];
     snprintf(stem, sizeof stem, "%.40s-%u", b->session.scene.name, a->copies);
     return a->out || result_folder_claim_new(stem, &b->folder, p);
+}
+
+bool benchmark_check_whole(const benchmark *b, const arguments *a, problem *p) {
+    const load_context *loaded = &b->session.loading;
+    if (a->allow_missing || !loaded->missing_count)
+        return true;
+    return FAIL(p, STATUS_BAD_INPUT,
+                "no verdict, since %zu texture or material file%s missing or unreadable; --allow-missing judges the "
+                "model without. %s%s",
+                loaded->missing_count, loaded->missing_count == 1 ? " is" : "s are",
+                loaded->missing_count == 1 ? "" : "The first: ", loaded->first_missing.message);
 }
 
 json_t *benchmark_settings(const benchmark *b, const arguments *a) {
@@ -113,7 +126,7 @@ static void start_result(benchmark *b, const arguments *a, contest kind) {
     *r = (result){.compared = kind != CONTEST_NONE,
                   .machine = machine_describe(&s->context),
                   .settings = benchmark_settings(b, a),
-                  .notes = json_array(),
+                  .notes = load_warnings_to_json(&s->loading),
                   .lap_frames = a->frames};
     time_t now = time(NULL);
     strftime(r->started, sizeof r->started, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &(struct tm){0}));
@@ -121,6 +134,7 @@ static void start_result(benchmark *b, const arguments *a, contest kind) {
                          hash_text(s->world.source_hash).text, "objects", (json_int_t)s->world.object_count,
                          "triangles", (json_int_t)s->world.triangles, "hash", hash_text(s->world.hash).text);
     json_object_set_new(r->scene, "streams", json_boolean(scene_streams(&s->scene)));
+    json_object_set_new(r->scene, "files", load_files_to_json(&s->loading));
     if (a->model)
         json_object_set_new(r->scene, "model_triangles", json_integer(s->world.model_triangles));
     if (s->context.waits_for_display)
@@ -284,7 +298,7 @@ void benchmark_print(const benchmark *b, bool as_json) {
     fflush(stdout);
 }
 
-void benchmark_announce(const benchmark *b) {
+void benchmark_announce(benchmark *b) {
     const char *folder = b->folder.path;
     if (!b->saved)
         return;
@@ -293,13 +307,12 @@ void benchmark_announce(const benchmark *b) {
         return;
     }
     saved_results set = {0};
-    json_t *written = json_array();
+    b->charts = json_array();
     problem failure;
-    if (saved_results_add(&set, folder, &failure) && charts_draw_runs(&set, folder, written, &failure))
+    if (saved_results_add(&set, folder, &failure) && charts_draw_runs(&set, folder, b->charts, &failure))
         inform("Saved the result and its charts in %s.", folder);
     else
         inform("Saved the result in %s, without charts: %s", folder, failure.message);
-    json_decref(written);
     saved_results_destroy(&set);
     announce_report(folder);
 }
@@ -308,8 +321,8 @@ void announce_report(const char *folder) {
     char page[PATH_SIZE], line[3 * PATH_SIZE] = "lodbench report";
     if (!path_join(page, folder, "report.html", &(problem){0}))
         return;
-    text_append_word(line, sizeof line, folder);
-    text_append_word(line, sizeof line, "-o");
-    text_append_word(line, sizeof line, page);
+    shell_append_word(line, sizeof line, folder);
+    shell_append_word(line, sizeof line, "-o");
+    shell_append_word(line, sizeof line, page);
     inform("For a page to share: %s", line);
 }

@@ -16,7 +16,8 @@ typedef struct benchmark {
     session session;
     result_folder folder;
     result result;
-    json_t *json; /* The result, from the moment that there is one to show, even if the run then failed. */
+    json_t *json;   /* The result, from the moment that there is one to show, even if the run then failed. */
+    json_t *charts; /* The paths of those that were drawn. */
     bool saved;
 } benchmark;
 
@@ -27,6 +28,9 @@ void benchmark_destroy(benchmark *b);
 /* Everything that can be refused quickly: reads the scene, claims the folder and opens OpenGL. */
 bool benchmark_prepare(benchmark *b, arguments *a, problem *p);
 
+/* Refuses to judge content that lacks a texture or a material file, unless --allow-missing is given. */
+bool benchmark_check_whole(const benchmark *b, const arguments *a, problem *p);
+
 /* The "settings" of a result, once the session is open. NULL without memory. */
 json_t *benchmark_settings(const benchmark *b, const arguments *a);
 
@@ -35,7 +39,7 @@ bool benchmark_measure(benchmark *b, const arguments *a, contest kind, interrupt
 
 /* Draws the charts of a finished run, and says where it is. Charts can be drawn later, so their failure is a warning.
  */
-void benchmark_announce(const benchmark *b);
+void benchmark_announce(benchmark *b);
 
 /* Prints the command that makes a report of a folder. */
 void announce_report(const char *folder);

@@ -3,6 +3,7 @@
 #define CLI_COMMANDS_H
 
 #include "cli/arguments.h"
+#include "import/asset.h"
 #include "logs/frame_log.h"
 #include "platform/interrupt.h"
 
@@ -36,7 +37,11 @@ bool command_inspect(invocation *call, problem *p);
 bool command_simplify(invocation *call, problem *p);
 bool command_list(invocation *call, problem *p);
 
-/* Reads a log, or a result's frames.csv, applies --process and prints the warnings. Destroy it even if this fails. */
+/* Loads the model that the first operand names, without its texels. Destroy it even if this fails. */
+bool load_operand(const arguments *a, asset *file, problem *p);
+
+/* Reads a log, or a result's frames.csv, applies --process, --from and --to, and prints the warnings. Destroy it even
+ * if this fails. */
 bool load_log(const char *path, const arguments *a, frame_log *log, problem *p);
 
 /* Prints a command's help, with all `count` commands after it if it is the first of them. */

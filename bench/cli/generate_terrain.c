@@ -88,7 +88,7 @@ bool generate_terrain(const arguments *a, lod_mesh *mesh, json_t *facts, problem
     outline_list outlines = {0};
     tile_def def;
     bool ok = check_flags(a, p) && (!a->outlines || outlines_load(a->outlines, &outlines, p)) &&
-              (!a->height_map || height_map_load(a->height_map, &r.map, p)) && choose_grid(a, &r, &def, p);
+              (!a->height_map || height_map_load(a->height_map, NULL, &r.map, p)) && choose_grid(a, &r, &def, p);
     def.rules = (tile_rules){outlines.lines, outlines.count, arguments_given(a, "--shore"), (float)a->shore,
                              (float)a->min_angle};
     ok = ok && make_mesh(a, &def, mesh, facts, p);

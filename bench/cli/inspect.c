@@ -110,12 +110,22 @@ static void print_description(const json_t *facts, double pixel_error) {
     }
 }
 
+bool load_operand(const arguments *a, asset *file, problem *p) {
+    load_context context = {.rules = a->rules};
+    const asset_def def = {.path = a->operands[0], .up = (asset_up)a->up, .skip_textures = true, .context = &context};
+    bool ok = asset_load(&def, file, p);
+    if (ok)
+        asset_warn_of_odd_levels(&def, file);
+    load_context_destroy(&context);
+    return ok;
+}
+
 bool command_inspect(invocation *call, problem *p) {
     const arguments *a = &call->arguments;
     if (a->pixel_error == 0)
         return FAIL(p, STATUS_BAD_INPUT, "switch distances need a --pixel-error above 0");
     asset file;
-    bool ok = asset_load(&(asset_def){.path = a->operands[0], .up = (asset_up)a->up, .skip_textures = true}, &file, p);
+    bool ok = load_operand(a, &file, p);
     json_t *facts = ok ? mesh_facts(a->operands[0], &file.levels[0], file.origin, p) : NULL;
     ok = facts && add_description(&file, a->pixel_error, facts, p);
     if (facts && !ok)

@@ -4,7 +4,9 @@
 #include "base/meter.h"
 #include "base/version.h"
 #include "cli/commands.h"
+#include "cli/output_check.h"
 #include "platform/machine.h"
+#include "platform/process.h"
 
 static const command commands[] = {
     {"run", "[run] [FLAGS]", "time LOD methods on a scene, and save a table, samples and charts", FOR_RUN, NULL, 0, 0,
@@ -12,7 +14,7 @@ static const command commands[] = {
     {"compare", "compare [CANDIDATE BASELINE] [FLAGS]",
      "give a verdict on two methods, clod and dlod unless named, at equal image quality", FOR_COMPARE, NULL, 0, 2,
      command_compare},
-    {"check", "check BASELINE [--update] [FLAGS]",
+    {"check", "check BASELINE [--update] [--plugin PATH]... [FLAGS]",
      "run a stored result's settings again, and fail if a figure got worse", FOR_CHECK, "a stored result", 1, 1,
      command_check},
     {"sweep", "sweep [--scene A,B] [--copies 1,3,9] [--size WxH,WxH] [--pixel-error 1,2,4] [FLAGS]",
@@ -29,7 +31,7 @@ static const command commands[] = {
      SIZE_MAX, command_plot},
     {"report", "report RESULT... -o FILE.html", "write results as one web page that needs no other file", FOR_REPORT,
      "a result folder", 1, SIZE_MAX, command_report},
-    {"stats", "stats LOG... [--process NAME]",
+    {"stats", "stats LOG... [--process NAME] [--from SECONDS] [--to SECONDS]",
      "give frame rates and lows from PresentMon, MangoHud, Fraps and other logs", FOR_STATS, "a log of frame times", 1,
      SIZE_MAX, command_stats},
     {"generate", "generate SHAPE --resolution N -o FILE.obj [FLAGS]", "write one of the shapes that `list` gives",
@@ -76,7 +78,7 @@ static bool dispatch(int count, char **words, invocation *call, problem *p) {
     if (a->operand_count > chosen->max_operands)
         return FAIL(p, STATUS_BAD_INPUT, "unexpected argument \"%s\"; usage: lodbench %s",
                     a->operands[chosen->max_operands], chosen->usage);
-    return chosen->run(call, p);
+    return output_check_start(chosen->id, &call->arguments, p) && chosen->run(call, p);
 }
 
 int main(int count, char **words) {
@@ -86,7 +88,7 @@ int main(int count, char **words) {
     interrupt_start(&call.interrupt);
     problem p = {0};
     bool ok = dispatch(count - 1, words + 1, &call, &p);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && ok)
+    if ((fflush(stdout) != 0 || ferror(stdout)) && ok && !process_reader_has_left())
         ok = FAIL(&p, STATUS_MACHINE, "cannot write to standard output");
     if (!ok)
         inform("lodbench: %s", p.message);

@@ -13,7 +13,7 @@ json_t *mesh_facts(const char *path, const lod_mesh *mesh, const double origin[3
         positions += points[v] == v;
     free(points);
     lod_bounds b = lod_mesh_bounds(mesh);
-    json_t *facts = ok ? json_pack("{so sI sI sI s{so so}}", "file", json_printable(path), "triangles",
+    json_t *facts = ok ? json_pack("{so sI sI sI s{so so}}", "file", json_path(path), "triangles",
                                    (json_int_t)(mesh->index_count / 3), "vertices", (json_int_t)mesh->vertex_count,
                                    "positions", (json_int_t)positions, "bounds", "min", point_to_json(b.min, origin),
                                    "max", point_to_json(b.max, origin))
@@ -24,7 +24,7 @@ json_t *mesh_facts(const char *path, const lod_mesh *mesh, const double origin[3
 }
 
 void mesh_facts_print(const json_t *facts) {
-    printf("%s: %s triangles, %s vertices at %s positions\nbounds:", json_text_at(facts, "file"),
+    printf("%s: %s triangles, %s vertices at %s positions\nbounds:", text_printable(json_text_at(facts, "file")).text,
            text_count(json_number_at(facts, "triangles")).text, text_count(json_number_at(facts, "vertices")).text,
            text_count(json_number_at(facts, "positions")).text);
     for (size_t i = 0; i < 6; i++) {

@@ -6,7 +6,7 @@
 bool command_plot(invocation *call, problem *p) {
     const arguments *a = &call->arguments;
     json_t *written = json_array();
-    saved_results set = {0};
+    saved_results set = {.outputs = a->rules.outputs};
     log_charts logs = {.logs = calloc(a->operand_count, sizeof *logs.logs), .chosen = a->process, .folder = a->output};
     bool ok = logs.logs || FAIL_MEMORY(p);
     for (size_t i = 0; ok && i < a->operand_count; i++)
@@ -14,6 +14,8 @@ bool command_plot(invocation *call, problem *p) {
                                              : load_log(a->operands[i], a, &logs.logs[logs.count++], p);
     if (ok && a->process && !logs.count)
         inform("warning: --process applies to logs, and none was given");
+    if (ok && set.count && (arguments_given(a, "--from") || arguments_given(a, "--to")))
+        inform("warning: --from and --to apply to logs, so results are drawn whole");
     logs.beside_results = set.count > 0;
     interrupt_defer(&call->interrupt); /* Not sooner: a long log takes a while to read. */
     ok = ok && folder_make(a->output, p);
@@ -27,7 +29,7 @@ bool command_plot(invocation *call, problem *p) {
     if (ok && a->json)
         ok = print_json(json_pack("{sO}", "files", written), p);
     for (size_t i = 0; !a->json && i < json_array_size(written); i++)
-        puts(json_string_value(json_array_get(written, i)));
+        puts(text_printable(json_string_value(json_array_get(written, i))).text);
     json_decref(written);
     return ok;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/files.h"
+#include "base/shell.h"
 #include "cli/arguments.h"
 #include "results/findings.h"
 
@@ -15,7 +16,7 @@ enum {
 static bool add_word(char *line, const char *word) {
     if (strlen(word) + 1 >= WORD_SIZE)
         return false;
-    text_append_word(line, LINE_SIZE, word);
+    shell_append_stored_path(line, LINE_SIZE, word);
     return strlen(line) + 1 < LINE_SIZE;
 }
 

@@ -66,7 +66,7 @@ static bool write_report(const inputs *in, const char *path, problem *p) {
 
 bool command_report(invocation *call, problem *p) {
     const arguments *a = &call->arguments;
-    inputs in = {0};
+    inputs in = {.set.outputs = a->rules.outputs};
     bool ok = arguments_check_output(a, ".html", p);
     for (size_t i = 0; ok && i < a->operand_count; i++)
         ok = add_operand(&in, a->operands[i], p);
@@ -77,8 +77,8 @@ bool command_report(invocation *call, problem *p) {
     free(in.origins);
     saved_results_destroy(&in.set);
     if (ok && a->json)
-        return print_json(json_pack("{so}", "file", json_printable(a->output)), p);
+        return print_json(json_pack("{so}", "file", json_path(a->output)), p);
     if (ok)
-        puts(a->output);
+        puts(text_printable(a->output).text);
     return ok;
 }

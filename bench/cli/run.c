@@ -39,7 +39,7 @@ bool command_compare(invocation *call, problem *p) {
     benchmark *b = benchmark_create(p);
     if (!b)
         return false;
-    bool ok = benchmark_prepare(b, a, p) && ci_files_probe(&a->ci_files, NULL, p) &&
+    bool ok = benchmark_prepare(b, a, p) && benchmark_check_whole(b, a, p) && ci_files_probe(&a->ci_files, p) &&
               range_check((range){PAIRED_MIN_FRAMES, SCENE_MAX_FRAMES, true}, a->frames, "--frames", p) &&
               benchmark_measure(b, a, CONTEST_MATCH, &call->interrupt, p);
     benchmark_print(b, a->json);

@@ -18,20 +18,28 @@ static bool read_scene_methods(session *s, double pixel_error, problem *p) {
     size_t index;
     const json_t *text;
     json_array_foreach (s->scene.methods, index, text) {
-        const reader entry = {&s->scene.doc, (json_t *)text, p};
-        if (strchr(json_string_value(text), '/') ||
-            strstr(json_string_value(text), ".so")) /* Opening a scene runs no code. */
-            return READER_FAIL(&entry, NULL, "a scene cannot name a plug-in; give it with --methods");
-        if (!spec_list_add(&s->specs, json_string_value(text), pixel_error, p))
-            return reader_blame(&entry, NULL);
+        if (!spec_list_add_stored(&s->specs, json_string_value(text), NULL, pixel_error, p))
+            return reader_blame(&(reader){&s->scene.doc, (json_t *)text, p}, NULL);
     }
     return s->specs.count > 0 || spec_list_add(&s->specs, DEFAULT_METHODS, pixel_error, p);
+}
+
+static bool read_stored_methods(session *s, const arguments *a, problem *p) {
+    s->specs.count = 0;
+    for (size_t i = 0; i < a->stored_method_count; i++) {
+        const reader method = {a->stored_methods->doc, json_array_get(a->stored_methods->json, i), p};
+        if (!spec_list_add_stored(&s->specs, json_text_at(method.json, "spec"), &a->plugins, a->pixel_error, p))
+            return reader_blame(&method, "spec");
+    }
+    return true;
 }
 
 static bool read_methods(session *s, const arguments *a, problem *p) {
     /* The scene's own are checked even when they are not used: a broken file is always refused. */
     if (!read_scene_methods(s, a->pixel_error, p))
         return false;
+    if (a->stored_methods)
+        return read_stored_methods(s, a, p);
     if (a->method) {
         s->specs.count = 1;
         return spec_parse(a->method, a->pixel_error, &s->specs.specs[0], p);
@@ -61,8 +69,12 @@ bool session_read(session *s, arguments *a, problem *p) {
     if (!a->model && a->up != ASSET_UP_Y)
         return FAIL(p, STATUS_BAD_INPUT, "--up goes with --model; a scene file gives each mesh its own \"up\"");
     s->specs.count = 0;
-    if ((!s->scene.doc.root && !scene_load(a->scene, &s->scene, p)) || !read_methods(s, a, p))
+    s->loading.rules = a->rules;
+    if ((!s->scene.doc.root && !scene_load(a->scene, &s->loading, &s->scene, p)) || !read_methods(s, a, p))
         return false;
+    for (uint32_t i = 0; i < s->specs.count; i++)
+        if (!spec_spare_plugin(&s->specs.specs[i], &a->rules.outputs, p))
+            return false;
     a->copies = a->copies ? a->copies : s->scene.copies;
     if (a->quick)
         make_quick(&s->scene, a);
@@ -79,13 +91,14 @@ static bool consider_chains(session *s, const arguments *a, problem *p) {
             return false;
         named |= spec_is_authored(&s->specs.specs[i]);
     }
-    return named || !s->world.has_chain || a->methods || a->method ||
+    return named || !s->world.has_chain || a->methods || a->method || a->stored_methods ||
            spec_list_add(&s->specs, SPEC_AUTHORED, a->pixel_error, p);
 }
 
 bool session_open(session *s, arguments *a, problem *p) {
-    if ((!s->world.scene && !world_create(&(world_def){&s->scene, a->model, a->seed, (asset_up)a->up}, &s->world, p)) ||
-        !consider_chains(s, a, p) || !world_lay_out(&s->world, a->copies, p) ||
+    const world_def def = {&s->scene, a->model, a->seed, (asset_up)a->up, a->model_owner};
+    if ((!s->world.scene && !world_create(&def, &s->world, p)) || !consider_chains(s, a, p) ||
+        !world_lay_out(&s->world, a->copies, p) ||
         (!s->context.gl && !context_create(a->window, a->size[0], a->size[1], &s->context, p)))
         return false;
     if (a->require_hardware && s->context.software)
@@ -136,5 +149,6 @@ void session_destroy(session *s) {
     context_destroy(&s->context);
     world_destroy(&s->world);
     scene_destroy(&s->scene);
+    load_context_destroy(&s->loading);
     memset(s, 0, sizeof *s);
 }

@@ -10,6 +10,7 @@
 
 /* Start with all zeros. It must stay in place. */
 typedef struct session {
+    load_context loading;
     scene scene;
     spec_list specs;
     spec reference_spec;

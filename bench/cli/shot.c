@@ -23,13 +23,13 @@ static bool take_shot(stage *s, invocation *call, problem *p) {
     if (!ok)
         return false;
     if (a->json)
-        return print_json(json_pack("{so ss sI sI sI sI sI sI}", "file", json_printable(a->output), "method",
+        return print_json(json_pack("{so ss sI sI sI sI sI sI}", "file", json_path(a->output), "method",
                                     s->def.spec->text, "frame", (json_int_t)a->frame, "width", (json_int_t)a->size[0],
                                     "height", (json_int_t)a->size[1], "triangles", (json_int_t)stage_triangles(s),
                                     "shadow_triangles", (json_int_t)stage_shadow_triangles(s), "draws",
                                     (json_int_t)s->list.draw_count),
                           p);
-    printf("%s: frame %u under %s, %s triangles\n", a->output, a->frame, s->def.spec->text,
+    printf("%s: frame %u under %s, %s triangles\n", text_printable(a->output).text, a->frame, s->def.spec->text,
            text_count((double)stage_triangles(s)).text);
     return true;
 }

@@ -73,14 +73,14 @@ static bool report(const arguments *a, uint32_t input_triangles, const lod_extra
         inform("warning: %s has no mesh of this model with fewer than %s triangles", a->method,
                text_count(triangles).text);
     if (a->json)
-        return print_json(json_pack("{so ss sI sI sf sf sf}", "file", json_printable(a->output), "method", a->method,
+        return print_json(json_pack("{so ss sI sI sf sf sf}", "file", json_path(a->output), "method", a->method,
                                     "input_triangles", (json_int_t)input_triangles, "triangles", (json_int_t)triangles,
                                     "error", out->error, "build_ms", out->report.build_ms, "measure_ms",
                                     out->report.measure_ms),
                           p);
-    printf("%s: %s of %s triangles, error %g model units; %.0f ms to build and %.0f ms to measure\n", a->output,
-           text_count(triangles).text, text_count(input_triangles).text, out->error, out->report.build_ms,
-           out->report.measure_ms);
+    printf("%s: %s of %s triangles, error %g model units; %.0f ms to build and %.0f ms to measure\n",
+           text_printable(a->output).text, text_count(triangles).text, text_count(input_triangles).text, out->error,
+           out->report.build_ms, out->report.measure_ms);
     return true;
 }
 
@@ -93,11 +93,9 @@ bool command_simplify(invocation *call, problem *p) {
     spec method;
     asset file = {0};
     lod_extraction out = {0};
-    bool ok =
-        spec_parse(a->method, a->pixel_error, &method, p) && check_options(&method, p) &&
-        arguments_check_output(a, ".obj", p) &&
-        asset_load(&(asset_def){.path = a->operands[0], .up = (asset_up)a->up, .skip_textures = true}, &file, p) &&
-        simplify(&file, a, method, &out, p);
+    bool ok = spec_parse(a->method, a->pixel_error, &method, p) && check_options(&method, p) &&
+              spec_spare_plugin(&method, &a->rules.outputs, p) && arguments_check_output(a, ".obj", p) &&
+              load_operand(a, &file, p) && simplify(&file, a, method, &out, p);
     interrupt_defer(&call->interrupt);
     ok = ok && obj_write(a->output, &out.mesh, file.origin, p) && report(a, file.levels[0].index_count / 3, &out, p);
     lod_mesh_destroy(NULL, &out.mesh);

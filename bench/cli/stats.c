@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "cli/commands.h"
 #include "report/log_table.h"
 #include "results/folder.h"
@@ -5,6 +7,9 @@
 
 bool load_log(const char *path, const arguments *a, frame_log *log, problem *p) {
     *log = (frame_log){0};
+    double to = arguments_given(a, "--to") ? a->to : INFINITY;
+    if (a->from >= to)
+        return FAIL(p, STATUS_BAD_INPUT, "--to must be later than --from");
     char frames[PATH_SIZE];
     bool is_result = saved_is_result(path);
     if (is_result && !path_is_folder(path))
@@ -14,8 +19,9 @@ bool load_log(const char *path, const arguments *a, frame_log *log, problem *p) 
     if (path_is_folder(path) && !path_exists(frames))
         return FAIL(p, STATUS_BAD_INPUT, "%s is a folder with no %s; name the logs or result folders in it", path,
                     FRAMES_FILE);
-    bool ok =
-        frame_log_load(is_result ? frames : path, log, p) && (!a->process || frame_log_select(log, a->process, p));
+    bool ok = frame_log_load(is_result ? frames : path, log, p) &&
+              (!a->process || frame_log_select(log, a->process, p)) &&
+              ((a->from == 0 && isinf(to)) || frame_log_trim(log, a->from, to, p));
     if (ok)
         warnings_print(log->warnings);
     return ok;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "base/home.h"
 #include "cli/benchmark.h"
 #include "cli/sweep_plan.h"
 #include "report/asset_table.h"
@@ -54,6 +55,8 @@ static bool check_jobs(sweep *s, problem *p) {
     bool ok = true;
     for (size_t index = 0; ok && index < s->plan.job_count; index++) {
         ok = read_job(s, index, p) && world_check_model(&s->run->session.scene, s->job.arguments.model, p) &&
+             output_set_add_folder(&s->call->arguments.rules.outputs, "--out", s->folder, KEYS(RESULT_FOLDER_FILES),
+                                   p) &&
              (!json_object_get(names, s->name) ||
               FAIL(p, STATUS_BAD_INPUT, "two runs of the sweep would both be %s; a list repeats a value or a file name",
                    s->name));
@@ -137,8 +140,8 @@ static bool skip_model(sweep *s, json_t *failed, const problem *p) {
     if (failed) {
         s->bad_model = s->job.model;
         inform("warning: skipped: %s", p->message);
-        json_array_append_new(
-            failed, json_pack("{so ss}", "model", json_printable(s->job.arguments.model), "reason", p->message));
+        json_array_append_new(failed,
+                              json_pack("{so ss}", "model", json_path(s->job.arguments.model), "reason", p->message));
     }
     return true;
 }
@@ -183,14 +186,18 @@ static bool print_jobs(sweep *s, problem *p) {
 }
 
 static void print_assets(const sweep *s, const json_t *rows) {
-    if (json_array_size(rows))
-        asset_table_print(rows, s->call->arguments.model, stdout);
+    char folder[PATH_SIZE]; /* As the results have it. */
+    bool shown = path_join(folder, s->call->arguments.model, "", &(problem){0}) && json_array_size(rows);
+    home_abbreviate(folder);
+    if (shown)
+        asset_table_print(rows, text_printable(folder).text, stdout);
     if (s->results.count && json_is_true(json_at(s->results.items->json, "machine.software")))
         puts("Note: " TABLE_SOFTWARE_NOTE);
     size_t index;
     const json_t *failure;
     json_array_foreach (s->failed, index, failure) {
-        const char *model = json_text_at(failure, "model"), *reason = json_text_at(failure, "reason");
+        const long_text printable = text_printable(json_text_at(failure, "model"));
+        const char *model = printable.text, *reason = json_text_at(failure, "reason");
         bool named = strncmp(reason, model, strlen(model)) == 0;
         printf("Skipped %s%s%s\n", named ? "" : model, named ? "" : ": ", reason);
     }
@@ -198,8 +205,8 @@ static void print_assets(const sweep *s, const json_t *rows) {
 
 /* A shard sees only part of each series, so it leaves charts and conclusions to the whole sweep. */
 static bool report(sweep *s, bool complete, problem *p) {
-    json_t *json = json_pack("{sb so s[] s[] s[]}", "complete", complete, "folder", json_printable(s->out), "runs",
-                             "charts", "crossovers");
+    json_t *json = json_pack("{sb so s[] s[] s[]}", "complete", complete, "folder", json_path(s->out), "runs", "charts",
+                             "crossovers");
     json_t *charts = json_at(json, "charts"), *crossovers = json_at(json, "crossovers");
     for (const saved_result *r = s->results.items; r < s->results.items + s->results.count; r++)
         json_array_append_new(json_at(json, "runs"),
@@ -220,7 +227,7 @@ static bool report(sweep *s, bool complete, problem *p) {
     else
         sweep_table_print(&s->results, stdout);
     for (size_t i = 0; i < json_array_size(charts); i += 2)
-        printf("Chart: %s\n", json_string_value(json_array_get(charts, i)));
+        printf("Chart: %s\n", text_printable(json_string_value(json_array_get(charts, i))).text);
     for (size_t i = 0; i < json_array_size(crossovers); i++)
         puts(json_text_at(json_array_get(crossovers, i), "sentence"));
     json_decref(json);

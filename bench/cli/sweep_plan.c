@@ -9,7 +9,9 @@
 #include <unistd.h>
 
 #include "base/hash.h"
+#include "base/shell.h"
 #include "import/asset.h"
+#include "stage/plugin.h"
 
 static const char *const list_flags[SWEEP_LISTS] = SWEEP_LIST_FLAGS;
 
@@ -63,7 +65,7 @@ bool sweep_plan_make(const invocation *call, sweep_plan *plan, problem *p) {
     *plan = (sweep_plan){.call = call, .job_count = 1, .shard_count = 1};
     if (a->model && path_is_folder(a->model)) {
         plan->models = json_array();
-        if (!find_models(a->model, plan->models, p))
+        if (!path_join(plan->folder, a->model, "", p) || !find_models(a->model, plan->models, p))
             return false;
         plan->job_count = json_array_size(plan->models);
         if (!plan->job_count)
@@ -90,8 +92,12 @@ bool sweep_plan_job(const sweep_plan *plan, size_t index, sweep_job *job, proble
             return false;
     }
     job->model = index;
-    if (plan->models)
-        job->arguments.model = json_string_value(json_array_get(plan->models, index));
+    if (!plan->models)
+        return true;
+    struct stat info;
+    job->arguments.model = json_string_value(json_array_get(plan->models, index));
+    if (lstat(job->arguments.model, &info) == 0 && S_ISLNK(info.st_mode))
+        job->arguments.model_owner = plan->folder;
     return true;
 }
 
@@ -121,15 +127,21 @@ static bool append_path(char *line, const char *folder, const char *path, proble
     char whole[PATH_SIZE];
     if (folder && path[0] != '/' && !path_join(whole, folder, path, p))
         return false;
-    text_append_word(line, SWEEP_LINE_SIZE, folder && path[0] != '/' ? whole : path);
+    shell_append_word(line, SWEEP_LINE_SIZE, folder && path[0] != '/' ? whole : path);
     return true;
 }
 
-/* Scene and model paths stay as they were typed, because results keep them. */
+/* Whether any input has a relative path. Those stay as they were typed, because results keep them. */
 static bool needs_folder(const arguments *a) {
     char item[TEXT_ITEM_SIZE];
     for (size_t i = 0; text_list_item(a->lists[0], i, item); i++)
         if (item[0] != '/' && path_exists(item))
+            return true;
+    for (size_t i = 0; text_list_item(a->methods, i, item); i++)
+        if (plugin_is_path(item) && item[strspn(item, " ")] != '/')
+            return true;
+    for (size_t i = 0; i < a->rules.allow_dirs.count; i++)
+        if (a->rules.allow_dirs.items[i][0] != '/')
             return true;
     return a->model && a->model[0] != '/';
 }
@@ -142,8 +154,8 @@ bool sweep_command_line(const sweep_plan *plan, const char *out, const size_t *a
         return FAIL_ERRNO(p, errno, "cannot find", "the working folder");
     line[0] = '\0';
     if (alone && needs_folder(&call->arguments)) {
-        text_append_word(line, SWEEP_LINE_SIZE, "cd");
-        text_append_word(line, SWEEP_LINE_SIZE, here);
+        shell_append_word(line, SWEEP_LINE_SIZE, "cd");
+        shell_append_word(line, SWEEP_LINE_SIZE, here);
         text_append(line, SWEEP_LINE_SIZE, " &&");
     }
     if (!append_path(line, alone && strchr(call->words[0], '/') ? here : NULL, call->words[0], p))
@@ -155,7 +167,7 @@ bool sweep_command_line(const sweep_plan *plan, const char *out, const size_t *a
             dropped += words_of_flag(word, "--shard", true) + words_of_flag(word, "--jobs", false) +
                        words_of_flag(word, "--json", false);
         if (!dropped)
-            text_append_word(line, SWEEP_LINE_SIZE, word);
+            shell_append_word(line, SWEEP_LINE_SIZE, word);
         i += dropped ? dropped : 1;
     }
     if (alone)

@@ -10,7 +10,8 @@
 
 typedef struct sweep_plan {
     const invocation *call;
-    json_t *models; /* Paths, if --model is a folder. */
+    json_t *models;         /* Paths, if --model is a folder. */
+    char folder[PATH_SIZE]; /* That folder, ending in a slash. */
     size_t counts[SWEEP_LISTS], job_count;
     uint32_t shard, shard_count; /* The first counts from 0. */
 } sweep_plan;

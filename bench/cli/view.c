@@ -66,8 +66,8 @@ bool command_view(invocation *call, problem *p) {
     while (ok && (ok = viewer_run(&s->viewer, p)) && !s->viewer.quitting)
         s = open_dropped(s, a);
     json_t *state = ok && a->json ? viewer_describe(&s->viewer) : NULL;
-    json_object_set_new(state, "scene", json_printable(s->arguments.scene));
-    json_object_set_new(state, "model", json_printable(s->arguments.model));
+    json_object_set_new(state, "scene", json_path(s->arguments.scene));
+    json_object_set_new(state, "model", json_path(s->arguments.model));
     destroy(s);
     json_decref(saved);
     return ok && (!a->json || print_json(state, p));

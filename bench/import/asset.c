@@ -8,13 +8,20 @@
 #include "import/readers.h"
 #include "import/references.h"
 
+enum {
+    HEAD_BYTES = 65536
+};
+
 typedef struct format {
     const char *ending;
     bool (*read)(const file_data *data, draft *d);
+    bool (*check_head)(const file_data *head, size_t size, draft *d); /* Or NULL. */
 } format;
 
-static const format formats[] = {{".gltf", gltf_read}, {".glb", gltf_read}, {".obj", obj_read}, {".ply", ply_read},
-                                 {".stl", stl_read},   {".off", off_read},  {".fbx", fbx_read}, {".3ds", max_3ds_read}};
+static const format formats[] = {{".gltf", gltf_read, NULL},         {".glb", gltf_read, NULL},
+                                 {".obj", obj_read, NULL},           {".ply", ply_read, ply_check_head},
+                                 {".stl", stl_read, stl_check_head}, {".off", off_read, off_check_head},
+                                 {".fbx", fbx_read, NULL},           {".3ds", max_3ds_read, NULL}};
 
 typedef struct loader {
     const asset_def *def;
@@ -35,14 +42,9 @@ static bool starts_with(const file_data *data, const char *text) {
 }
 
 /* Only a binary STL, whose header is free, can start like a byte order mark without having one. */
-static bool read_bytes(const char *path, file_data *data, problem *p) {
-    if (!reference_read(path, DRAFT_MAX_FILE_BYTES, false, data, p))
-        return false;
-    if (!(starts_with(data, "\xef\xbb\xbf") || starts_with(data, "\xff\xfe") || starts_with(data, "\xfe\xff")) ||
-        stl_is_exact_binary(data))
-        return true;
-    free(data->bytes);
-    return reference_read(path, DRAFT_MAX_FILE_BYTES, true, data, p);
+static bool has_byte_order_mark(const file_data *data) {
+    return (starts_with(data, "\xef\xbb\xbf") || starts_with(data, "\xff\xfe") || starts_with(data, "\xfe\xff")) &&
+           !stl_is_exact_binary(data);
 }
 
 static bool is_unmarked_utf16(const file_data *data) {
@@ -55,6 +57,21 @@ static bool is_unmarked_utf16(const file_data *data) {
     return alternates;
 }
 
+/* Refuses a large file from its first bytes, where they are enough. */
+static bool check_head(const format *f, draft *d) {
+    size_t size;
+    if (!reference_size(d->path, DRAFT_MAX_FILE_BYTES, &size, d->problem))
+        return false;
+    FILE *file = f && f->check_head && size > HEAD_BYTES ? fopen(d->path, "rb") : NULL;
+    if (!file)
+        return true;
+    char bytes[HEAD_BYTES + 1] = "";
+    file_data head = {bytes, fread(bytes, 1, HEAD_BYTES, file)};
+    fclose(file);
+    const file_data whole = {bytes, size}; /* These two look only at a file's size and its first bytes. */
+    return has_byte_order_mark(&whole) || is_unmarked_utf16(&whole) || f->check_head(&head, size, d);
+}
+
 static bool read_draft(draft *d) {
     const format *f = find_format(d->path);
     if (path_is_folder(d->path))
@@ -62,7 +79,8 @@ static bool read_draft(draft *d) {
     if (!f && path_exists(d->path))
         return DRAFT_FAIL(d, "a model's name must end in .gltf, .glb, .obj, .ply, .stl, .off, .fbx or .3ds");
     file_data data;
-    if (!read_bytes(d->path, &data, d->problem))
+    if (!check_head(f, d) || !reference_read(d->context, d->path, DRAFT_MAX_FILE_BYTES, &data, d->problem) ||
+        (has_byte_order_mark(&data) && !file_decode_text(&data, d->problem)))
         return false;
     bool ok;
     if (!data.size || !f)
@@ -81,11 +99,15 @@ static bool read_draft(draft *d) {
 static bool load_file(loader *l, const char *path, bool whole_chain) {
     draft d;
     chain c = {0};
-    bool ok = draft_create(path, &d, l->problem) && read_draft(&d) && chain_find(&d, &c);
+    bool ok = draft_create(path, l->def->context, &d, l->problem) && read_draft(&d) && chain_find(&d, &c);
     palette_entry *entries = ok ? calloc(d.materials.count, sizeof *entries) : NULL;
     ok = ok && (entries || FAIL_MEMORY(l->problem));
     for (uint32_t level = 0; ok && level < (whole_chain ? c.level_count : 1); level++)
         ok = level_add(&(level_def){&d, &c, level, l->def->up, &l->palette, entries}, l->asset);
+    if (d.refused) {
+        *l->problem = d.refusal;
+        ok = false;
+    }
     free(entries);
     free(c.run_levels);
     draft_destroy(&d);
@@ -109,26 +131,39 @@ static bool load_siblings(loader *l) {
         highest = paths[number] ? number : highest;
     }
     ok = ok && check_level_count(l, count);
-    if (ok && highest > count) {
-        problem warning;
-        problem_set(&warning, STATUS_DONE,
-                    "%s: some of LOD1 to LOD%u are missing, so the files beside it become levels 1 to %u", l->def->path,
-                    highest, count);
-        inform("warning: %s", warning.message);
-    }
+    if (ok && highest > count)
+        load_warn(l->def->context,
+                  "%s: some of LOD1 to LOD%u are missing, so the files beside it become levels 1 to %u", l->def->path,
+                  highest, count);
     for (uint32_t number = 0; number < LEVEL_NUMBERS; number++) {
-        ok = ok && (!heads || !number || !paths[number] || load_file(l, paths[number], false));
+        if (ok && heads && number && paths[number])
+            ok = load_admit(l->def->context, l->def->path, paths[number], l->problem) &&
+                 load_file(l, paths[number], false);
         free(paths[number]);
     }
     return ok;
 }
 
+void asset_warn_of_odd_levels(const asset_def *def, const asset *a) {
+    double radius = a->level_count > 1 ? lod_mesh_bounds(&a->levels[0]).radius : 0;
+    for (uint32_t i = 1; i < a->level_count; i++) {
+        double size = lod_mesh_bounds(&a->levels[i]).radius / radius;
+        if (a->levels[i].index_count >= a->levels[i - 1].index_count)
+            load_warn(def->context, "%s: level %u has no fewer triangles than level %u; level 0 is the finest",
+                      def->path, i, i - 1);
+        if (size > 2 || size < 0.5)
+            load_warn(def->context, "%s: level %u is %.3g times the size of level 0; are they in the same unit?",
+                      def->path, i, size);
+    }
+}
+
 bool asset_load(const asset_def *def, asset *a, problem *p) {
     *a = (asset){0};
     loader l = {.def = def, .asset = a, .palette.skip_textures = def->skip_textures, .problem = p};
-    bool ok = check_level_count(&l, def->level_path_count) && load_file(&l, def->path, !def->level_path_count);
+    bool ok = check_level_count(&l, def->level_path_count) && load_admit(def->context, def->owner, def->path, p) &&
+              load_file(&l, def->path, !def->level_path_count);
     for (uint32_t i = 0; ok && i < def->level_path_count; i++)
-        ok = load_file(&l, def->level_paths[i], false);
+        ok = load_admit(def->context, def->owner, def->level_paths[i], p) && load_file(&l, def->level_paths[i], false);
     uint32_t number;
     if (ok && a->level_count == 1 && (!level_file_number(def->path, &number) || number == 0))
         ok = load_siblings(&l);

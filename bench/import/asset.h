@@ -2,7 +2,7 @@
 #ifndef IMPORT_ASSET_H
 #define IMPORT_ASSET_H
 
-#include "base/problem.h"
+#include "import/load_context.h"
 
 #define ASSET_MAX_TRIANGLES 50000000u /* In each file. */
 #define ASSET_MAX_LEVELS 32u
@@ -39,7 +39,9 @@ typedef struct asset_def {
     const char *const *level_paths; /* Level 1 onwards. With none, a chain is found by the names Name_LOD0, ... */
     uint32_t level_path_count;
     asset_up up;
-    bool skip_textures; /* Their files are still looked for, and their texels stay NULL. */
+    bool skip_textures;    /* Their files are still looked for, and their texels stay NULL. */
+    const char *owner;     /* The scene file that named these paths; NULL if the user did. */
+    load_context *context; /* Or NULL. */
 } asset_def;
 
 /* Each level has every node in its place, and is welded and has normals. A vertex's material is a place in
@@ -54,9 +56,13 @@ typedef struct asset {
     bool has_colors; /* The file gives a texture, or a colour other than white. */
 } asset;
 
-/* Warnings go to standard error. Destroy the asset even if this fails. */
+/* Destroy the asset even if this fails. */
 bool asset_load(const asset_def *def, asset *a, problem *p);
 void asset_destroy(asset *a);
+
+/* Warns of a level that is no coarser than the one before, or of another size. It is measured like any other, and so is
+ * never drawn, which would be a puzzle without a word. */
+void asset_warn_of_odd_levels(const asset_def *def, const asset *a);
 
 /* Whether the name has the ending of a model, in a format that can be read or one that is refused by name. */
 bool asset_has_model_ending(const char *path);

@@ -7,11 +7,13 @@
 #include "import/level_names.h"
 
 enum {
-    MAX_WARNINGS = 20
+    MAX_WARNINGS = 20,
+    MAX_MISSING_WARNINGS = 1000
 };
 
-bool draft_create(const char *path, draft *d, problem *p) {
-    *d = (draft){.path = path, .problem = p, .style.part = DRAFT_NO_PART, .families = json_object()};
+bool draft_create(const char *path, load_context *context, draft *d, problem *p) {
+    *d =
+        (draft){.path = path, .context = context, .problem = p, .style.part = DRAFT_NO_PART, .families = json_object()};
     return d->families ? draft_add_material(d, "", 0, &d->style.material) : FAIL_MEMORY(p);
 }
 
@@ -46,17 +48,30 @@ void draft_refuse(draft *d, const char *format, ...) {
     problem_set(d->problem, STATUS_BAD_INPUT, "%s: %s", d->path, message);
 }
 
+static void pass_on(const draft *d, const char *message, uint32_t earlier, uint32_t most) {
+    if (!d->refused && earlier < most)
+        load_warn(d->context, "%s", message);
+    else if (!d->refused && earlier == most)
+        load_warn(d->context, "%s: further warnings are left out", d->path);
+}
+
 void draft_warn(draft *d, const char *format, ...) {
     char message[sizeof d->problem->message];
     va_list values;
     va_start(values, format);
     vsnprintf(message, sizeof message, format, values);
     va_end(values);
-    if (d->warnings == MAX_WARNINGS)
-        snprintf(message, sizeof message, "%s: further warnings are left out", d->path);
-    text_make_printable(message);
-    if (d->warnings++ <= MAX_WARNINGS)
-        inform("warning: %s", message);
+    pass_on(d, message, d->warnings++, MAX_WARNINGS);
+}
+
+void draft_warn_missing(draft *d, const char *format, ...) {
+    char message[sizeof d->problem->message];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(message, sizeof message, format, values);
+    va_end(values);
+    load_count_missing(d->context, message);
+    pass_on(d, message, d->missing_files++, MAX_MISSING_WARNINGS);
 }
 
 bool draft_allow_triangles(draft *d, double count) {

@@ -5,10 +5,10 @@
 #include <jansson.h>
 
 #include "base/files.h"
+#include "base/list.h"
 #include "base/text.h"
 #include "import/affine.h"
 #include "import/asset.h"
-#include "import/list.h"
 
 #define DRAFT_MAX_FILE_BYTES 4000000000u
 #define DRAFT_MAX_VERTICES (3 * (size_t)ASSET_MAX_TRIANGLES)
@@ -61,7 +61,10 @@ typedef struct draft_material {
 
 typedef struct draft {
     const char *path;
+    load_context *context;
     problem *problem;
+    bool refused;    /* It named a file that it may not read. That fails the load, even for a mere texture, */
+    problem refusal; /* with this. */
     LIST(draft_vertex) vertices;
     LIST(uint32_t) indices;
     LIST(draft_run) runs;
@@ -73,7 +76,7 @@ typedef struct draft {
     bool linear_colors;     /* As against sRGB. */
     bool faceted;           /* The format has no smooth normals to give. */
     uint64_t clipping_steps;
-    uint32_t warnings;
+    uint32_t warnings, missing_files;
 } draft;
 
 /* A mesh in its own space, which nodes may place many times. */
@@ -84,7 +87,7 @@ typedef struct draft_piece {
 } draft_piece;
 
 /* Destroy the draft even if this fails. All that follows reports to `p`. */
-bool draft_create(const char *path, draft *d, problem *p);
+bool draft_create(const char *path, load_context *context, draft *d, problem *p);
 void draft_destroy(draft *d);
 void draft_piece_destroy(draft_piece *piece);
 
@@ -92,8 +95,11 @@ void draft_piece_destroy(draft_piece *piece);
 PRINTF_LIKE(2) void draft_refuse(draft *d, const char *format, ...);
 #define DRAFT_FAIL(...) (draft_refuse(__VA_ARGS__), false)
 
-/* One line on standard error, for each of a file's first few warnings. */
+/* Passes on a file's first few warnings. */
 PRINTF_LIKE(2) void draft_warn(draft *d, const char *format, ...);
+
+/* A warning that a texture or a material file is left out, so that the model is not drawn as it was made. */
+PRINTF_LIKE(2) void draft_warn_missing(draft *d, const char *format, ...);
 
 /* Refuses more than ASSET_MAX_TRIANGLES. Readers ask before they allocate. */
 bool draft_allow_triangles(draft *d, double count);

@@ -85,9 +85,9 @@ static bool load_buffer(gltf *g, gltf_item *buffer) {
             return DRAFT_FAIL(d, "buffers[%u] has no data", buffer->index);
         buffer->data = g->chunk;
     } else if (!buffer->data.bytes) {
-        if (!reference_find(d->path, name, path) && !reference_find(d->path, uri, path))
+        if (!reference_find(d, d->path, name, path) && !reference_find(d, d->path, uri, path))
             return DRAFT_FAIL(d, "cannot find its buffer %.200s as a regular file", name);
-        if (!reference_read(path, DRAFT_MAX_FILE_BYTES, false, &buffer->data, d->problem))
+        if (!reference_read(d->context, path, DRAFT_MAX_FILE_BYTES, &buffer->data, d->problem))
             return false;
     }
     buffer->owned = uri ? buffer->data.bytes : NULL;

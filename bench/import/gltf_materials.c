@@ -85,7 +85,7 @@ static bool add_material(gltf *g, gltf_item *item, base_color base) {
         return true;
     if (d->problem->status != STATUS_BAD_INPUT)
         return false;
-    draft_warn(d, "%s, so materials[%u] is drawn without its texture", d->problem->message, item->index);
+    draft_warn_missing(d, "%s, so materials[%u] is drawn without its texture", d->problem->message, item->index);
     return true;
 }
 

@@ -90,11 +90,13 @@ static bool parse(gltf *g, const file_data *data) {
         text.size--;
     json_error_t error;
     g->root = json_loadb(text.bytes, text.size, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &error);
-    if (!g->root)
-        return FAIL(g->draft->problem, STATUS_BAD_INPUT, "%s:%d: %s: %s", g->draft->path,
-                    error.line > 0 ? error.line : 1,
-                    json_error_code(&error) == json_error_premature_end_of_input ? "it is cut short" : "not valid JSON",
-                    error.text);
+    if (!g->root && json_error_code(&error) == json_error_premature_end_of_input)
+        return FAIL(g->draft->problem, STATUS_BAD_INPUT, "%s:%d: it is cut short: %s", g->draft->path,
+                    error.line > 0 ? error.line : 1, error.text);
+    if (!g->root) {
+        json_explain_error(g->draft->path, text.bytes, &error, g->draft->problem);
+        return false;
+    }
     const json_t *version = json_at(g->root, "asset.version");
     if (!version)
         return DRAFT_FAIL(g->draft, "it has no \"asset\" with a \"version\", so it is not glTF 2.0");

@@ -51,7 +51,7 @@ static bool send_samples(const void *context, FILE *answer, problem *p) {
     return true;
 }
 
-static bool take_answer(const char *path, file_data *answer, height_map *map, problem *p) {
+static bool take_answer(const char *path, load_context *context, file_data *answer, height_map *map, problem *p) {
     map_facts facts = {0};
     if (answer->size > sizeof facts)
         memcpy(&facts, answer->bytes + answer->size - sizeof facts, sizeof facts);
@@ -61,18 +61,18 @@ static bool take_answer(const char *path, file_data *answer, height_map *map, pr
         return FAIL(p, STATUS_BAD_INPUT, "it is damaged");
     }
     if (!facts.deep)
-        inform("warning: %s has at most 8 bits a sample, so its slopes will be terraced; save it with 16", path);
+        load_warn(context, "%s has at most 8 bits a sample, so its slopes will be terraced; save it with 16", path);
     *map = (height_map){(void *)answer->bytes, facts.columns, facts.rows};
     return true;
 }
 
-bool height_map_load(const char *path, height_map *map, problem *p) {
+bool height_map_load(const char *path, load_context *context, height_map *map, problem *p) {
     file_data data, answer;
-    if (!file_read(path, MAX_FILE_BYTES, &data, p))
+    if (!load_read(context, path, MAX_FILE_BYTES, &data, p))
         return false;
     bool ok = isolate_run(&(isolated_job){"stb_image", send_samples, &data, DECODE_SECONDS, DECODE_MEMORY}, &answer, p);
     free(data.bytes);
-    if (ok && take_answer(path, &answer, map, p))
+    if (ok && take_answer(path, context, &answer, map, p))
         return true;
     problem_prefix(p, "%s", path);
     return false;

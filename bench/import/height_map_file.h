@@ -2,12 +2,12 @@
 #ifndef IMPORT_HEIGHT_MAP_FILE_H
 #define IMPORT_HEIGHT_MAP_FILE_H
 
-#include "base/problem.h"
+#include "import/load_context.h"
 #include "relief.h"
 
 #define HEIGHT_MAP_MAX_SIDE 8193
 
 /* The caller frees the samples. Warns of a file that has 8 bits or fewer. */
-bool height_map_load(const char *path, height_map *map, problem *p);
+bool height_map_load(const char *path, load_context *context, height_map *map, problem *p);
 
 #endif

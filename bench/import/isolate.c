@@ -13,8 +13,8 @@
 #endif
 
 #include "base/clock.h"
+#include "base/list.h"
 #include "base/text.h"
-#include "import/list.h"
 
 enum {
     REFUSED = 42, /* The child's exit status when what it wrote is a message. Sanitizers use 1. */
@@ -85,6 +85,7 @@ static _Noreturn void be_child(const isolated_job *job, pid_t parent, int pipe_e
     int nowhere = open("/dev/null", O_WRONLY);
     if (!answer || nowhere < 0 || dup2(nowhere, STDOUT_FILENO) < 0 || dup2(nowhere, STDERR_FILENO) < 0)
         _exit(EXIT_FAILURE);
+    limit(RLIMIT_NOFILE, 0, 0); /* It is handed its bytes, and cannot open a file that they name. */
     problem p = {0};
     bool ok = job->run(job->context, answer, &p);
     if (!ok)

@@ -1,4 +1,5 @@
-/* Runs another project's parser in a child process, where a crash, a hang or a blow-up costs only a refusal. */
+/* Runs another project's parser in a child process, where a crash, a hang or a blow-up costs only a refusal.
+ * The child can open no file. */
 #ifndef IMPORT_ISOLATE_H
 #define IMPORT_ISOLATE_H
 

@@ -65,21 +65,22 @@ static bool read_statement(scanner *s, word keyword, draft *d, draft_material *m
     return true;
 }
 
-static bool read_library(const char *path, json_t *places, draft *d, bool *complete) {
+static bool read_library(const char *path, json_t *places, draft *d, mtl_outcome *found) {
     file_data data;
     problem p;
-    if (!reference_read(path, MAX_MTL_BYTES, true, &data, &p)) {
-        draft_warn(d, "%s", p.message);
-        *complete = false;
+    if (!reference_read(d->context, path, MAX_MTL_BYTES, &data, &p) || !file_decode_text(&data, &p)) {
+        draft_warn_missing(d, "%s", p.message);
+        found->absent = true;
         return true;
     }
     scanner s = scanner_start(path, &data, &p);
     s.comments = true;
     draft_material *material = NULL;
-    bool ok = true;
+    bool ok = true, defines_any = false;
     for (word keyword; ok && scan_any_word(&s, &keyword); scan_next_line(&s)) {
         if (word_is(keyword, "newmtl")) {
             word name = scan_rest(&s);
+            defines_any = true;
             const json_t *place = json_object_getn(places, name.text, name.length);
             material = json_is_integer(place) ? &d->materials.items[json_integer_value(place)] : NULL;
             if (material)
@@ -88,40 +89,42 @@ static bool read_library(const char *path, json_t *places, draft *d, bool *compl
             ok = read_statement(&s, keyword, d, material);
         }
     }
+    found->doubtful |= !defines_any;
     free(data.bytes);
     return ok;
 }
 
-static bool find_library(const draft *d, word name, char path[PATH_SIZE]) {
+static bool find_library(draft *d, word name, char path[PATH_SIZE]) {
     char text[PATH_SIZE];
     copy_name(name, text);
-    return reference_find(d->path, text, path);
+    return reference_find(d, d->path, text, path);
 }
 
 /* The line is one name with spaces in it, or else several names. */
-bool mtl_read(word files, json_t *places, draft *d, bool *complete) {
+bool mtl_read(word files, json_t *places, draft *d, mtl_outcome *found) {
     char path[PATH_SIZE], namesake[PATH_SIZE];
     if (find_library(d, files, path))
-        return read_library(path, places, d, complete);
+        return read_library(path, places, d, found);
     scanner s = {.at = files.text, .end = files.text + files.length};
     bool any = false, all = true;
     word name;
     for (int i = 0; i < MAX_FILES_A_LINE && scan_word(&s, &name); i++) {
-        bool found = find_library(d, name, path);
-        if (found && !read_library(path, places, d, complete))
+        bool exists = find_library(d, name, path);
+        if (exists && !read_library(path, places, d, found))
             return false;
-        any = any || found;
-        all = all && found;
+        any = any || exists;
+        all = all && exists;
     }
     if (all)
         return true;
-    *complete = false;
     const char *model = path_name(d->path); /* People rename both files, but not the line that joins them. */
     snprintf(namesake, sizeof namesake, "%.*smtl", (int)(strlen(model) - strlen("obj")), model);
-    if (any || !reference_find(d->path, namesake, path)) {
-        draft_warn(d, "%s: cannot find %.*s, so its materials are drawn plain", d->path, WORD_SHOWN(files));
+    if (any || !reference_find(d, d->path, namesake, path)) {
+        draft_warn_missing(d, "%s: cannot find %.*s, so its materials are drawn plain", d->path, WORD_SHOWN(files));
+        found->absent = true;
         return true;
     }
     draft_warn(d, "%s: cannot find %.*s, so %s is used", d->path, WORD_SHOWN(files), path);
-    return read_library(path, places, d, complete);
+    found->doubtful = true;
+    return read_library(path, places, d, found);
 }

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/list.h"
 #include "import/groups.h"
-#include "import/list.h"
 
 #define CREASE_COSINE 0.766 /* 40 degrees. */
 #define FLAT_COSINE 0.9999  /* Under a degree: the triangles of one flat polygon. */

@@ -234,14 +234,15 @@ static bool read_pass(obj *o, file_data *text, obj_statement *statement) {
 }
 
 static bool read_libraries(obj *o) {
-    bool complete = true;
+    mtl_outcome found = {0};
     for (void *i = json_object_iter(o->libraries); i; i = json_object_iter_next(o->libraries, i))
-        if (!mtl_read((word){json_object_iter_key(i), json_object_iter_key_len(i)}, o->materials, o->draft, &complete))
+        if (!mtl_read((word){json_object_iter_key(i), json_object_iter_key_len(i)}, o->materials, o->draft, &found))
             return false;
-    for (void *i = json_object_iter(o->materials); complete && i; i = json_object_iter_next(o->materials, i))
+    void (*warn)(draft *, const char *, ...) = found.doubtful ? draft_warn_missing : draft_warn;
+    for (void *i = json_object_iter(o->materials); !found.absent && i; i = json_object_iter_next(o->materials, i))
         if (json_is_integer(json_object_iter_value(i)))
-            draft_warn(o->draft, "%s: no .mtl file defines the material \"%.100s\", so it is drawn plain", o->scan.path,
-                       json_object_iter_key(i));
+            warn(o->draft, "%s: no .mtl file defines the material \"%.100s\", so it is drawn plain", o->scan.path,
+                 json_object_iter_key(i));
     return true;
 }
 

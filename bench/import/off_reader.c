@@ -24,7 +24,7 @@ static bool take_prefix(word *w, const char *prefix) {
     return true;
 }
 
-static bool read_header(off *o) {
+static bool read_counts(off *o) {
     scanner *s = &o->scan;
     word first, w;
     if (!scan_any_word(s, &first))
@@ -44,7 +44,19 @@ static bool read_header(off *o) {
         return false;
     if (!scan_any_word(s, &w))
         return SCAN_FAIL(s, "it is cut short before its count of faces");
-    if (!scan_as_count(s, w, &o->face_count))
+    return scan_as_count(s, w, &o->face_count);
+}
+
+bool off_check_head(const file_data *head, size_t size, draft *d) {
+    (void)size;
+    off o = {.draft = d, .scan = scanner_start(d->path, head, &(problem){0})};
+    o.scan.comments = true;
+    return !read_counts(&o) || draft_allow_triangles(d, o.face_count);
+}
+
+static bool read_header(off *o) {
+    scanner *s = &o->scan;
+    if (!read_counts(o))
         return false;
     if (MIN_VERTEX_BYTES * (double)o->vertex_count + MIN_FACE_BYTES * (double)o->face_count > (double)(s->end - s->at))
         return SCAN_FAIL(s, "it is cut short: it declares %u vertices and %u faces", o->vertex_count, o->face_count);

@@ -36,10 +36,10 @@ static bool find_source(palette *pal, draft *d, uint32_t index, source *s) {
         s->hash = image->hash;
     } else if (recall(pal, missing)) {
         return true;
-    } else if (reference_find(image->named_in, image->name, s->path) && stat(s->path, &info) == 0) {
+    } else if (reference_find(d, image->named_in, image->name, s->path) && stat(s->path, &info) == 0) {
         s->hash = hash_word(hash_word(2, (uint64_t)info.st_dev), (uint64_t)info.st_ino);
     } else {
-        draft_warn(d, "%s: cannot find the texture %s, so it is left out", image->named_in, image->name);
+        draft_warn_missing(d, "%s: cannot find the texture %s, so it is left out", image->named_in, image->name);
         return remember(pal, missing, ASSET_NONE, d->problem);
     }
     s->image = image;
@@ -53,14 +53,14 @@ static bool decode(const palette *pal, draft *d, const source *s, asset_texture 
     problem p;
     file_data file = {0};
     const file_data *data = s->image->embedded.bytes ? &s->image->embedded : &file;
-    bool ok = (data != &file || reference_read(s->path, TEXTURE_MAX_FILE_BYTES, false, &file, &p)) &&
+    bool ok = (data != &file || reference_read(d->context, s->path, TEXTURE_MAX_FILE_BYTES, &file, &p)) &&
               texture_decode(data, MAX_TEXELS - pal->texels, texture, &p);
     free(file.bytes);
     if (ok)
         return true;
     if (p.status != STATUS_BAD_INPUT)
         return FAIL(d->problem, p.status, "%s", p.message);
-    draft_warn(d, "%s: the texture %s is left out: %s", s->image->named_in, s->image->name, p.message);
+    draft_warn_missing(d, "%s: the texture %s is left out: %s", s->image->named_in, s->image->name, p.message);
     return true;
 }
 

@@ -108,6 +108,18 @@ static bool check_counts(const scanner *s, draft *d, const ply_header *h) {
     return true;
 }
 
+bool ply_check_head(const file_data *head, size_t size, draft *d) {
+    (void)size;
+    scanner s = scanner_start(d->path, head, &(problem){0});
+    word w;
+    uint32_t count;
+    for (; scan_any_word(&s, &w) && !word_is(w, "end_header"); scan_next_line(&s))
+        if (word_is(w, "element") && scan_word(&s, &w) && word_is(w, "face") && scan_word(&s, &w) &&
+            scan_as_count(&s, w, &count))
+            return draft_allow_triangles(d, count);
+    return true;
+}
+
 bool ply_header_read(scanner *s, draft *d, ply_header *h) {
     word w;
     if (!scan_any_word(s, &w) || !word_is(w, "ply"))

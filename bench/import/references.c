@@ -8,10 +8,12 @@
 #include <sys/stat.h>
 
 #include "base/text.h"
+#include "import/read_scope.h"
 
-static bool is_regular(const char *path) {
+/* Pipes and devices count, so that one outside the model's folders is refused and not passed over. */
+static bool is_file(const char *path) {
     struct stat info;
-    return stat(path, &info) == 0 && S_ISREG(info.st_mode);
+    return stat(path, &info) == 0 && !S_ISDIR(info.st_mode);
 }
 
 /* Appends to a folder, which is empty or ends in a slash, its entry of this name in any case. */
@@ -45,7 +47,7 @@ static bool follow(const char *named_in, const char *subfolder, const char *name
         step = strtok_r(NULL, "/", &rest);
         text_append(found, PATH_SIZE, "%s", step ? "/" : "");
     }
-    return is_regular(found);
+    return is_file(found);
 }
 
 /* Old Windows programs write names in Latin-1, and the files have since been given names in UTF-8. */
@@ -61,30 +63,31 @@ static void latin1_to_utf8(const char *name, char converted[PATH_SIZE]) {
 
 static bool search(const char *named_in, const char *name, char found[PATH_SIZE]) {
     snprintf(found, PATH_SIZE, "%s", name);
-    if (name[0] == '/' ? is_regular(found) : follow(named_in, "", name, found))
+    if (name[0] == '/' ? is_file(found) : follow(named_in, "", name, found))
         return true;
-    char media[PATH_SIZE]; /* Where FBX tools unpack a model's textures. */
-    const char *model = path_name(named_in), *dot = strrchr(model, '.');
-    snprintf(media, sizeof media, "%.*s.fbm", (int)(dot ? (size_t)(dot - model) : strlen(model)), model);
-    const char *const folders[] = {"",     "textures",  "texture", "tex",         "images",
-                                   "maps", "materials", media,     "../textures", "../texture"};
-    for (size_t i = 0; i < COUNT_OF(folders); i++)
-        if (follow(named_in, folders[i], path_name(name), found))
-            return true;
-    return false;
+    bool exists = follow(named_in, "", path_name(name), found);
+    for (size_t i = 0; !exists && i < TEXTURE_FOLDER_COUNT; i++) {
+        char folder[PATH_SIZE];
+        texture_folder(named_in, i, folder);
+        exists = follow(named_in, folder, path_name(name), found);
+    }
+    return exists;
 }
 
-bool reference_find(const char *named_in, const char *name, char found[PATH_SIZE]) {
+bool reference_find(draft *d, const char *named_in, const char *name, char found[PATH_SIZE]) {
     char slashed[PATH_SIZE], converted[PATH_SIZE];
     snprintf(slashed, sizeof slashed, "%s", name);
     for (char *c = strchr(slashed, '\\'); c; c = strchr(c, '\\'))
         *c = '/';
     latin1_to_utf8(slashed, converted);
-    return search(named_in, slashed, found) || (strcmp(converted, slashed) != 0 && search(named_in, converted, found));
+    if (d->refused ||
+        !(search(named_in, slashed, found) || (strcmp(converted, slashed) != 0 && search(named_in, converted, found))))
+        return false;
+    d->refused = !load_admit(d->context, d->path, found, &d->refusal);
+    return !d->refused && path_identify(found, &(file_identity){0});
 }
 
-bool reference_read(const char *path, size_t max_size, bool as_text, file_data *data, problem *p) {
-    *data = (file_data){0};
+bool reference_size(const char *path, size_t max_size, size_t *size, problem *p) {
     struct stat info;
     if (stat(path, &info) != 0)
         return FAIL_ERRNO(p, errno, "cannot read", path);
@@ -92,11 +95,19 @@ bool reference_read(const char *path, size_t max_size, bool as_text, file_data *
         return FAIL_ERRNO(p, EISDIR, "cannot read", path);
     if (!S_ISREG(info.st_mode))
         return FAIL(p, STATUS_BAD_INPUT, "cannot read %s: it is not a regular file", path);
-    if ((uint64_t)info.st_size > max_size)
-        return FAIL(p, STATUS_BAD_INPUT, "%s is larger than %s", path, text_bytes((double)max_size).text);
-    if (info.st_size == 0) { /* The kernel's own files have no size, and reading some of them waits for ever. */
-        data->bytes = calloc(1, 1);
-        return data->bytes || FAIL_MEMORY(p);
-    }
-    return as_text ? file_read_text(path, max_size, data, p) : file_read(path, max_size, data, p);
+    *size = (size_t)info.st_size;
+    return (uint64_t)info.st_size <= max_size ||
+           FAIL(p, STATUS_BAD_INPUT, "%s is larger than %s", path, text_bytes((double)max_size).text);
+}
+
+bool reference_read(load_context *context, const char *path, size_t max_size, file_data *data, problem *p) {
+    *data = (file_data){0};
+    size_t size;
+    if (!reference_size(path, max_size, &size, p))
+        return false;
+    if (size)
+        return load_read(context, path, max_size, data, p);
+    /* The kernel's own files have no size, and reading some of them waits for ever. */
+    data->bytes = calloc(1, 1);
+    return (data->bytes || FAIL_MEMORY(p)) && load_record(context, path, data, p);
 }

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "base/hash.h"
+#include "base/list.h"
 #include "import/groups.h"
-#include "import/list.h"
 
 /* In tolerances. With cells this large, most points need look in only their own. */
 #define CELL_SIDE 16

@@ -31,16 +31,21 @@ static bool add_corner(stl *r, const double position[3]) {
     return draft_add_corner(d, *slot - 1);
 }
 
-static bool read_binary(stl *r, const file_data *data) {
-    draft *d = r->draft;
-    if (data->size < HEADER_BYTES)
+static bool check_count(const char *header, size_t size, draft *d) {
+    if (size < HEADER_BYTES)
         return DRAFT_FAIL(d, "it is cut short, or is not an STL file");
-    size_t count = bytes_u32(data->bytes + HEADER_BYTES - 4), held = (data->size - HEADER_BYTES) / FACET_BYTES;
+    size_t count = bytes_u32(header + HEADER_BYTES - 4), held = (size - HEADER_BYTES) / FACET_BYTES;
     if (count > held)
         return DRAFT_FAIL(d, "it is cut short: it declares %zu triangles, and holds %zu", count, held);
-    if (!draft_allow_triangles(d, (double)count))
+    return count ? draft_allow_triangles(d, (double)count) : DRAFT_FAIL(d, "it has no triangles");
+}
+
+static bool read_binary(stl *r, const file_data *data) {
+    draft *d = r->draft;
+    if (!check_count(data->bytes, data->size, d))
         return false;
-    if (count && count < held)
+    size_t count = bytes_u32(data->bytes + HEADER_BYTES - 4), held = (data->size - HEADER_BYTES) / FACET_BYTES;
+    if (count < held)
         draft_warn(d, "%s: it declares %zu triangles, and the bytes after them are ignored", d->path, count);
     for (size_t facet = 0; facet < count; facet++) {
         const char *at = data->bytes + HEADER_BYTES + facet * FACET_BYTES + NORMAL_BYTES;
@@ -114,6 +119,10 @@ static bool is_text(const file_data *data) {
         if ((uint8_t)data->bytes[i] < '\t')
             return false;
     return true;
+}
+
+bool stl_check_head(const file_data *head, size_t size, draft *d) {
+    return is_text(head) || check_count(head->bytes, size, d);
 }
 
 bool stl_read(const file_data *data, draft *d) {

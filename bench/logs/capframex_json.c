@@ -1,6 +1,6 @@
-/* CapFrameX's JSON: Info.ProcessName, and Runs[].CaptureData.MsBetweenPresents[]. Its runs make one stream, as they do
- * in CapFrameX. The text is walked rather than loaded, since a tree of all its sensors' values would take many times
- * the memory of the frame times. */
+/* CapFrameX's JSON: Info.ProcessName, and Runs[].CaptureData.MsBetweenPresents[] and MsBetweenDisplayChange[]. Its runs
+ * make one stream, as they do in CapFrameX. The text is walked rather than loaded, since a tree of all its sensors'
+ * values would take many times the memory of the frame times. */
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +24,9 @@ typedef enum place {
     RUN,
     CAPTURE,
     TIMES,
-    TIME
+    TIME,
+    DISPLAY_TIMES,
+    DISPLAY_TIME
 } place;
 
 typedef struct walk {
@@ -33,8 +35,9 @@ typedef struct walk {
     log_stream *stream;
     problem *problem;
     size_t line;
-    size_t runs, lists, values; /* Runs, their lists of times, and the values in those. */
-    char word[LOG_NAME_SIZE];   /* The start of the last string, number or literal. */
+    size_t runs, lists, values;         /* Runs, their lists of times, and the values in those. */
+    size_t display_row, display_values; /* The frame that the next display time goes with, and all so far. */
+    char word[LOG_NAME_SIZE];           /* The start of the last string, number or literal. */
 } walk;
 
 #define WALK_FAIL(w, ...)                                                                                              \
@@ -47,9 +50,15 @@ static place find_place(place parent, const char *key) {
         place parent;
         const char *key;
         place child;
-    } steps[] = {
-        {TIMES, NULL, TIME}, {ROOT, "Info", INFO},          {INFO, "ProcessName", PROCESS_NAME},  {ROOT, "Runs", RUNS},
-        {RUNS, NULL, RUN},   {RUN, "CaptureData", CAPTURE}, {CAPTURE, "MsBetweenPresents", TIMES}};
+    } steps[] = {{TIMES, NULL, TIME},
+                 {ROOT, "Info", INFO},
+                 {INFO, "ProcessName", PROCESS_NAME},
+                 {ROOT, "Runs", RUNS},
+                 {RUNS, NULL, RUN},
+                 {RUN, "CaptureData", CAPTURE},
+                 {CAPTURE, "MsBetweenPresents", TIMES},
+                 {CAPTURE, "MsBetweenDisplayChange", DISPLAY_TIMES},
+                 {DISPLAY_TIMES, NULL, DISPLAY_TIME}};
     for (size_t i = 0; i < COUNT_OF(steps); i++)
         if (steps[i].parent == parent &&
             (key && steps[i].key ? strcasecmp(key, steps[i].key) == 0 : key == steps[i].key))
@@ -144,6 +153,18 @@ static bool add_time(walk *w) {
     return true;
 }
 
+static bool add_display_time(walk *w) {
+    if (++w->display_values > CSV_MAX_ROWS)
+        return WALK_FAIL(w, "there are more than %s frames, which is the limit", text_count(CSV_MAX_ROWS).text);
+    size_t row = w->display_row++;
+    numeral n;
+    if (numeral_parse(w->word, &n) && n.mark != ',' && n.value >= 0 && n.value <= LOG_MAX_TIME)
+        return stream_add_displayed(w->stream, row, n.value, w->problem);
+    if (strcmp(w->word, "null") != 0 && strcmp(w->word, "NaN") != 0)
+        collector_skip_display(w->collector, w->line);
+    return true;
+}
+
 static bool read_value(walk *w, place at, unsigned depth);
 
 /* After the opening bracket or brace. */
@@ -168,6 +189,7 @@ static bool read_value(walk *w, place at, unsigned depth) {
         size_t lists = w->lists;
         w->lists += at == TIMES && c == '[';
         w->runs += at == RUN;
+        w->display_row = at == RUN ? w->stream->count : w->display_row;
         w->in->at++;
         return read_members(w, at, c == '{', depth) &&
                (at != RUN || w->lists == lists + 1 ||
@@ -177,7 +199,7 @@ static bool read_value(walk *w, place at, unsigned depth) {
         return false;
     if (at == PROCESS_NAME && c == '"')
         memcpy(w->stream->keys[LOG_PROCESS], w->word, LOG_NAME_SIZE);
-    return at != TIME || add_time(w);
+    return at == TIME ? add_time(w) : at != DISPLAY_TIME || add_display_time(w);
 }
 
 bool log_read_capframex_json(text_stream *in, collector *c, problem *p) {

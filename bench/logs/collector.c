@@ -69,3 +69,22 @@ void collector_skip(collector *c, size_t line_number) {
     if (c->skipped++ == 0)
         c->first_skipped_line = line_number;
 }
+
+void collector_skip_display(collector *c, size_t line_number) {
+    if (c->bad_display_times++ == 0)
+        c->first_bad_display_line = line_number;
+}
+
+bool stream_add_displayed(log_stream *stream, size_t frame, double time, problem *p) {
+    return time < LOG_MIN_TIME ||
+           (LIST_ADD(stream->displayed_ms, time) && LIST_ADD(stream->displayed_frames, (uint32_t)frame)) ||
+           FAIL_MEMORY(p);
+}
+
+void log_stream_destroy(log_stream *stream) {
+    free(stream->ms);
+    free(stream->lod_ms.items);
+    free(stream->displayed_ms.items);
+    free(stream->displayed_frames.items);
+    free(stream->sample_ms.items);
+}

@@ -15,6 +15,7 @@ typedef struct collector {
     frame_log *log;
     uint16_t slots[COLLECTOR_SLOTS]; /* A hash table of streams' places plus 1. */
     size_t skipped, first_skipped_line;
+    size_t bad_display_times, first_bad_display_line;
 } collector;
 
 /* Finds or adds a stream. It stays in place until the next call. NULL on failure. */
@@ -26,6 +27,14 @@ static inline log_stream *collector_only_stream(collector *c, problem *p) {
 }
 
 bool stream_add(log_stream *stream, double time, problem *p);
+
+/* `frame` is the place of its row's frame. A time of 0 is a frame that was dropped, and adds nothing. */
+bool stream_add_displayed(log_stream *stream, size_t frame, double time, problem *p);
+
+void log_stream_destroy(log_stream *stream);
+
+/* Counts a display time that is no number in range. Tools write such now and then, and the presents are still good. */
+void collector_skip_display(collector *c, size_t line_number);
 
 /* Counts a frame that has no time, for one warning at the end. */
 void collector_skip(collector *c, size_t line_number);

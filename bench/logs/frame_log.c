@@ -3,96 +3,32 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/text.h"
 #include "logs/collector.h"
+#include "logs/roles.h"
 
-/* Without regard to case or to ".exe". */
-static bool same_program(const char *a, const char *b) {
-    size_t length = strlen(a) - (text_ends_with(a, ".exe") ? 4 : 0);
-    return length == strlen(b) - (text_ends_with(b, ".exe") ? 4 : 0) && strncasecmp(a, b, length) == 0;
-}
+#define TRIM_SLACK_MS 1e-3 /* For the rounding in a sum of frame times. */
 
-static stream_role find_role(const char *process) {
-    static const char *const compositors[] = {"dwm",       "csrss",       "vrcompositor", "OVRServer_x64",
-                                              "gamescope", "gnome-shell", "kwin_wayland", "kwin_x11",
-                                              "Xorg",      "Xwayland"};
-    static const char *const background[] = {"explorer",
-                                             "ApplicationFrameHost",
-                                             "ShellExperienceHost",
-                                             "SearchHost",
-                                             "StartMenuExperienceHost",
-                                             "TextInputHost",
-                                             "Taskmgr",
-                                             "WindowsTerminal",
-                                             "GameBar",
-                                             "steam",
-                                             "steamwebhelper",
-                                             "EpicGamesLauncher",
-                                             "EpicWebHelper",
-                                             "Battle.net",
-                                             "Discord",
-                                             "obs64",
-                                             "NVIDIA Overlay",
-                                             "NVIDIA Share",
-                                             "RadeonSoftware",
-                                             "PresentMon",
-                                             "CapFrameX",
-                                             "OCAT",
-                                             "FrameView_x64",
-                                             "chrome",
-                                             "firefox",
-                                             "msedge",
-                                             "msedgewebview2",
-                                             "<error>",
-                                             "<unknown>"};
-    for (size_t i = 0; i < COUNT_OF(compositors); i++)
-        if (same_program(process, compositors[i]))
-            return ROLE_COMPOSITOR;
-    for (size_t i = 0; i < COUNT_OF(background); i++)
-        if (same_program(process, background[i]))
-            return ROLE_BACKGROUND;
-    return ROLE_GAME;
-}
-
-/* Bytes that are not UTF-8 are taken for Latin-1, as Windows programs write accents in the West. Terminals obey the
- * controls from U+0080 to U+009F too. */
+/* Bytes that are not UTF-8 are taken for Latin-1, as Windows programs write accents in the West. */
 static void clean_name(char name[LOG_NAME_SIZE]) {
-    char printable[LOG_NAME_SIZE], clean[2 * LOG_NAME_SIZE];
-    text_make_printable(memcpy(printable, name, LOG_NAME_SIZE));
+    char utf8[2 * LOG_NAME_SIZE];
     size_t length = 0;
-    for (size_t i = 0; name[i]; i++) {
-        unsigned char byte = (unsigned char)name[i];
-        if (printable[i] == '?' && byte >= 0xa0) {
-            length += utf8_encode(byte, clean + length);
-        } else if (byte == 0xc2 && (unsigned char)name[i + 1] < 0xa0) {
-            clean[length++] = ' ';
-            i++;
-        } else {
-            clean[length++] = printable[i];
-        }
+    for (const char *at = name; *at;) {
+        size_t size = text_character(at, &(unsigned){0});
+        if (!size && (unsigned char)*at >= 0xa0)
+            length += utf8_encode((unsigned char)*at++, utf8 + length);
+        else
+            for (size = size ? size : 1; size > 0; size--)
+                utf8[length++] = *at++;
     }
-    snprintf(name, LOG_NAME_SIZE, "%.*s", (int)length, clean);
-    text_make_printable(name); /* The end may have been cut. */
-}
-
-/* Our methods stay in the order of their run. */
-static int compare_likelihood(const void *first, const void *second) {
-    const log_stream *a = first, *b = second;
-    size_t a_count = a->keys[LOG_METHOD][0] ? SIZE_MAX : a->count,
-           b_count = b->keys[LOG_METHOD][0] ? SIZE_MAX : b->count;
-    if (a->role != b->role)
-        return a->role < b->role ? -1 : 1;
-    if (a_count != b_count)
-        return a_count > b_count ? -1 : 1;
-    return (a->order > b->order) - (a->order < b->order);
+    utf8[length] = '\0';
+    text_escape(utf8, name, LOG_NAME_SIZE);
 }
 
 static void finish_stream(log_stream *stream) {
     for (size_t k = 0; k < LOG_KEYS; k++)
         clean_name(stream->keys[k]);
-    stream->role = find_role(stream->keys[LOG_PROCESS]);
     double total = 0;
     for (size_t i = 0; i < stream->count; i++)
         total += stream->ms[i];
@@ -121,15 +57,19 @@ static bool finish(const collector *c, problem *p) {
         if (log->streams[i].count)
             log->streams[kept++] = log->streams[i];
         else
-            free(log->streams[i].ms);
+            log_stream_destroy(&log->streams[i]);
     }
     log->count = kept;
     if (!kept)
         return FAIL(p, STATUS_BAD_INPUT, "%s has no frames%s", log->path, c->skipped ? " with a time above 0" : "");
-    qsort(log->streams, kept, sizeof *log->streams, compare_likelihood);
+    roles_assign(log);
+    qsort(log->streams, kept, sizeof *log->streams, roles_compare);
     if (c->skipped)
         notes_add(log->warnings, "%s:%zu: a frame with no time, or a time of 0, is left out (%s in all)", log->path,
                   c->first_skipped_line, text_count((double)c->skipped).text);
+    if (c->bad_display_times)
+        notes_add(log->warnings, "%s:%zu: a display time that is no number of milliseconds is left out (%s in all)",
+                  log->path, c->first_bad_display_line, text_count((double)c->bad_display_times).text);
     if (log->streams[0].role == ROLE_COMPOSITOR)
         notes_add(log->warnings, "%s has only the frames of the compositor, %s, and none of a game", log->path,
                   log->streams[0].keys[LOG_PROCESS]);
@@ -148,10 +88,9 @@ static bool read_any(text_stream *in, collector *c, problem *p) {
 }
 
 bool frame_log_read(FILE *file, const char *name, frame_log *log, problem *p) {
-    *log = (frame_log){.path = strdup(name), .warnings = json_array()};
+    *log = (frame_log){.path = strdup(text_printable(name).text), .warnings = json_array()};
     if (!log->path || !log->warnings)
         return FAIL_MEMORY(p);
-    text_make_printable(log->path);
     text_stream in = {.file = file, .name = log->path};
     collector c = {.log = log};
     return read_any(&in, &c, p) && finish(&c, p);
@@ -169,7 +108,7 @@ bool frame_log_load(const char *path, frame_log *log, problem *p) {
 
 void frame_log_destroy(frame_log *log) {
     for (size_t i = 0; i < log->count; i++)
-        free(log->streams[i].ms);
+        log_stream_destroy(&log->streams[i]);
     free(log->streams);
     free(log->path);
     json_decref(log->warnings);
@@ -213,7 +152,67 @@ bool frame_log_select(frame_log *log, const char *process, problem *p) {
         if (is_chosen(&log->streams[i], process))
             log->streams[kept++] = log->streams[i];
         else
-            free(log->streams[i].ms);
+            log_stream_destroy(&log->streams[i]);
+    }
+    log->count = kept;
+    return true;
+}
+
+/* Keeps the frames from `first` up to `end`, and the display times in their rows. */
+static void keep_frames(log_stream *s, size_t first, size_t end) {
+    size_t kept = 0;
+    for (size_t i = 0; i < s->displayed_ms.count; i++) {
+        size_t frame = s->displayed_frames.items[i];
+        if (frame >= first && (frame < end || end == s->count)) {
+            s->displayed_frames.items[kept] = (uint32_t)(frame - first);
+            s->displayed_ms.items[kept++] = s->displayed_ms.items[i];
+        }
+    }
+    s->displayed_ms.count = s->displayed_frames.count = kept;
+    s->count = end - first;
+    memmove(s->ms, s->ms + first, s->count * sizeof *s->ms);
+    if (s->sample_ms.count) {
+        s->sample_ms.count = s->count;
+        memmove(s->sample_ms.items, s->sample_ms.items + first, s->count * sizeof *s->ms);
+    }
+    if (s->lod_ms.count) {
+        s->lod_ms.count = s->count;
+        memmove(s->lod_ms.items, s->lod_ms.items + first, s->count * sizeof *s->ms);
+    }
+}
+
+static void trim_stream(log_stream *s, double from_ms, double to_ms) {
+    size_t first = 0, end = 0;
+    double clock = 0, start_ms = 0, end_ms = 0;
+    for (size_t i = 0; i < s->count; i++) {
+        double begun = s->sample_ms.count ? s->sample_ms.items[i] : clock;
+        clock = s->sample_ms.count ? begun : clock + s->ms[i];
+        if (begun < from_ms - TRIM_SLACK_MS) {
+            first = end = i + 1;
+        } else if (clock <= to_ms + TRIM_SLACK_MS) {
+            start_ms = end == first ? begun : start_ms;
+            end_ms = clock;
+            end = i + 1;
+        }
+    }
+    keep_frames(s, first, end);
+    s->seconds = s->count == 1 ? s->ms[0] / 1000 : (end_ms - start_ms) / 1000;
+}
+
+bool frame_log_trim(frame_log *log, double from, double to, problem *p) {
+    double seconds = log->streams[0].seconds;
+    for (size_t i = 0; i < log->count; i++)
+        trim_stream(&log->streams[i], 1000 * from, 1000 * to);
+    /* Another process's figures must not pass for the game's. */
+    if (!log->streams[0].count)
+        return FAIL(p, STATUS_BAD_INPUT, "%s has no whole frame between --from and --to; %s lasts %.6g s", log->path,
+                    *stream_name(&log->streams[0]) ? stream_name(&log->streams[0]) : "it", seconds);
+    size_t kept = 0;
+    for (size_t i = 0; i < log->count; i++) {
+        if (log->streams[i].count)
+            log->streams[kept++] = log->streams[i];
+        else
+            log_stream_destroy(&log->streams[i]);
     }
     log->count = kept;
     return true;

@@ -2,6 +2,7 @@
 #ifndef LOGS_FRAME_LOG_H
 #define LOGS_FRAME_LOG_H
 
+#include "base/list.h"
 #include "base/text_stream.h"
 #include "base/warnings.h"
 
@@ -24,15 +25,24 @@ typedef enum stream_role {
     ROLE_COMPOSITOR
 } stream_role;
 
+/* Counts of frames, where the log has a PresentMode. */
+typedef struct present_modes {
+    size_t full_screen, composed; /* Straight to the display, and through the compositor. */
+    size_t like_compositor;       /* As dwm.exe presents: a legacy flip at every refresh. */
+} present_modes;
+
 typedef struct log_stream {
     char keys[LOG_KEYS][LOG_NAME_SIZE]; /* Printable UTF-8, once the log is read. */
     stream_role role;
     size_t order; /* Of its first row among the streams'. */
     double *ms;   /* At least one, all above 0, in the log's order. */
     size_t count, capacity;
-    double seconds; /* That the frames span. */
-    double lod_ms;  /* A sum over `lod_count` frames; only frames.csv has any. */
-    size_t lod_count;
+    double seconds;                  /* That the frames span. */
+    LIST(double) lod_ms;             /* Of each frame, or NaN; only frames.csv has any. */
+    LIST(double) displayed_ms;       /* How long each frame that reached the display was on it, where the log says. */
+    LIST(uint32_t) displayed_frames; /* For each of those, the place in `ms` of its row's frame, or of the next. */
+    LIST(double) sample_ms;          /* In a sampled log, the moment of each sample, counted from the first. */
+    present_modes modes;
 } log_stream;
 
 typedef struct frame_log {
@@ -51,6 +61,9 @@ void frame_log_destroy(frame_log *log);
 
 /* Keeps the streams of a process, given by name or by id, or of one of our methods. */
 bool frame_log_select(frame_log *log, const char *process, problem *p);
+
+/* Keeps the frames that lie wholly between two times, in seconds from the start of each one's stream. */
+bool frame_log_trim(frame_log *log, double from, double to, problem *p);
 
 #define LOG_LABEL_SIZE (LOG_KEYS * LOG_NAME_SIZE + 64)
 

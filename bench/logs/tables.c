@@ -2,8 +2,10 @@
 #include "logs/tables.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/numeral.h"
 
@@ -25,6 +27,10 @@ static const char *const time_names[][2] = {{"msbetweenpresents"},
                                             {"frametimesms"},
                                             {"ms"}};
 
+/* The columns that hold how long a frame was on the display, in order of preference. */
+static const char *const display_names[] = {"msbetweendisplaychangeactual", "msbetweendisplaychange", "displayedtime",
+                                            "msdisplayedtime", "displayduration"};
+
 static bool has(const csv *t, const char *name) {
     return csv_find(t, name) != CSV_NO_COLUMN;
 }
@@ -37,9 +43,16 @@ static const char *const *find_time_names(const csv *t) {
     return NULL;
 }
 
+static size_t find_display_column(const csv *t) {
+    size_t column = CSV_NO_COLUMN;
+    for (size_t i = 0; column == CSV_NO_COLUMN && i < COUNT_OF(display_names); i++)
+        column = csv_find(t, display_names[i]);
+    return column;
+}
+
 static bool is_header(const csv *t) {
     /* "Frame times" alone is as likely a title; a plain column is found without it. */
-    return t->header.filled > 1 && (is_fraps_header(t) || find_time_names(t));
+    return t->header.filled > 1 && (is_fraps_header(t) || is_mangohud_header(t) || find_time_names(t));
 }
 
 bool log_row_time(csv *t, csv_column *column, double *time, problem *p) {
@@ -52,29 +65,53 @@ bool log_row_time(csv *t, csv_column *column, double *time, problem *p) {
 
 typedef struct frame_columns {
     size_t keys[LOG_KEYS];
-    csv_column time, more_time, lod;
+    csv_column time, more_time, lod, displayed;
+    size_t dropped, present_mode, sync_interval;
 } frame_columns;
 
+/* 0 for a frame that never reached the display. */
+static bool read_display_time(csv *t, frame_columns *columns, collector *c, double *time, problem *p) {
+    *time = 0;
+    if (csv_is_missing(t, columns->displayed.index) || strcmp(csv_cell(t, columns->dropped), "1") == 0)
+        return true;
+    numeral n;
+    if (numeral_parse(csv_cell(t, columns->displayed.index), &n) && n.value >= 0 && n.value <= LOG_MAX_TIME)
+        return log_row_time(t, &columns->displayed, time, p);
+    collector_skip_display(c, t->line_number);
+    return true;
+}
+
+static bool add_frame(const csv *t, const frame_columns *columns, double time, double lod, log_stream *stream,
+                      problem *p) {
+    const char *mode = csv_cell(t, columns->present_mode);
+    stream->modes.full_screen += strncasecmp(mode, "Hardware", strlen("Hardware")) == 0;
+    stream->modes.composed += strncasecmp(mode, "Composed", strlen("Composed")) == 0;
+    stream->modes.like_compositor +=
+        strcmp(csv_cell(t, columns->sync_interval), "1") == 0 && strcasecmp(mode, "Hardware: Legacy Flip") == 0;
+    return stream_add(stream, time, p) &&
+           (columns->lod.index == CSV_NO_COLUMN ||
+            LIST_ADD(stream->lod_ms, csv_is_missing(t, columns->lod.index) ? NAN : lod) || FAIL_MEMORY(p));
+}
+
 static bool read_frame(csv *t, frame_columns *columns, collector *c, problem *p) {
-    double time, more, lod;
+    double time, more, lod, displayed;
     if (!log_row_time(t, &columns->time, &time, p) || !log_row_time(t, &columns->more_time, &more, p) ||
-        !log_row_time(t, &columns->lod, &lod, p))
+        !log_row_time(t, &columns->lod, &lod, p) || !read_display_time(t, columns, c, &displayed, p))
         return false;
     bool half = columns->more_time.index != CSV_NO_COLUMN &&
                 (csv_is_missing(t, columns->time.index) || csv_is_missing(t, columns->more_time.index));
-    if (time + more == 0 || half) {
+    bool timed = time + more > 0 && !half;
+    if (!timed)
         collector_skip(c, t->line_number);
+    if (!timed && displayed == 0) /* A generated frame may have a display time alone. */
         return true;
-    }
     const char *keys[LOG_KEYS];
     for (size_t k = 0; k < LOG_KEYS; k++)
         keys[k] = csv_cell(t, columns->keys[k]);
     log_stream *stream = collector_stream(c, keys, p);
-    if (!stream || !stream_add(stream, time + more, p))
-        return csv_blame(t, t->line_number, p);
-    stream->lod_ms += lod;
-    stream->lod_count += !csv_is_missing(t, columns->lod.index);
-    return true;
+    return (stream && stream_add_displayed(stream, stream->count, displayed, p) &&
+            (!timed || add_frame(t, columns, time + more, lod, stream, p))) ||
+           csv_blame(t, t->line_number, p);
 }
 
 static bool read_frames(csv *t, frame_columns *columns, collector *c, problem *p) {
@@ -82,7 +119,7 @@ static bool read_frames(csv *t, frame_columns *columns, collector *c, problem *p
         if (!read_frame(t, columns, c, p))
             return false;
     return !t->failed && csv_column_finish(t, &columns->time, p) && csv_column_finish(t, &columns->more_time, p) &&
-           csv_column_finish(t, &columns->lod, p);
+           csv_column_finish(t, &columns->lod, p) && csv_column_finish(t, &columns->displayed, p);
 }
 
 static void doubt_rising(const collector *c) {
@@ -115,7 +152,11 @@ static bool read_named_columns(csv *t, collector *c, problem *p) {
                  [LOG_METHOD] = csv_find(t, "method")},
         .time.index = csv_find(t, names[0]),
         .more_time.index = names[1] ? csv_find(t, names[1]) : CSV_NO_COLUMN,
-        .lod.index = csv_find(t, "lodms")};
+        .lod.index = csv_find(t, "lodms"),
+        .displayed.index = find_display_column(t),
+        .dropped = csv_find(t, "dropped"),
+        .present_mode = csv_find(t, "presentmode"),
+        .sync_interval = csv_find(t, "syncinterval")};
     bool ours = has(t, "framems") && has(t, "lap");
     bool presents = has(t, "msbetweenpresents") || has(t, "application") || has(t, "processid") || has(t, "cpubusy");
     c->log->format = ours ? "lodbench" : presents ? "presentmon" : "milliseconds";
@@ -171,7 +212,11 @@ static bool read_plain_column(csv *t, const char *heading, size_t heading_line, 
     csv_start_column(t, *heading && !strpbrk(heading, "0123456789") ? heading : "a frame time");
     frame_columns columns = {.keys = {CSV_NO_COLUMN, CSV_NO_COLUMN, CSV_NO_COLUMN, CSV_NO_COLUMN},
                              .more_time.index = CSV_NO_COLUMN,
-                             .lod.index = CSV_NO_COLUMN};
+                             .lod.index = CSV_NO_COLUMN,
+                             .displayed.index = CSV_NO_COLUMN,
+                             .dropped = CSV_NO_COLUMN,
+                             .present_mode = CSV_NO_COLUMN,
+                             .sync_interval = CSV_NO_COLUMN};
     if (!read_frames(t, &columns, c, p))
         return false;
     doubt_rising(c);
@@ -180,11 +225,15 @@ static bool read_plain_column(csv *t, const char *heading, size_t heading_line, 
 
 static bool read_table(csv *t, collector *c, problem *p) {
     char heading[LOG_NAME_SIZE] = "", first[64] = "";
+    bool mangohud = false;
     for (size_t headings = 0, heading_line = 0; csv_next_title(t, p); headings++) {
         if (csv_try_header(t, is_header))
             return is_fraps_header(t)      ? log_read_fraps(t, c, p)
                    : is_mangohud_header(t) ? log_read_mangohud(t, c, p)
                                            : read_named_columns(t, c, p);
+        if (mangohud && csv_try_header(t, is_mangohud_row))
+            return log_read_early_mangohud(t, c, p);
+        mangohud = mangohud || csv_try_header(t, is_mangohud_preamble);
         const char *cell = csv_cell(t, 0);
         if (*cell == '{')
             return CSV_FAIL(t, p, "JSON starts here; delete the lines above it");

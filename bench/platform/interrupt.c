@@ -38,6 +38,7 @@ static void *watch(void *argument) {
 void interrupt_start(interrupt *i) {
     *i = (interrupt){0};
     signal(SIGXFSZ, SIG_IGN); /* A file size limit then fails the write, as a full disk does. */
+    signal(SIGPIPE, SIG_IGN); /* A reader that leaves early, as head does, must not cost the result. */
     sigset_t set = watched_signals();
     pthread_sigmask(SIG_BLOCK, &set, NULL);
     i->started = pthread_create(&i->thread, NULL, watch, i) == 0;

@@ -4,7 +4,14 @@
 
 #include "logs/frame_log.h"
 #include "report/gnuplot.h"
+#include "results/folder.h"
 #include "results/saved.h"
+
+/* Shell patterns for the files that these functions write. */
+#define SERIES_CHART_FILES                                                                                             \
+    CHART_FILES("copies"), CHART_FILES("copies-[0-9]*"), CHART_FILES("gap"), CHART_FILES("gap-[0-9]*"),                \
+        CHART_FILES("frontier"), CHART_FILES("frontier-[0-9]*"), CHART_FILES("popping"), CHART_FILES("popping-[0-9]*")
+#define PLOT_FILES SERIES_CHART_FILES, CHART_FILES("*fps*"), CHART_FILES("*frametime*"), CHART_FILES("*percentiles*")
 
 /* Each result's own charts. */
 bool charts_draw_runs(const saved_results *set, const char *folder, json_t *written, problem *p);

@@ -14,8 +14,10 @@ static bool has_passed(const json_t *gate) {
 
 /* Numeric references are plain text in XML and in Markdown alike. */
 static void put_text(const char *text, const char *special, FILE *file) {
-    for (; *text; text++) {
-        if (strchr(special, *text))
+    for (const char *start = text; *text; text++) {
+        bool home =
+            strncmp(text, "~/", 2) == 0 && (text == start || text[-1] == ' '); /* It can end no strikethrough. */
+        if (strchr(special, *text) && !home)
             fprintf(file, "&#%d;", *text);
         else
             fputc((unsigned char)*text < ' ' ? ' ' : *text, file);
@@ -135,18 +137,25 @@ static void keep_step_summary(const char *path, FILE *file) {
     free(old.bytes);
 }
 
-bool ci_files_probe(const ci_files *files, const char *input, problem *p) {
-    const char *const paths[] = {input, files->markdown, files->junit, files->benchmark_json};
-    for (size_t i = 1; i < COUNT_OF(paths); i++) {
+/* Also for two that do not exist yet. */
+static bool name_one_file(const char *a, const char *b) {
+    char a_folder[PATH_SIZE], b_folder[PATH_SIZE];
+    path_folder(a, a_folder);
+    path_folder(b, b_folder);
+    return paths_are_one_file(a, b) ||
+           (strcmp(path_name(a), path_name(b)) == 0 && paths_are_one_file(a_folder, b_folder));
+}
+
+bool ci_files_probe(const ci_files *files, problem *p) {
+    const char *const paths[] = {files->markdown, files->junit, files->benchmark_json};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
         if (!paths[i])
             continue;
         bool clash = strcmp(path_name(paths[i]), RESULT_FILE) == 0 || strcmp(path_name(paths[i]), FRAMES_FILE) == 0;
         for (size_t other = 0; other < i; other++)
-            clash |=
-                paths[other] && (strcmp(paths[other], paths[i]) == 0 || paths_are_one_file(paths[other], paths[i]));
+            clash |= paths[other] && name_one_file(paths[other], paths[i]);
         if (clash)
-            return FAIL(p, STATUS_BAD_INPUT,
-                        "%s is a result, the baseline or another output; give each CI file a name of its own",
+            return FAIL(p, STATUS_BAD_INPUT, "%s is a result or another output; give each CI file a name of its own",
                         paths[i]);
         if (!output_probe(paths[i], p))
             return false;
@@ -154,7 +163,7 @@ bool ci_files_probe(const ci_files *files, const char *input, problem *p) {
     return true;
 }
 
-bool ci_files_write(const ci_files *files, const json_t *result_json, const json_t *gates, problem *p) {
+static bool write_all(const ci_files *files, const json_t *result_json, const json_t *gates, problem *p) {
     const struct {
         const char *path;
         void (*write)(const json_t *, const json_t *, FILE *);
@@ -172,4 +181,12 @@ bool ci_files_write(const ci_files *files, const json_t *result_json, const json
             return false;
     }
     return true;
+}
+
+bool ci_files_write(const ci_files *files, const json_t *result_json, const json_t *gates, problem *p) {
+    json_t *shown = json_for_display(result_json), *shown_gates = json_for_display(gates);
+    bool ok = shown && shown_gates ? write_all(files, shown, shown_gates, p) : FAIL_MEMORY(p);
+    json_decref(shown);
+    json_decref(shown_gates);
+    return ok;
 }

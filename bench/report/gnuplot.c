@@ -122,7 +122,7 @@ bool chart_finish(chart *c, const char *script, const char *path, json_t *writte
         snprintf(file, sizeof file, "%s.%s", path, kinds[i]);
         ok = draw(c, script, kinds[i], file, p);
         if (ok)
-            json_array_append_new(written, json_printable(file));
+            json_array_append_new(written, json_path(file));
     }
     free(c->text);
     return ok;

@@ -1,5 +1,6 @@
 #include "report/log_table.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "results/summary.h"
@@ -13,21 +14,43 @@ static const char *key_or_null(const log_stream *stream, size_t key) {
     return stream->keys[key][0] ? stream->keys[key] : NULL;
 }
 
+/* NULL if no frame has one. */
+static json_t *mean_lod_ms(const log_stream *stream) {
+    double sum = 0, count = 0;
+    for (size_t i = 0; i < stream->lod_ms.count; i++) {
+        sum += isnan(stream->lod_ms.items[i]) ? 0 : stream->lod_ms.items[i];
+        count += !isnan(stream->lod_ms.items[i]);
+    }
+    return count > 0 ? json_real(sum / count) : NULL;
+}
+
+static json_t *times_to_json(const frame_stats *s, json_t *lod_ms) {
+    return json_pack("{sf so* sf sf sf}", "frame", s->mean_ms, "lod", lod_ms, "p50", s->p50_ms, "p99", s->p99_ms,
+                     "p999", s->p999_ms);
+}
+
+/* NULL if the log gives none of the stream's frames a display time. */
+static json_t *displayed_to_json(log_stream *stream) {
+    if (!stream->displayed_ms.count)
+        return NULL;
+    frame_stats s = stats_summarize(stream->displayed_ms.items, stream->displayed_ms.count);
+    return json_pack("{sI so so}", "frames", (json_int_t)stream->displayed_ms.count, "fps", rates_to_json(&s), "ms",
+                     times_to_json(&s, NULL));
+}
+
 static json_t *stream_to_json(const frame_log *log, log_stream *stream) {
     static const char *const roles[] = {"game", "background", "compositor"};
     char label[LOG_LABEL_SIZE];
     frame_log_label(log, stream, label);
     frame_stats s = stats_summarize(stream->ms, stream->count);
-    json_t *ms = json_pack("{sf so* sf sf sf}", "frame", s.mean_ms, "lod",
-                           stream->lod_count ? json_real(stream->lod_ms / (double)stream->lod_count) : NULL, "p50",
-                           s.p50_ms, "p99", s.p99_ms, "p999", s.p999_ms);
-    return json_pack("{so ss ss ss ss? ss? ss? ss? ss sb sI sf so so sO}", "source",
+    return json_pack("{so ss ss ss ss? ss? ss? ss? ss sb sI sf so so so* sO}", "source",
                      json_sprintf("%s%s%s", log->path, *label ? ": " : "", label), "file", log->path, "format",
                      log->format, "label", label, "process", key_or_null(stream, LOG_PROCESS), "process_id",
                      key_or_null(stream, LOG_PROCESS_ID), "swap_chain", key_or_null(stream, LOG_SWAP_CHAIN), "method",
                      key_or_null(stream, LOG_METHOD), "role", roles[stream->role], "sampled", log->sampled, "frames",
-                     (json_int_t)stream->count, "seconds", stream->seconds, "fps", rates_to_json(&s), "ms", ms,
-                     "warnings", log->warnings);
+                     (json_int_t)stream->count, "seconds", stream->seconds, "fps", rates_to_json(&s), "ms",
+                     times_to_json(&s, mean_lod_ms(stream)), "displayed", displayed_to_json(stream), "warnings",
+                     log->warnings);
 }
 
 json_t *log_summarize(frame_log *log) {
@@ -74,6 +97,16 @@ static int name_row(const json_t *stream, char name[LOG_LABEL_SIZE]) {
     return length;
 }
 
+static void print_figures(const json_t *figures, const column *columns, FILE *file) {
+    for (const column *c = columns; c->title; c++) {
+        double value = json_number_at(figures, c->path);
+        if (json_is_integer(json_at(figures, c->path)))
+            fprintf(file, " %10s", text_count(value).text);
+        else
+            fprintf(file, " %10.*f", (value < 1000) + (value < 10) + (value < 1), value);
+    }
+}
+
 static void print_block(const json_t *streams, size_t count, const char *title, const column *columns, FILE *file) {
     char name[LOG_LABEL_SIZE];
     int width = (int)strlen("Other lows, FPS");
@@ -88,12 +121,10 @@ static void print_block(const json_t *streams, size_t count, const char *title, 
         const json_t *stream = json_array_get(streams, i);
         int length = name_row(stream, name);
         fprintf(file, "\n%s%*s", name, width - length, "");
-        for (const column *c = columns; c->title; c++) {
-            double value = json_number_at(stream, c->path);
-            if (json_is_integer(json_at(stream, c->path)))
-                fprintf(file, " %10s", text_count(value).text);
-            else
-                fprintf(file, " %10.*f", (value < 1000) + (value < 10) + (value < 1), value);
+        print_figures(stream, columns, file);
+        if (json_at(stream, "displayed")) {
+            fprintf(file, "\n%-*s", width, "    displayed");
+            print_figures(json_at(stream, "displayed"), columns, file);
         }
     }
     fputc('\n', file);
@@ -113,6 +144,13 @@ void log_table_print(const frame_log *log, const json_t *streams, FILE *file) {
     fputs("\nA low is the rate of the slowest frames; \"pctl\" is of the frame at that percentile, and \"time\" of the "
           "frame at which\nthe slowest add up to that share of the time.\n",
           file);
+    bool displayed = false;
+    for (size_t i = 0; i < shown; i++)
+        displayed |= json_at(json_array_get(streams, i), "displayed") != NULL;
+    if (displayed)
+        fputs(
+            "The player saw the \"displayed\" figures. The row above each counts the frames that the game presented.\n",
+            file);
     double frames = json_number_at(json_array_get(streams, 0), "fps.low_01_frames");
     if (frames < FEW_FRAMES)
         fprintf(file, "Note: The %s0.1%% low rests on %.0f frame%s; record for longer for a firmer one.\n",

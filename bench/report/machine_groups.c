@@ -32,7 +32,7 @@ static bool ranks_with(const saved_result *r, const saved_result *last) {
 }
 
 static bool rank_models(machine_group *group, problem *p) {
-    saved_results ranked = {calloc(group->results.count + 1, sizeof *ranked.items), 0};
+    saved_results ranked = {.items = calloc(group->results.count + 1, sizeof *ranked.items)};
     if (!ranked.items)
         return FAIL_MEMORY(p);
     for (const saved_result *r = group->results.items; r < group->results.items + group->results.count; r++) {

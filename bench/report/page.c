@@ -85,7 +85,7 @@ static void write_command(const writer *w, const json_t *result_json, const char
         fputs("<p class=\"caveat\">The result’s settings do not give a command.</p>\n", w->pg.file);
     html(w->pg.file,
          "<p class=\"notes\">Measured at %s by lodbench %s (commit %s%s) with meshoptimizer %s. Paths are as the run "
-         "was given them.</p>\n",
+         "was given them, with ~ for the home folder.</p>\n",
          json_text_at(result_json, "started"), json_text_at(build, "version"), json_text_at(build, "commit"),
          json_is_true(json_at(build, "modified")) ? ", modified" : "", json_text_at(build, "meshoptimizer"));
 }

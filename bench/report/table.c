@@ -126,9 +126,9 @@ static void print_block(const json_t *methods, const char *title, const table_co
 void result_headline(const json_t *result_json, const char *varied, char *line, size_t size) {
     const json_t *settings = json_at(result_json, "settings");
     double copies = json_number_at(settings, "copies");
-    snprintf(line, size, "%s", path_name(json_text_at(settings, "scene")));
+    snprintf(line, size, "%s", text_printable(path_name(json_text_at(settings, "scene"))).text);
     if (*json_text_at(settings, "model"))
-        text_append(line, size, " of %s", path_name(json_text_at(settings, "model")));
+        text_append(line, size, " of %s", text_printable(path_name(json_text_at(settings, "model"))).text);
     if (!varied || strcmp(varied, "copies") != 0)
         text_append(line, size, ", %s %s", text_count(copies).text, copies == 1 ? "copy" : "copies");
     text_append(line, size, ", %.0fx%.0f", json_number_at(settings, "width"), json_number_at(settings, "height"));

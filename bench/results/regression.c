@@ -1,5 +1,6 @@
 #include "results/regression.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -72,15 +73,49 @@ bool regression_check_baseline(const document *baseline, const tolerances *t, pr
     return reader_require(&root, "scene.hash", JSON_STRING);
 }
 
+/* What can move the figures without any change of the user's, from the most likely. */
+static const struct {
+    const char *path, *noun, *moves;
+    bool moves_counts;
+} influences[] = {{"build.meshoptimizer", "meshoptimizer", "any figure", true},
+                  {"machine.renderer", "The renderer", "image figures and time ratios", false},
+                  {"machine.gl_version", "The driver", "image figures and time ratios", false}};
+
+static bool only_pictures_or_time_failed(const json_t *gates) {
+    size_t index;
+    const json_t *gate;
+    json_array_foreach (gates, index, gate)
+        for (size_t figure = 0; figure < TOLERANCE_FLIP; figure++)
+            if (!json_is_true(json_at(gate, "passed")) &&
+                strcmp(json_text_at(gate, "figure"), tolerance_names[figure]) == 0)
+                return false;
+    return true;
+}
+
+bool regression_likely_cause(const json_t *baseline, const json_t *current, const json_t *gates, char *sentence,
+                             size_t size) {
+    for (size_t i = 0; i < COUNT_OF(influences); i++) {
+        const char *before = json_text_at(baseline, influences[i].path),
+                   *now = json_text_at(current, influences[i].path);
+        if (strcmp(before, now) != 0 && (influences[i].moves_counts || only_pictures_or_time_failed(gates))) {
+            snprintf(
+                sentence, size,
+                "The likely cause is %c%s, which was %.100s for the baseline and is %.100s here; make the baseline "
+                "where it is checked.",
+                tolower(influences[i].noun[0]), influences[i].noun + 1, before, now);
+            return true;
+        }
+    }
+    return false;
+}
+
 void regression_note_differences(const json_t *baseline, const json_t *current, json_t *notes) {
-    static const char *const subjects[][3] = {{"machine.renderer", "The renderer", "image figures and time ratios"},
-                                              {"machine.gl_version", "The driver", "image figures and time ratios"},
-                                              {"build.meshoptimizer", "meshoptimizer", "any figure"}};
-    for (size_t i = 0; i < COUNT_OF(subjects); i++) {
-        const char *before = json_text_at(baseline, subjects[i][0]), *now = json_text_at(current, subjects[i][0]);
+    for (size_t i = 0; i < COUNT_OF(influences); i++) {
+        const char *before = json_text_at(baseline, influences[i].path),
+                   *now = json_text_at(current, influences[i].path);
         if (strcmp(before, now) != 0)
-            notes_add(notes, "%s differs: %s in the baseline, %s now. That can move %s.", subjects[i][1], before, now,
-                      subjects[i][2]);
+            notes_add(notes, "%s differs: %s in the baseline, %s now. That can move %s.", influences[i].noun, before,
+                      now, influences[i].moves);
     }
     size_t index;
     const json_t *method;
@@ -146,6 +181,23 @@ static bool is_gated(const json_t *baseline, const json_t *before, size_t figure
         json_is_true(json_at(baseline, "scene.streams"))) /* Each core's scratch is in it. */
         return t->named[figure];
     return figure >= TOLERANCE_FLIP || t->named[figure] || !json_is_false(json_at(before, "repeatable"));
+}
+
+bool regression_check_gated(const document *baseline, const tolerances *t, problem *p) {
+    bool judged = strcmp(json_text_at(baseline->root, "settings.quality"), "on") == 0, has_ratio = false;
+    size_t index;
+    const json_t *method;
+    json_array_foreach (json_at(baseline->root, "methods"), index, method) {
+        has_ratio |= json_at(method, "time_ratio") != NULL;
+        for (size_t i = 0; i < (judged ? TOLERANCE_TIME : TOLERANCE_FLIP); i++)
+            if (is_gated(baseline->root, method, i, t))
+                return true;
+    }
+    return (has_ratio && t->named[TOLERANCE_TIME]) ||
+           FAIL(p, STATUS_BAD_INPUT,
+                "no gate applies to %s: its methods are not repeatable, and it was stored with --quality off; gate a "
+                "figure with --tolerance triangles=PERCENT%s, or store it with --quality on",
+                baseline->name, has_ratio ? " or --tolerance time=PERCENT" : "");
 }
 
 json_t *regression_gates(const json_t *baseline, const json_t *current, const tolerances *t) {

@@ -30,6 +30,13 @@ bool tolerances_parse(const char *text, tolerances *t, problem *p);
 /* Refuses a baseline that is incomplete, or that lacks a figure which would be gated. */
 bool regression_check_baseline(const document *baseline, const tolerances *t, problem *p);
 
+/* Refuses a baseline to which no gate would apply, since it could only pass. */
+bool regression_check_gated(const document *baseline, const tolerances *t, problem *p);
+
+/* Whether another meshoptimizer, renderer or driver could explain the failed gates. If so, it says which. */
+bool regression_likely_cause(const json_t *baseline, const json_t *current, const json_t *gates, char *sentence,
+                             size_t size);
+
 /* Adds a sentence to the list for each difference in the renderer or meshoptimizer, and each method that is not
  * repeatable. */
 void regression_note_differences(const json_t *baseline, const json_t *current, json_t *notes);

@@ -28,6 +28,17 @@ static void name_result(const saved_results *set, saved_result *last, const char
     free(whole);
 }
 
+static bool spare_files(const output_set *outputs, const char *folder, const json_t *result_json, problem *p) {
+    json_t *names = result_picture_names(result_json);
+    bool ok = json_array_append_new(names, json_string(FRAMES_FILE)) == 0 || FAIL_MEMORY(p);
+    char path[PATH_SIZE];
+    for (size_t i = 0; ok && i < json_array_size(names); i++)
+        ok = path_join(path, folder, json_string_value(json_array_get(names, i)), p) &&
+             output_set_spare(outputs, path, p);
+    json_decref(names);
+    return ok;
+}
+
 static bool add_one(saved_results *set, const char *folder, const char *summary, problem *p) {
     saved_result *items = realloc(set->items, (set->count + 1) * sizeof *items);
     if (!items)
@@ -36,11 +47,14 @@ static bool add_one(saved_results *set, const char *folder, const char *summary,
     saved_result *added = &items[set->count++];
     document doc;
     bool ok = result_load(summary, &doc, p);
-    *added = (saved_result){.json = json_incref(doc.root)};
-    document_destroy(&doc);
+    *added = (saved_result){0};
     name_result(set, added, folder);
     char frames[PATH_SIZE];
-    return ok && path_join(frames, folder, FRAMES_FILE, p) && frames_csv_read(frames, added->json, &added->times, p);
+    ok = ok && output_set_spare(&set->outputs, summary, p) && spare_files(&set->outputs, folder, doc.root, p) &&
+         path_join(frames, folder, FRAMES_FILE, p) && frames_csv_read(frames, doc.root, &added->times, p);
+    added->json = ok ? json_for_display(doc.root) : NULL;
+    document_destroy(&doc);
+    return ok && (added->json || FAIL_MEMORY(p));
 }
 
 static bool add_if_result(saved_results *set, const char *folder, problem *p) {

@@ -2,19 +2,20 @@
 #ifndef RESULTS_SAVED_H
 #define RESULTS_SAVED_H
 
-#include "base/files.h"
+#include "base/outputs.h"
 #include "results/frames_csv.h"
 
 typedef struct saved_result {
     char name[256]; /* Its folder's, made unique within the set. */
-    json_t *json;
+    json_t *json;   /* Fit to show and to share; see json_for_display. */
     frame_times times;
 } saved_result;
 
-/* Start with all zeros. */
+/* Start with all zeros, but for any `outputs`. */
 typedef struct saved_results {
     saved_result *items;
     size_t count;
+    output_set outputs; /* The command's, borrowed. A result with a file among them is refused. */
 } saved_results;
 
 /* Whether the path is one for saved_results_add, rather than a log. */

@@ -1,6 +1,7 @@
 #include "results/summary.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/hash.h"
 #include "base/version.h"
@@ -148,10 +149,22 @@ json_t *result_to_json(const result *r) {
                   r->started, "laps_finished", (json_int_t)(r->frame_count / r->lap_frames), "other_cpu_share",
                   r->other_cpu_share, "build", result_build_to_json(), "machine", r->machine, "settings", r->settings,
                   "scene", r->scene, "methods", methods, "notes", notes);
-    if (ok && json && (!r->compared || r->frame_count < PAIRED_MIN_FRAMES || findings_add_comparisons(r, json)))
-        return json;
+    ok = ok && json && (!r->compared || r->frame_count < PAIRED_MIN_FRAMES || findings_add_comparisons(r, json));
+    json_t *shared = ok ? json_without_home(json) : NULL;
     json_decref(json);
-    return NULL;
+    return shared;
+}
+
+json_t *result_picture_names(const json_t *result_json) {
+    json_t *names = json_array(), *name;
+    const json_t *method;
+    const char *key;
+    size_t index;
+    json_array_foreach (json_at(result_json, "methods"), index, method)
+        json_object_foreach (json_at(method, "quality.images"), key, name)
+            if (json_is_string(name) && !strchr(json_string_value(name), '/'))
+                json_array_append(names, name);
+    return names;
 }
 
 bool result_load(const char *path, document *doc, problem *p) {

@@ -13,4 +13,7 @@ json_t *rates_to_json(const frame_stats *s); /* A method's "fps". */
 /* Loads a result.json and checks the keys that reports rely on. Destroy the document even if this fails. */
 bool result_load(const char *path, document *doc, problem *p);
 
+/* A new list of the names of the pictures in a result's folder. */
+json_t *result_picture_names(const json_t *result_json);
+
 #endif

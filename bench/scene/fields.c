@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/files.h"
+#include "base/home.h"
 
 bool read_color(const reader *r, const char *key, float color[3]) {
     if (!json_object_get(r->json, key))
@@ -26,6 +26,11 @@ bool read_path(const reader *r, const char *key, const json_t *name, const char 
     int folder = text[0] == '/' ? 0 : (int)(path_name(own) - own);
     if (snprintf(path, sizeof path, "%.*s%s", folder, own, text) >= PATH_SIZE)
         return READER_FAIL(r, key, "the path is too long");
+    if (strncmp(text, "~/", 2) == 0 && !path_exists(path)) {
+        if (!home_expand(text, path, r->problem))
+            return reader_blame(r, key);
+        folder = 0;
+    }
     for (char *c = path_exists(path) ? NULL : strchr(path + folder, '\\'); c; c = strchr(c, '\\'))
         *c = '/';
     if (!path_exists(path))

@@ -27,7 +27,7 @@ static bool read_tiling(const reader *r, ground *g) {
                        text_count(triangles).text, text_count(SHAPE_MAX_TRIANGLES).text);
 }
 
-static bool read_heights(const reader *r, ground *g) {
+static bool read_heights(const reader *r, load_context *context, ground *g) {
     relief *h = &g->relief;
     *h = relief_default();
     if (!read_float(r, "height", (range){0, 1e6, false}, &h->height) || !read_float(r, "base", ANY_LENGTH, &h->base))
@@ -42,7 +42,9 @@ static bool read_heights(const reader *r, ground *g) {
             return READER_FAIL(r, *key, "\"%s\" is for noise, and this ground has a \"height_map\"", *key);
     memcpy(h->map_size, g->size, sizeof h->map_size);
     return read_path(r, "height_map", map, "a PNG file", &g->map_path) &&
-           (height_map_load(g->map_path, &h->map, r->problem) || reader_blame(r, "height_map"));
+           ((load_admit(context, r->doc->name, g->map_path, r->problem) &&
+             height_map_load(g->map_path, context, &h->map, r->problem)) ||
+            reader_blame(r, "height_map"));
 }
 
 static bool read_carving(const reader *r, carving *c) {
@@ -74,7 +76,7 @@ static bool read_carvings(const reader *r, ground *g) {
     return true;
 }
 
-static bool read_rules(const reader *r, ground *g) {
+static bool read_tile_rules(const reader *r, ground *g) {
     if (!outlines_read(r, &g->outlines))
         return false;
     g->rules = (tile_rules){.outlines = g->outlines.lines,
@@ -93,7 +95,7 @@ static terrain plain_look(const environment *e) {
     return look;
 }
 
-bool ground_read(const reader *root, ground *g, environment *e) {
+bool ground_read(const reader *root, load_context *context, ground *g, environment *e) {
     reader r;
     if (!read_child(root, "ground", JSON_OBJECT, &r))
         return false;
@@ -103,7 +105,7 @@ bool ground_read(const reader *root, ground *g, environment *e) {
     bool ok = reader_check_keys(&r, KEYS("size"),
                                 KEYS("tiles", "resolution", "height", "base", "frequency", "octaves", "seed",
                                      "height_map", "carve", "shore", "outlines", "min_angle", "terrain")) &&
-              read_tiling(&r, g) && read_heights(&r, g) && read_carvings(&r, g) && read_rules(&r, g) &&
+              read_tiling(&r, g) && read_heights(&r, context, g) && read_carvings(&r, g) && read_tile_rules(&r, g) &&
               terrain_read(&r, &g->look);
     g->look.level = e->has_terrain = 1;
     return ok;

@@ -2,6 +2,7 @@
 #ifndef SCENE_GROUND_H
 #define SCENE_GROUND_H
 
+#include "import/load_context.h"
 #include "scene/looks.h"
 #include "scene/outlines.h"
 #include "tile.h"
@@ -39,7 +40,7 @@ static inline double ground_cell(const ground *g, int axis) {
 }
 
 /* Destroy the ground even if this fails. */
-bool ground_read(const reader *root, ground *g, environment *e);
+bool ground_read(const reader *root, load_context *context, ground *g, environment *e);
 void ground_destroy(ground *g);
 
 bool footing_read(const reader *placement_reader, footing *f);

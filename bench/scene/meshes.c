@@ -60,7 +60,7 @@ static bool add_path(const reader *r, const char *key, const json_t *name, scene
     return read_path(r, key, name, "a model's file", &file->paths[file->path_count++]);
 }
 
-static bool read_levels(const reader *r, scene_file *file) {
+static bool read_levels(const reader *r, load_context *context, scene_file *file) {
     reader lods, heights;
     if (!read_child(r, "lods", JSON_ARRAY, &lods) || !read_child(r, "screen_heights", JSON_ARRAY, &heights))
         return false;
@@ -73,7 +73,9 @@ static bool read_levels(const reader *r, scene_file *file) {
     if (!read_floats(r, "screen_heights", (range){1e-4, 1e4, false}, file->height_count, file->screen_heights))
         return false;
     if (file->height_count && file->screen_heights[0] < 1)
-        inform("warning: \"screen_heights\" are percentages, and these are all under 1%%; 60 means 0.6 of the picture");
+        load_warn(context,
+                  "%s: \"screen_heights\" are percentages, and these are all under 1%%; 60 means 0.6 of the picture",
+                  r->doc->name);
     for (uint32_t i = 0; i < file->height_count; i++) {
         file->screen_heights[i] /= 100;
         if (i > 0 && file->screen_heights[i] >= file->screen_heights[i - 1])
@@ -95,7 +97,7 @@ static bool read_origin(const reader *r, scene_file *file) {
     return true;
 }
 
-static bool read_file(const reader *r, scene_file *file) {
+static bool read_file(const reader *r, load_context *context, scene_file *file) {
     const char *up = "y";
     if (json_object_get(r->json, "path"))
         return READER_FAIL(r, "path", "unknown key \"path\"; did you mean \"file\"?");
@@ -108,7 +110,7 @@ static bool read_file(const reader *r, scene_file *file) {
         return READER_FAIL(r, "up", "\"up\" must be \"y\" or \"z\"");
     file->up = *up == 'z' ? ASSET_UP_Z : ASSET_UP_Y;
     return read_float(r, "size", POSITIVE_LENGTH, &file->size) && read_origin(r, file) &&
-           add_path(r, "file", json_object_get(r->json, "file"), file) && read_levels(r, file);
+           add_path(r, "file", json_object_get(r->json, "file"), file) && read_levels(r, context, file);
 }
 
 bool meshes_read(const reader *root, scene *s) {
@@ -126,8 +128,9 @@ bool meshes_read(const reader *root, scene *s) {
         scene_mesh *mesh = &s->meshes[s->mesh_count++];
         mesh->name = name;
         if (!read_child(&table, name, JSON_OBJECT, &entry) ||
-            !(json_object_get(value, "file") || json_object_get(value, "path") ? read_file(&entry, &mesh->file)
-                                                                               : read_generated(&entry, mesh)))
+            !(json_object_get(value, "file") || json_object_get(value, "path")
+                  ? read_file(&entry, s->context, &mesh->file)
+                  : read_generated(&entry, mesh)))
             return false;
     }
     s->first_tile = s->mesh_count;

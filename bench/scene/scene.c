@@ -71,7 +71,7 @@ static bool read_scene(scene *s, problem *p) {
            read_count(&root, "copies", 1, SCENE_MAX_OBJECTS, &s->copies) && read_methods(&root, s) &&
            read_floats(&root, "area", (range){0, 1e6, false}, 2, s->area) &&
            read_switch(&root, "turn_copies", &s->turn_copies) && read_distance(&root, s) &&
-           environment_read(&root, &s->environment) && ground_read(&root, &s->ground, &s->environment) &&
+           environment_read(&root, &s->environment) && ground_read(&root, s->context, &s->ground, &s->environment) &&
            water_read(&root, &s->water) && meshes_read(&root, s) && prefabs_read(&root, s) &&
            route_read(&root, &s->route) && read_streaming(&root, s);
 }
@@ -91,14 +91,16 @@ const char *scene_builtin_name(uint32_t index, short_text *storage) {
     return storage->text;
 }
 
-static bool open_document(const char *name, document *doc, problem *p) {
+static bool open_document(const char *name, load_context *context, document *doc, problem *p) {
     name_search search = {.given = name};
     short_text names[32];
     for (uint32_t i = 0; i < COUNT_OF(names) && scene_builtin_name(i, &names[i]); i++)
         if (name_offer(&search, names[i].text))
             return document_parse(builtin_at(i)->name, builtin_at(i)->text, doc, p);
+    file_data data;
     if (strpbrk(name, "./") || path_exists(name))
-        return document_load(name, doc, p);
+        return load_admit(context, NULL, name, p) && load_read(context, name, DOCUMENT_MAX_BYTES, &data, p) &&
+               document_take(name, data, doc, p);
     return name_refuse(&search, "scene", p);
 }
 
@@ -113,9 +115,10 @@ static scene default_scene(const char *name) {
                    .model_mesh = SCENE_NONE};
 }
 
-bool scene_load(const char *name_or_path, scene *s, problem *p) {
+bool scene_load(const char *name_or_path, load_context *context, scene *s, problem *p) {
     *s = default_scene(name_or_path);
-    return open_document(name_or_path, &s->doc, p) && read_scene(s, p);
+    s->context = context;
+    return open_document(name_or_path, context, &s->doc, p) && read_scene(s, p);
 }
 
 bool scene_parse(const char *name, const char *text, scene *s, problem *p) {

@@ -80,6 +80,7 @@ typedef struct prefab {
 /* Strings point into the document. */
 typedef struct scene {
     document doc;
+    load_context *context; /* That it was loaded in, and that its models will be. */
     const char *name, *description;
     uint32_t frames, copies;
     json_t *methods; /* A list of specs, or NULL. */
@@ -107,8 +108,8 @@ const shape_kind *shape_kind_choose(const char *name, const char *noun, problem 
 /* A built-in scene's name, or NULL past the last. */
 const char *scene_builtin_name(uint32_t index, short_text *storage);
 
-/* Loads a built-in scene or a file. Destroy the scene even if this fails; the name must outlive it. */
-bool scene_load(const char *name_or_path, scene *s, problem *p);
+/* Loads a built-in scene or a file. Destroy the scene even if this fails; the name and the context must outlive it. */
+bool scene_load(const char *name_or_path, load_context *context, scene *s, problem *p);
 bool scene_parse(const char *name, const char *text, scene *s, problem *p);
 void scene_destroy(scene *s);
 

@@ -21,20 +21,7 @@ void loaded_place(asset *a, const double *origin, double size, double offset[3])
                 mesh->vertices[v].position[axis] = (float)((mesh->vertices[v].position[axis] - base[axis]) * scale);
 }
 
-/* Such levels are measured like any other, and so are never drawn, which would be a puzzle without a word. */
-static void warn_of_odd_levels(const asset *a) {
-    double radius = a->level_count > 1 ? lod_mesh_bounds(&a->levels[0]).radius : 0;
-    for (uint32_t i = 1; i < a->level_count; i++) {
-        double size = lod_mesh_bounds(&a->levels[i]).radius / radius;
-        if (a->levels[i].index_count >= a->levels[i - 1].index_count)
-            inform("warning: level %u has no fewer triangles than level %u; level 0 is the finest", i, i - 1);
-        if (size > 2 || size < 0.5)
-            inform("warning: level %u is %.3g times the size of level 0; are they in the same unit?", i, size);
-    }
-}
-
 bool loaded_model(const asset *a, uint32_t first_material, const float *screen_heights, lod_model **model, problem *p) {
-    warn_of_odd_levels(a);
     lod_authored_level levels[ASSET_MAX_LEVELS];
     for (uint32_t i = 1; i < a->level_count; i++)
         levels[i - 1] = (lod_authored_level){&a->levels[i], screen_heights ? screen_heights[i - 1] : 0};

@@ -16,6 +16,32 @@ bool plugin_is_path(const char *name) {
     return strchr(name, '/') || strstr(name, ".so");
 }
 
+static size_t count_common_names(const char *a, const char *b) {
+    size_t i = strlen(a), j = strlen(b), count = 0;
+    while (i && j && a[i - 1] == b[j - 1]) {
+        i--;
+        j--;
+        count += a[i] != '/' && (!i || a[i - 1] == '/') && (!j || b[j - 1] == '/');
+    }
+    return count;
+}
+
+const char *plugin_match(const char *stored, const path_list *typed) {
+    const char *best = NULL;
+    size_t most = 0;
+    for (size_t i = 0; i < typed->count; i++) {
+        if (paths_are_one_file(stored, typed->items[i]))
+            return typed->items[i];
+        size_t common = count_common_names(stored, typed->items[i]);
+        if (common > most)
+            best = typed->items[i];
+        else if (common == most && best && !paths_are_one_file(best, typed->items[i]))
+            best = NULL;
+        most = common > most ? common : most;
+    }
+    return best;
+}
+
 /* Names go into specs, JSON and CSV. */
 static bool is_plain_name(const char *name) {
     return name && *name && strlen(name) < 40 &&
@@ -59,7 +85,6 @@ static bool check_table(const char *path, const lod_method *method, problem *p) 
 const lod_method *plugin_load(const char *path, uint64_t *hash, problem *p) {
     char local[PATH_SIZE];
     snprintf(local, sizeof local, "%s%s", strchr(path, '/') ? "" : "./", path); /* Or the system's would be searched. */
-    text_make_printable(local);
     file_data data;
     if (!file_read(local, MAX_BYTES, &data, p))
         return NULL;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "base/home.h"
 #include "stage/plugin.h"
 
 const lod_option spec_common_options[SPEC_COMMON_COUNT] = {
@@ -35,8 +36,11 @@ static bool find_method(const char *name, spec *s, problem *p) {
     if (!*name)
         return FAIL(p, STATUS_BAD_INPUT, "a method's name is empty; is there a comma too many?");
     if (plugin_is_path(name)) {
+        char path[PATH_SIZE];
         s->is_plugin = true;
-        s->def = lod_selector_def_default(plugin_load(name, &s->plugin_hash, p));
+        if (!home_expand(name, path, p))
+            return false;
+        s->def = lod_selector_def_default(plugin_load(path, &s->plugin_hash, p));
         s->name = s->def.method ? s->def.method->name : NULL;
         return s->name != NULL;
     }
@@ -89,12 +93,12 @@ static bool parse_span(const char *text, size_t length, double pixel_error, spec
         return FAIL(p, STATUS_BAD_INPUT, "the method \"%.40s...\" is longer than %zu characters", text,
                     sizeof parts - 1);
     memcpy(parts, text, length);
+    if (!text_is_printable(parts) || strchr(parts, '"'))
+        return FAIL(p, STATUS_BAD_INPUT, "a method must be plain UTF-8 without double quotes, unlike %s", parts);
     memcpy(s->text, text, length);
-    memcpy(s->label, text, length);
+    home_abbreviate(s->text);
+    memcpy(s->label, s->text, sizeof s->text);
     char *next = cut(parts, ':');
-    text_make_printable(s->label);
-    if (strcmp(s->label, s->text) != 0 || strchr(s->text, '"'))
-        return FAIL(p, STATUS_BAD_INPUT, "a method must be plain UTF-8 without double quotes, unlike %s", s->label);
     if (!find_method(parts, s, p))
         return false;
     for (uint32_t given = 0; next;) {
@@ -132,6 +136,48 @@ bool spec_list_add(spec_list *list, const char *text, double pixel_error, proble
     return true;
 }
 
+static bool add_typed_plugin(spec_list *list, const char *stored_spec, const path_list *typed, double pixel_error,
+                             problem *p) {
+    if (!typed)
+        return FAIL(p, STATUS_BAD_INPUT, "a scene cannot name a plug-in; give it with --methods");
+    char name[TEXT_ITEM_SIZE], stored[PATH_SIZE], text[2 * PATH_SIZE];
+    size_t length = strcspn(stored_spec, ":");
+    snprintf(name, sizeof name, "%.*s", (int)length, stored_spec);
+    if (!home_expand(name, stored, p))
+        return false;
+    const char *path = plugin_match(stored, typed);
+    uint64_t stored_hash = hash_bytes(0, name, length);
+    /* Two builds of one plug-in must not both become the one that was typed. */
+    for (const spec *s = list->specs; path && s < list->specs + list->count; s++)
+        if (s->typed_path == path && s->stored_path_hash != stored_hash)
+            path = NULL;
+    if (!path)
+        return FAIL(p, STATUS_BAD_INPUT,
+                    "it needs the plug-in %.300s, and only the command line can name code to run; if you trust it, add "
+                    "--plugin PATH, with the same file name",
+                    name);
+    if (strpbrk(path, ":,"))
+        return FAIL(p, STATUS_BAD_INPUT, "a plug-in's path cannot hold a colon or a comma, unlike %s", path);
+    snprintf(text, sizeof text, "%s%s%s", plugin_is_path(path) ? "" : "./", path, stored_spec + length);
+    if (!spec_list_add(list, text, pixel_error, p))
+        return false;
+    list->specs[list->count - 1].typed_path = path;
+    list->specs[list->count - 1].stored_path_hash = stored_hash;
+    return true;
+}
+
+bool spec_list_add_stored(spec_list *list, const char *text, const path_list *plugins, double pixel_error, problem *p) {
+    char item[TEXT_ITEM_SIZE], name[TEXT_ITEM_SIZE];
+    for (size_t i = 0; text_list_item(text, i, item); i++) {
+        const char *one = item + strspn(item, " ");
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(one, ":"), one);
+        if (!(plugin_is_path(name) ? add_typed_plugin(list, one, plugins, pixel_error, p)
+                                   : spec_list_add(list, one, pixel_error, p)))
+            return false;
+    }
+    return true;
+}
+
 bool spec_list_add_at(spec_list *list, const spec *original, double pixel_error, problem *p) {
     char text[2 * sizeof original->text];
     const char *own = strstr(original->text, ":pixel-error="), *rest = own ? own + 1 + strcspn(own + 1, ":") : "";
@@ -147,6 +193,12 @@ json_t *spec_list_plugins(const spec_list *list) {
             json_array_append_new(plugins, json_pack("{ss# ss}", "path", s->text, (int)strcspn(s->text, ":"), "hash",
                                                      hash_text(s->plugin_hash).text));
     return plugins;
+}
+
+bool spec_spare_plugin(const spec *s, const output_set *outputs, problem *p) {
+    char name[sizeof s->text], path[PATH_SIZE];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(s->text, ":"), s->text);
+    return !s->is_plugin || (home_expand(name, path, p) && output_set_spare(outputs, path, p));
 }
 
 bool spec_is_authored(const spec *s) {

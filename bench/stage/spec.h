@@ -3,6 +3,7 @@
 #define STAGE_SPEC_H
 
 #include "base/json.h"
+#include "base/outputs.h"
 #include "results/result.h"
 
 /* The options that every method takes, because the program applies them. */
@@ -27,13 +28,15 @@ extern const lod_option spec_common_options[SPEC_COMMON_COUNT];
 #define SPEC_MAX_PIXEL_ERROR 1000
 
 typedef struct spec {
-    char text[256];
+    char text[256];       /* With "~" for the home folder. */
     char label[272];      /* The text, with "#2" and so on when a list repeats it. */
     const char *name;     /* As given, so it may be the alias. */
     lod_selector_def def; /* With only the method and its options set. */
     double common[SPEC_COMMON_COUNT];
     bool is_plugin;
     uint64_t plugin_hash;
+    const char *typed_path;    /* For a plug-in that a file named: the --plugin that was loaded in its place, */
+    uint64_t stored_path_hash; /* and which path the file gave. */
 } spec;
 
 typedef struct spec_list {
@@ -41,17 +44,25 @@ typedef struct spec_list {
     uint32_t count;
 } spec_list;
 
-/* pixel_error holds unless the spec gives its own. */
+/* These two load plug-ins, so their text must come from the command line. pixel_error holds unless the spec gives its
+ * own. */
 bool spec_parse(const char *text, double pixel_error, spec *s, problem *p);
 
 /* Appends specs that are separated by commas. */
 bool spec_list_add(spec_list *list, const char *text, double pixel_error, problem *p);
+
+/* The same for text from a file. A plug-in that it names is loaded from the matching one of `plugins`, which the user
+ * typed. A scene gives NULL, and can name none. */
+bool spec_list_add_stored(spec_list *list, const char *text, const path_list *plugins, double pixel_error, problem *p);
 
 /* Appends a copy of a spec with this pixel error in place of its own. */
 bool spec_list_add_at(spec_list *list, const spec *original, double pixel_error, problem *p);
 
 /* The "path" and "hash" of each that is a plug-in. */
 json_t *spec_list_plugins(const spec_list *list);
+
+/* Refuses a plug-in whose file is one of the outputs. */
+bool spec_spare_plugin(const spec *s, const output_set *outputs, problem *p);
 
 bool spec_is_authored(const spec *s);
 

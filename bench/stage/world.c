@@ -25,16 +25,23 @@ static bool take_asset(world *w, uint32_t index, const scene_file *file, asset *
            loaded_model(a, first_material, file->height_count ? file->screen_heights : NULL, &w->models[index], p);
 }
 
-static bool load_model(world *w, uint32_t index, const scene_file *file, bool from_flag, problem *p) {
+static bool load_model(world *w, uint32_t index, const scene_file *file, const char *owner, problem *p) {
     asset a;
-    asset_def def = {file->paths[0], (const char *const *)file->paths + 1, file->path_count - 1, file->up, false};
+    asset_def def = {.path = file->paths[0],
+                     .level_paths = (const char *const *)file->paths + 1,
+                     .level_path_count = file->path_count - 1,
+                     .up = file->up,
+                     .owner = owner,
+                     .context = w->scene->context};
     bool loaded = asset_load(&def, &a, p);
+    if (loaded)
+        asset_warn_of_odd_levels(&def, &a);
     uint64_t hash = loaded ? loaded_hash(&a) : 0;
     w->mesh_hash = hash_word(w->mesh_hash, hash);
     bool ok = loaded && take_asset(w, index, file, &a, p);
     if (loaded && !ok)
         problem_prefix(p, "%s", def.path);
-    if (ok && from_flag) {
+    if (ok && file != &w->scene->meshes[index].file) { /* It is --model. */
         w->model_hash = hash;
         w->model_triangles = a.levels[0].index_count / 3;
         w->meshes[index].offset[1] = -MODEL_SIZE / 2;
@@ -110,11 +117,12 @@ bool world_create(const world_def *def, world *w, problem *p) {
         return false;
     scene_file given = {
         .paths = {(char *)def->model_path}, .path_count = 1, .up = def->up, .size = MODEL_SIZE, .on_base = true};
-    w->model_refused = def->model_path && !load_model(w, s->model_mesh, &given, true, p);
+    w->model_refused = def->model_path && !load_model(w, s->model_mesh, &given, def->model_owner, p);
     bool ok = !w->model_refused;
     for (uint32_t i = 0; ok && i < s->first_tile; i++) {
         const scene_file *file = &s->meshes[i].file;
-        ok = w->models[i] || (file->path_count ? load_model(w, i, file, false, p) : generate_model(w, i, def->seed, p));
+        ok = w->models[i] ||
+             (file->path_count ? load_model(w, i, file, s->doc.name, p) : generate_model(w, i, def->seed, p));
     }
     return ok && (!ground_tile_count(&s->ground) || make_ground(w, p));
 }

@@ -9,7 +9,8 @@ typedef struct world_def {
     const scene *scene;     /* Must outlive the world. */
     const char *model_path; /* Or NULL. */
     uint32_t seed;
-    asset_up up; /* Of that model. */
+    asset_up up;             /* Of that model. */
+    const char *model_owner; /* As in asset_def. */
 } world_def;
 
 typedef struct world {

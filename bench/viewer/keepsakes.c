@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "base/home.h"
 #include "viewer/viewer.h"
 
 #define KEY_SECONDS 0.25   /* Between a flight's keys. */
@@ -20,7 +21,7 @@ static bool next_path(const viewer *v, const char *stem, const char *ending, cha
 
 static void announce(viewer *v, bool saved, const char *path, const problem *p) {
     if (saved)
-        json_array_append_new(v->def.saved, json_printable(path));
+        json_array_append_new(v->def.saved, json_path(path));
     viewer_say(v, "%s %s", saved ? "Saved" : "Not saved:", saved ? path : p->message);
 }
 
@@ -51,7 +52,9 @@ void viewer_follow_flight(viewer *v) {
 
 static json_t *whole_path(const char *path) {
     char *whole = realpath(path, NULL);
-    json_t *text = json_printable(whole ? whole : path);
+    if (whole)
+        home_abbreviate(whole);
+    json_t *text = json_path(whole ? whole : path);
     free(whole);
     return text;
 }

@@ -12,11 +12,12 @@
 #define PACE_SECONDS (1.0 / 60) /* The route plays one frame at a time, and no faster than this. */
 
 void viewer_say(viewer *v, const char *format, ...) {
+    char message[sizeof v->message];
     va_list values;
     va_start(values, format);
-    vsnprintf(v->message, sizeof v->message, format, values);
+    vsnprintf(message, sizeof message, format, values);
     va_end(values);
-    text_make_printable(v->message);
+    text_escape(message, v->message, sizeof v->message);
     v->message_ns = clock_ns();
     inform("%s", v->message);
 }

@@ -11,8 +11,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) { // NOLINT(readabi
         return 0;
     frame_log log;
     problem p = {0};
-    if (frame_log_read(file, "log", &log, &p)) {
+    bool ok = frame_log_read(file, "log", &log, &p);
+    if (ok)
         frame_log_select(&log, "game", &p);
+    if (ok && (size % 2 || frame_log_trim(&log, 0.02, 0.5, &p))) {
         json_t *streams = log_summarize(&log); /* JSON takes neither infinities nor broken UTF-8. */
         if (!json_array_size(streams))
             abort();

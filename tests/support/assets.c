@@ -54,6 +54,19 @@ void write_png(const char *path, int width, int height, const char *texels) {
     require(stbi_write_png(path, width, height, 4, texels, 4 * width), "cannot write %s", path);
 }
 
+void write_textured_model(const char *stem, const char *texture) {
+    char path[PATH_SIZE], text[2 * PATH_SIZE];
+    snprintf(path, sizeof path, "%s.obj", stem);
+    snprintf(text, sizeof text,
+             "mtllib %s.mtl\nv 0 0 0\nv 1 0 0\nv 0 0 1\nv 0 1 0\nvt 0 0\nusemtl skin\n"
+             "f 1/1 2/1 3/1\nf 1/1 4/1 2/1\nf 1/1 3/1 4/1\nf 2/1 4/1 3/1\n",
+             path_name(stem));
+    write_text(path, text);
+    snprintf(path, sizeof path, "%s.mtl", stem);
+    snprintf(text, sizeof text, "newmtl skin\nmap_Kd %s\n", texture);
+    write_text(path, text);
+}
+
 const lod_vertex *vertex_at(const lod_mesh *mesh, double x, double y, double z) {
     for (const lod_vertex *v = mesh->vertices; v < mesh->vertices + mesh->vertex_count; v++)
         if (fabs(v->position[0] - x) + fabs(v->position[1] - y) + fabs(v->position[2] - z) < 1e-4)

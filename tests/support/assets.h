@@ -26,6 +26,9 @@ void write_data(const char *path, const void *bytes, size_t size);
 /* Four bytes a texel. */
 void write_png(const char *path, int width, int height, const char *texels);
 
+/* Writes STEM.obj, a pyramid, and STEM.mtl, which gives it this texture. */
+void write_textured_model(const char *stem, const char *texture);
+
 /* The first vertex within 1e-4 of this position, which there must be. */
 const lod_vertex *vertex_at(const lod_mesh *mesh, double x, double y, double z);
 

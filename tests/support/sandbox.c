@@ -104,6 +104,25 @@ json_t *shell_json(const char *format, ...) {
     return read_json(".out");
 }
 
+outcome shell_refused(const char *message, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    outcome o = run_formatted(format, values);
+    va_end(values);
+    require(o.status == 2 && strstr(o.err, message) && !strstr(o.err, "Building"),
+            "%s gave status %d, and not 2 with \"%s\": %s", read_text(".line"), o.status, message, o.err);
+    return o;
+}
+
+outcome shell_ok(const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    outcome o = run_formatted(format, values);
+    va_end(values);
+    require(o.status == 0, "%s gave status %d: %s%s", read_text(".line"), o.status, o.out, o.err);
+    return o;
+}
+
 const json_t *method_of(const json_t *result_json, size_t index) {
     const json_t *method = json_array_get(json_at(result_json, "methods"), index);
     require(method, "there is no method %zu", index);

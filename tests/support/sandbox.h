@@ -18,6 +18,9 @@ json_t *read_json(const char *path);
 /* Writes a scene of a few rough shapes that builds and draws at once, with the first `from` in it replaced by `to`. */
 void write_small_scene(const char *path, const char *from, const char *to);
 
+/* Flags for the shortest run that still judges its pictures. */
+#define BRIEF " --copies 1 --size 64x36 --frames 4 --laps 1 --warmup 0 --quality-frames 1 "
+
 typedef struct outcome {
     int status;
     char out[32768], err[8192];
@@ -28,6 +31,12 @@ PRINTF_LIKE(1) outcome shell(const char *format, ...);
 
 /* Runs a line that must succeed and print one JSON value. */
 PRINTF_LIKE(1) json_t *shell_json(const char *format, ...);
+
+/* Runs a line that must end with status 2 and a message that has this text, before any method is built. */
+PRINTF_LIKE(2) outcome shell_refused(const char *message, const char *format, ...);
+
+/* Runs a line that must succeed. */
+PRINTF_LIKE(1) outcome shell_ok(const char *format, ...);
 
 /* One of a result's methods. */
 const json_t *method_of(const json_t *result_json, size_t index);

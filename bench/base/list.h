@@ -1,6 +1,6 @@
 /* Arrays that grow. All zero is an empty one, and its owner frees `items`. */
-#ifndef IMPORT_LIST_H
-#define IMPORT_LIST_H
+#ifndef BASE_LIST_H
+#define BASE_LIST_H
 
 #include <stdbool.h>
 #include <stdlib.h>

@@ -1,0 +1,27 @@
+/* A stored result that `check` holds a new one against, and its replacement by that one. */
+#ifndef RESULTS_BASELINE_H
+#define RESULTS_BASELINE_H
+
+#include "base/json.h"
+#include "base/outputs.h"
+
+/* It must stay in place. */
+typedef struct baseline {
+    char path[PATH_SIZE];   /* Of its JSON. */
+    char folder[PATH_SIZE]; /* If its samples or pictures are beside that; otherwise "". */
+    document doc;
+} baseline;
+
+/* From a result's folder or its JSON file. Refuses one with a file among the outputs. Destroy it even if this fails. */
+bool baseline_load(const char *path, const output_set *outputs, baseline *b, problem *p);
+void baseline_destroy(baseline *b);
+
+/* Finds out before long work whether it can be replaced, and adds the files that would be to the outputs. */
+bool baseline_prepare_update(const baseline *b, output_set *outputs, problem *p);
+
+/* Replaces it, all or nothing, with the result in `folder` and the `charts` there, which is a list of paths. Files
+ * beside it that no run wrote stay. */
+bool baseline_update(const baseline *b, const char *folder, const json_t *result_json, const json_t *charts,
+                     problem *p);
+
+#endif

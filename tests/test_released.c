@@ -1,0 +1,39 @@
+/* Files that releases stored still open whole. LODBENCH_RELEASED names a folder with a folder for each format, which
+ * holds a scene.json and its result/. */
+#include "support/sandbox.h"
+#include "support/testing.h"
+
+enum {
+    SKIPPED = 77
+};
+
+TEST(format_1_opens_whole) {
+    shell_ok("cp -r \"$LODBENCH_RELEASED\"/format-1/. . && chmod -R u+w .");
+    outcome o = shell_ok("lodbench report result -o page.html && lodbench plot result -o charts");
+    assert_string_equal(o.err, "");
+    json_t *stored = read_json("result/result.json"), *streams = shell_json("lodbench stats result --json");
+    assert_int_equal(json_array_size(streams), json_array_size(json_at(stored, "methods")));
+    for (size_t i = 0; i < json_array_size(streams); i++)
+        assert_near(json_number_at(json_array_get(streams, i), "fps.avg") /
+                        json_number_at(method_of(stored, i), "fps.avg"),
+                    1, 1e-5);
+    /* Later methods may draw other figures. The settings and the content must be found the same. */
+    json_t *checked = shell_json("lodbench check result --tolerance 1000000 --json");
+    assert_true(json_agree(stored, json_at(checked, "result"), "scene.hash"));
+    const char *key;
+    json_t *value;
+    json_object_foreach (json_at(stored, "settings"), key, value)
+        require(json_agree(json_at(stored, "settings"), json_at(checked, "result.settings"), key), "%s differs", key);
+    json_decref(stored);
+    json_decref(streams);
+    json_decref(checked);
+}
+
+int main(void) {
+    if (!getenv("LODBENCH_RELEASED")) {
+        puts("Skipped: LODBENCH_RELEASED is not set.");
+        return SKIPPED;
+    }
+    const struct CMUnitTest tests[] = {cmocka_unit_test(format_1_opens_whole)};
+    return cmocka_run_group_tests(tests, sandbox_enter, sandbox_leave);
+}
