@@ -1,5 +1,6 @@
-# Copy this into .github/workflows/. It expects lodbench in tools/lodbench, as a submodule or a copy, and a baseline
-# made with: tools/lodbench/scripts/run --quick --out DIR && cp DIR/result.json lod-baseline.json
+# Copy this into .github/workflows/. It expects lodbench in tools/lodbench, as a submodule or a copy, and a committed
+# baseline, made on any machine with: tools/lodbench/scripts/run --quick --out DIR && cp DIR/result.json lod-baseline.json
+# To accept new figures, commit the result of: tools/lodbench/scripts/run check lod-baseline.json --update
 name: LOD
 on:
   pull_request:
@@ -16,10 +17,21 @@ jobs:
       - uses: actions/checkout@v4
         with:
           submodules: true
+          fetch-depth: 0
+
+      # Figures depend on the versions of meshoptimizer and Mesa, and this runner's may not be the baseline's. So the
+      # commit that last changed the baseline is measured again here, with the baseline's settings.
+      - name: Measure the accepted commit on this runner
+        run: |
+          cp lod-baseline.json "$RUNNER_TEMP/lod-baseline.json"
+          current=$(git rev-parse HEAD)
+          trap 'git checkout --quiet --recurse-submodules "$current"' EXIT
+          git checkout --quiet --recurse-submodules "$(git log -1 --format=%H -- lod-baseline.json)"
+          tools/lodbench/scripts/run check "$RUNNER_TEMP/lod-baseline.json" --update --out lod/baseline
 
       - name: Triangles, memory and image quality are no worse than the baseline's
         run: >-
-          tools/lodbench/scripts/run check lod-baseline.json --out lod/check
+          tools/lodbench/scripts/run check "$RUNNER_TEMP/lod-baseline.json" --out lod/check
           --markdown "$GITHUB_STEP_SUMMARY" --junit lod-check.xml
 
       # Add --model FILE to judge your own content.
