@@ -27,18 +27,20 @@ add_custom_target(version
   VERBATIM)
 
 # Everything but main, so that tests can link it.
-file(GLOB sources CONFIGURE_DEPENDS */*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/cli/main\\.c$")
 add_library(bench STATIC ${sources} ${generated}/embedded.c ${generated}/version.c)
 add_dependencies(bench version)
 target_include_directories(bench PUBLIC .)
-target_compile_definitions(bench PUBLIC _XOPEN_SOURCE=700 _DEFAULT_SOURCE _DARWIN_C_SOURCE)
+# Only platform/ sees POSIX. Elsewhere a call to it does not compile.
+file(GLOB platform CONFIGURE_DEPENDS platform/*.c)
+set_source_files_properties(${platform} PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
+set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS -U_REENTRANT -Werror=implicit-function-declaration)
 target_compile_options(bench PRIVATE ${LODBENCH_WARNINGS})
 # FLIP's loops have conditions, which compilers vectorise only if floating-point exceptions need not be exact.
-set_source_files_properties(quality/flip.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+set_property(SOURCE quality/flip.c APPEND PROPERTY COMPILE_OPTIONS -fno-trapping-math)
 target_link_libraries(bench PUBLIC generators glad PkgConfig::BENCH PkgConfig::STB meshoptimizer::meshoptimizer
-                      Threads::Threads m
-                                   ${CMAKE_DL_LIBS})
+                      Threads::Threads m)
 
 add_executable(lodbench cli/main.c)
 target_compile_options(lodbench PRIVATE ${LODBENCH_WARNINGS})

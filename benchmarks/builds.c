@@ -25,7 +25,7 @@ static lod_selector *build(const char *method, lod_model *const *model, capture 
     lod_selector_def def = define(method, model);
     def.setup.objects = &object;
     def.setup.object_count = 1;
-    def.setup.sink = capture_sink(geometry);
+    def.setup.sink = memory_sink_interface(geometry);
     lod_selector *selector;
     must_succeed(lod_selector_create(&def, &selector, NULL));
     return selector;
@@ -70,7 +70,7 @@ json_t *measure_builds(const char *path) {
             ratios[turn] = 2 * builds[turn] / (peer + time_peer(model));
             shaded = turn ? shaded : vertices_per_triangle(selector, &geometry, lod_model_bounds(model));
             lod_selector_destroy(selector);
-            capture_destroy(&geometry);
+            memory_sink_destroy(&geometry);
         }
         json_object_set_new(figures, methods[m],
                             json_pack("{sf sf sf sf}", "build_ms", median_of(builds, TURNS), "measure_ms",
@@ -92,7 +92,7 @@ json_t *measure_growth(const char *path, const char *method) {
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
     lod_selector_destroy(selector);
-    capture_destroy(&geometry);
+    memory_sink_destroy(&geometry);
     for (size_t i = 0; i < COUNT_OF(peers); i++)
         peers[i] = time_peer(model);
     json_t *figures =

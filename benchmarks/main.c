@@ -7,9 +7,9 @@
 #include "host.h"
 #include "peers.h"
 #include "platform/machine.h"
-#include "stage/loaded.h"
-#include "stage/spec.h"
+#include "stage/method_spec.h"
 #include "stats/frame_stats.h"
+#include "world/loaded_models.h"
 
 void must(bool ok, const problem *p) {
     if (ok)

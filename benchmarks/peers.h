@@ -2,8 +2,8 @@
 #ifndef BENCHMARKS_PEERS_H
 #define BENCHMARKS_PEERS_H
 
-#include "base/json.h"
-#include "stage/capture.h"
+#include "io/json.h"
+#include "stage/memory_sink.h"
 
 json_t *measure_error(const char *path);
 json_t *measure_builds(const char *path);

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/clock.h"
 #include "base/hash.h"
 #include "peers.h"
+#include "platform/clock.h"
 #include "scene/scene.h"
 
 enum {
@@ -30,7 +30,7 @@ static lod_view view_at(size_t frame) {
 
 static json_t *time_method(lod_selector_def def, char *buffer) {
     capture geometry = {0};
-    def.setup.sink = capture_sink(&geometry);
+    def.setup.sink = memory_sink_interface(&geometry);
     lod_selector *selector;
     lod_draw_list list = {0};
     must_succeed(lod_selector_create(&def, &selector, NULL));
@@ -47,7 +47,7 @@ static json_t *time_method(lod_selector_def def, char *buffer) {
     json_t *figures = json_pack("{si sf sf}", "instances", list.instance_count, "ms", median_of(ms, FRAMES),
                                 "over_memcpy", median_of(ratios, FRAMES));
     lod_selector_destroy(selector);
-    capture_destroy(&geometry);
+    memory_sink_destroy(&geometry);
     return figures;
 }
 

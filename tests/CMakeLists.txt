@@ -1,7 +1,7 @@
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC .)
-target_compile_definitions(test_support PUBLIC LODBENCH_PROGRAM="$<TARGET_FILE:lodbench>"
+target_compile_definitions(test_support PUBLIC _GNU_SOURCE LODBENCH_PROGRAM="$<TARGET_FILE:lodbench>"
                                                LODBENCH_SOURCE="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC bench PkgConfig::CMOCKA)
 
@@ -33,6 +33,7 @@ foreach(source IN LISTS fuzzers)
     add_library(${name} OBJECT ${source})
   endif()
   target_link_libraries(${name} PRIVATE bench)
+  target_compile_definitions(${name} PRIVATE _GNU_SOURCE)
 endforeach()
 
 # The examples are projects of their own. Compiled here too, they get the warnings, and the linters see them.

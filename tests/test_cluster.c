@@ -184,7 +184,7 @@ TEST(the_build_is_the_same_on_any_threads) {
         if (way > 0)
             r.def.setup.parallel = (lod_parallel){way == 1 ? NULL : run_backwards, NULL};
         rig_start(&r);
-        const lod_mesh *all = &r.capture.geometries[0].mesh;
+        const lod_mesh *all = &r.memory_sink.geometries[0].mesh;
         lod_draw_list list = rig_select(&r, view_from(1.4f));
         hashes[way] = hash_bytes(hash_bytes(0, all->vertices, all->vertex_count * sizeof(lod_vertex)), all->indices,
                                  all->index_count * sizeof(uint32_t));

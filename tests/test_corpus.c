@@ -1,6 +1,6 @@
 /* Public files with known answers, in the folder that LODBENCH_CORPUS names. Skipped without it. */
-#include "base/files.h"
 #include "import/asset.h"
+#include "platform/files.h"
 #include "quality/flip.h"
 
 #include "support/geometry.h"

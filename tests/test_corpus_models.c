@@ -1,5 +1,5 @@
 /* Public models with known answers, in the folder that LODBENCH_CORPUS names. Skipped without it. */
-#include "base/files.h"
+#include "platform/files.h"
 #include "support/assets.h"
 #include "support/geometry.h"
 #include "support/testing.h"

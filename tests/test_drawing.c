@@ -1,9 +1,9 @@
 /* What OpenGL really draws, against what is reported. */
 #include <glad/gl.h>
 
-#include "base/clock.h"
+#include "platform/clock.h"
 
-#include "runner/timing.h"
+#include "run/measure/timing.h"
 #include "support/bench.h"
 #include "support/sandbox.h"
 #include "support/testing.h"
@@ -96,7 +96,7 @@ TEST(culling_removes_nothing_that_can_be_seen) {
         uint8_t *culled = picture(s);
         lod_view view = camera_view(&s->camera, 160, 90, 1);
         view.plane_count = 0;
-        assert_ok(lod_selector_select(s->selector, &view, &s->list));
+        assert_ok(lod_selector_select(s->cells.cells[0]->selector, &view, &s->list));
         assert_int_equal(difference(culled, picture(s)), 0);
     }
     close_bench(b);
@@ -104,7 +104,7 @@ TEST(culling_removes_nothing_that_can_be_seen) {
 
 static uint8_t *picture_at(stage *s, float pixel_error) {
     lod_view view = camera_view(&s->camera, 160, 90, pixel_error);
-    assert_ok(lod_selector_select(s->selector, &view, &s->list));
+    assert_ok(lod_selector_select(s->cells.cells[0]->selector, &view, &s->list));
     return picture(s);
 }
 

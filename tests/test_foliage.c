@@ -1,5 +1,5 @@
 /* Trees, thinned crowns, impostors and coverage. */
-#include "render/mipmaps.h"
+#include "render/gl/mipmaps.h"
 #include "support/bench.h"
 #include "support/geometry.h"
 #include "support/rig.h"

@@ -1,9 +1,9 @@
 /* Terrain as users meet it: `generate terrain`, height maps, and a scene's ground. */
 #include <stb_image_write.h>
 
-#include "stage/world.h"
 #include "support/sandbox.h"
 #include "support/testing.h"
+#include "world/world.h"
 
 /* 5 by 3 pixels, rising by 1 along x and by 10,000 along z. It is written as 8-bit grey and alpha, whose bytes are the
  * same, and then given the header of 16-bit grey; stb_image reads no checksums. */

@@ -326,7 +326,7 @@ TEST(morphs_across_seams_stay_closed_and_each_material_is_one_draw) {
                 assert_int_equal(list.instance_count, 1);
             }
             for (const lod_draw *draw = list.draws; draw < list.draws + list.draw_count; draw++) {
-                const lod_mesh *all = &r.capture.geometries[draw->geometry].mesh;
+                const lod_mesh *all = &r.memory_sink.geometries[draw->geometry].mesh;
                 for (uint32_t i = 0; i < draw->index_count; i++)
                     assert_int_equal(all->vertices[all->indices[draw->first_index + i]].material, draw->material);
             }

@@ -1,12 +1,12 @@
 /* What happens to a model of any format: normals, welding, its origin, and chains. */
-#include "import/obj_writer.h"
-#include "import/surface_tools.h"
-#include "stage/loaded.h"
+#include "export/obj_writer.h"
+#include "import/watertight.h"
 #include "support/assets.h"
 #include "support/geometry.h"
 #include "support/rig.h"
 #include "support/sandbox.h"
 #include "support/testing.h"
+#include "world/loaded_models.h"
 
 #define CUBE_CORNERS "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 0 0 1\nv 1 0 1\nv 1 1 1\nv 0 1 1\n"
 #define CUBE_SIDES "f 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\n"
@@ -42,7 +42,7 @@ TEST(a_written_obj_loads_as_it_was) {
     assert_true(obj_write("cone.OBJ", &cone, BOX(0, 0, 0), &p));
     asset a = load_asset("cone.OBJ", NULL);
     assert_int_equal(a.levels->vertex_count, cone.vertex_count);
-    assert_true(is_manifold(a.levels) && mesh_is_solid(a.levels));
+    assert_true(is_manifold(a.levels) && mesh_is_watertight(a.levels));
     assert_between(slow_hausdorff(&cone, a.levels), 0, 1e-6);
     assert_string_equal(shell("grep -c '^v ' cone.OBJ").out, "26\n");
     assert_true(a.level_count == 1 && a.material_count == 1 && a.materials->texture == ASSET_NONE && !a.has_colors);
@@ -83,7 +83,7 @@ TEST(round_models_are_smooth_and_boxes_are_creased) {
     lod_mesh_destroy(NULL, &sphere);
     a = load_text("cube.obj", CUBE_CORNERS CUBE_SIDES CUBE_ENDS, NULL);
     assert_int_equal(a.levels->vertex_count, 24);
-    assert_true(mesh_is_solid(a.levels));
+    assert_true(mesh_is_watertight(a.levels));
     asset_destroy(&a);
 }
 
@@ -98,7 +98,7 @@ TEST(smoothing_groups_decide_which_edges_are_hard) {
 
 TEST(a_mesh_is_fitted_by_its_base) {
     asset a = load_text("quad.obj", "v 0 5 0\nv 4 5 0\nv 4 7 0\nv 0 7 0\nf 1 2 3 4\n", NULL);
-    assert_false(mesh_is_solid(a.levels));
+    assert_false(mesh_is_watertight(a.levels));
     loaded_place(&a, NULL, 2, (double[3]){0});
     assert_bounds(&a, 0, BOX(-1, 0, 0, 1, 1, 0), 0);
     asset_destroy(&a);

@@ -5,7 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "import/isolate.h"
+#include "platform/subprocess.h"
 #include "support/assets.h"
 #include "support/geometry.h"
 #include "support/sandbox.h"
@@ -39,13 +39,13 @@ TEST(a_childs_faults_are_refusals) {
     file_data answer;
     problem p;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        isolated_job job = {"parser", misbehave, cases[i][0], strcmp(cases[i][0], "spin") == 0 ? 1 : 30, 50e6};
-        assert_false(isolate_run(&job, &answer, &p));
+        subprocess_job job = {"parser", misbehave, cases[i][0], strcmp(cases[i][0], "spin") == 0 ? 1 : 30, 50e6};
+        assert_false(subprocess_run(&job, &answer, &p));
         assert_int_equal(p.status, STATUS_BAD_INPUT);
         assert_contains(p.message, cases[i][1]);
         assert_true(waitpid(-1, NULL, WNOHANG) == -1 && errno == ECHILD);
     }
-    assert_true(isolate_run(&(isolated_job){"parser", misbehave, "behave", 30, 50e6}, &answer, &p));
+    assert_true(subprocess_run(&(subprocess_job){"parser", misbehave, "behave", 30, 50e6}, &answer, &p));
     assert_string_equal(answer.bytes, "fine");
     free(answer.bytes);
 }
@@ -63,7 +63,7 @@ TEST(the_child_ends_with_its_parent) {
     if (parent == 0) {
         file_data answer;
         problem p;
-        _exit(isolate_run(&(isolated_job){"parser", report_and_wait, &ends[1], 30, 50e6}, &answer, &p));
+        _exit(subprocess_run(&(subprocess_job){"parser", report_and_wait, &ends[1], 30, 50e6}, &answer, &p));
     }
     require(parent > 0, "cannot fork");
     close(ends[1]);

@@ -1,5 +1,5 @@
 /* OBJ, MTL, PLY, STL and OFF. */
-#include "import/scanner.h"
+#include "import/core/scanner.h"
 #include <sys/resource.h>
 #include <unistd.h>
 

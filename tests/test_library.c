@@ -144,11 +144,11 @@ TEST(only_remesh_allocates_or_uploads_in_a_frame) {
         bool remesh = strcmp(methods[m], "remesh") == 0;
         for (int frame = 0; strstr(methods[m], "cluster") && frame < 100; frame++) /* Its lists grow to the longest. */
             rig_select(&r, view_from((float)frame));
-        size_t calls = l.calls, uploads = r.capture.count;
+        size_t calls = l.calls, uploads = r.memory_sink.count;
         for (int frame = 0; frame < 100; frame++)
             rig_select(&r, view_from((float)frame));
         assert_int_equal(l.calls > calls, remesh);
-        assert_int_equal(r.capture.count > uploads, remesh);
+        assert_int_equal(r.memory_sink.count > uploads, remesh);
         rig_stop(&r);
     }
     rig_destroy(&r);

@@ -2,8 +2,8 @@
 #include "logs/frame_log.h"
 #include "support/testing.h"
 
-#include "base/csv.h"
-#include "base/numeral.h"
+#include "io/csv.h"
+#include "io/numeral.h"
 #include "stats/frame_stats.h"
 
 #define PRESENTMON "Application,ProcessID,SwapChainAddress,MsBetweenPresents,Dropped\n"

@@ -54,7 +54,7 @@ TEST(only_frames_that_reached_the_display_count_there) {
 }
 
 TEST(a_full_screen_game_needs_no_name) {
-    static const char *const names[] = {"<unknown>", "<error>", "", "NA", "Unknown", "<Access denied>", "200"};
+    static const char *const names[] = {"<unknown>", "<error>", "", "NA", "Unknown", "<Access denied>", "PID 200"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         char rows[256];
         snprintf(rows, sizeof rows,
@@ -110,10 +110,22 @@ TEST(from_and_to_cut_loading_screens_off) {
     assert_near(figure("--from 3 --to 4", "seconds"), 1, 1e-6);
     assert_near(figure("--to 2", "frames"), 1, 0);
     assert_near(figure("--from 5", "displayed.ms.frame"), 900, 0);
-    shell_refused("g lasts 5.9 s", "lodbench stats log --from 6");
+    shell_refused("g runs from 0 to 5.9 s", "lodbench stats log --from 6");
     shell_refused("--to must be later", "lodbench stats log --from 2 --to 2");
     write_text("log", "method,lap,frame,frame_ms,lod_ms\na,0,0,1000,8\na,0,1,10,2\n");
     assert_near(figure("--from 1", "ms.lod"), 2, 0);
+}
+
+TEST(from_and_to_follow_the_logs_clock) {
+    static const char *const clocks[][2] = {{"TimeInSeconds", "7 + ($1 + 1) / 100"}, {"CPUStartQPC", "3e9 + $1 * 1e5"}};
+    for (size_t i = 0; i < COUNT_OF(clocks); i++) {
+        shell_ok("echo SwapChainAddress,Application,FrameTime,%s >log; seq 0 2999 | "
+                 "awk '{printf \"%%d,g.exe,10,%%.2f\\n\", ($1 >= 1000), %s}' >>log",
+                 clocks[i][0], clocks[i][1]);
+        assert_near(figure("--from 10", "frames"), 2000, 0);
+        assert_near(figure("--from 25", "frames"), 500, 0);
+        assert_near(figure("--to 4", "frames"), 400, 0);
+    }
 }
 
 int main(void) {
@@ -124,6 +136,7 @@ int main(void) {
         cmocka_unit_test(an_unnamed_window_or_compositor_is_no_game),
         cmocka_unit_test(mangohud_rows_with_inf_are_read),
         cmocka_unit_test(early_mangohud_logs_are_read),
+        cmocka_unit_test(from_and_to_follow_the_logs_clock),
         cmocka_unit_test(from_and_to_cut_loading_screens_off),
     };
     return cmocka_run_group_tests(tests, sandbox_enter, sandbox_leave);

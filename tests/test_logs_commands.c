@@ -2,7 +2,7 @@
 #include "support/sandbox.h"
 #include "support/testing.h"
 
-#include "report/chart_data.h"
+#include "report/charts/chart_data.h"
 
 TEST(stats_gives_each_meaning_of_the_lows) {
     /* 990 frames of 10 ms, 9 of 20 and 1 of 100: 10.18 s in all. */

@@ -1,5 +1,5 @@
 /* A model or a scene reads only what belongs to it, and a result lists what was read. */
-#include "import/isolate.h"
+#include "platform/subprocess.h"
 #include "support/assets.h"
 #include "support/sandbox.h"
 #include "support/testing.h"
@@ -124,7 +124,7 @@ static bool open_a_file(const void *path, FILE *answer, problem *p) {
 
 TEST(other_projects_parsers_can_open_nothing) {
     file_data answer;
-    assert_true(isolate_run(&(isolated_job){"test", open_a_file, "red.png", 5, 1e9}, &answer, &(problem){0}));
+    assert_true(subprocess_run(&(subprocess_job){"test", open_a_file, "red.png", 5, 1e9}, &answer, &(problem){0}));
     assert_string_equal(answer.bytes, "shut");
     free(answer.bytes);
 }

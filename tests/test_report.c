@@ -1,5 +1,5 @@
 /* The report's contents, read as text. */
-#include "report/palette.h"
+#include "report/text/method_colors.h"
 #include "support/sandbox.h"
 #include "support/testing.h"
 
@@ -110,19 +110,18 @@ TEST(sweeps_get_charts_and_machines_are_never_pooled) {
 }
 
 TEST(no_two_of_ten_methods_share_a_colour) {
-    json_t *methods = json_array();
-    for (int i = 1; i < (int)CHART_COLORS; i++)
-        json_array_append_new(methods,
-                              json_pack("{ss so}", "name", "dlod", "label", json_sprintf("dlod:levels=%d", i)));
-    json_t *alone = json_pack("[{ss ss}]", "name", "dlod", "label", "dlod");
-    json_array_extend(methods, alone);
+    method_summary methods[CHART_COLORS];
+    char labels[CHART_COLORS][32];
+    for (size_t i = 0; i < CHART_COLORS; i++) {
+        snprintf(labels[i], sizeof labels[i], i + 1 < CHART_COLORS ? "dlod:levels=%zu" : "dlod", i + 1);
+        methods[i] = (method_summary){.name = "dlod", .label = labels[i]};
+    }
+    const method_list all = {methods, CHART_COLORS, CHART_COLORS}, alone = {methods + CHART_COLORS - 1, 1, 1};
     uint32_t used = 0;
     for (size_t i = 0; i < CHART_COLORS; i++)
-        used |= 1u << palette_color(methods, json_text_at(json_array_get(methods, i), "label"));
+        used |= 1u << method_color(&all, labels[i]);
     assert_int_equal(used, (1u << CHART_COLORS) - 1);
-    assert_int_equal(palette_color(methods, "dlod"), palette_color(alone, "dlod"));
-    json_decref(methods);
-    json_decref(alone);
+    assert_int_equal(method_color(&all, "dlod"), method_color(&alone, "dlod"));
 }
 
 TEST(bad_input_leaves_no_file) {

@@ -160,12 +160,12 @@ TEST(remesh_shares_meshes_and_frees_them) {
     r.def.setup.object_count = 3;
     r.objects[2].transform[2][3] = -300;
     rig_start(&r);
-    assert_int_equal(r.capture.count, 0);
+    assert_int_equal(r.memory_sink.count, 0);
     assert_int_equal(rig_select(&r, view_from(2)).draw_count, 2);
     assert_int_equal(rig_select(&r, view_from(2)).draws[0].instance_count, 2);
-    assert_int_equal(r.capture.count, 2);
+    assert_int_equal(r.memory_sink.count, 2);
     assert_int_equal(rig_select(&r, view_from(900)).draws[0].instance_count, 3);
-    assert_int_equal(r.capture.count, 2);
+    assert_int_equal(r.memory_sink.count, 2);
     assert_int_equal(rig_live_geometries(&r), 1);
     rig_destroy(&r);
 }
@@ -177,7 +177,7 @@ TEST(naive_remesh_makes_every_object_in_every_frame) {
     rig_start(&r);
     for (uint32_t frame = 1; frame <= 4; frame++) {
         assert_int_equal(rig_select(&r, view_from(20)).draw_count, 3);
-        assert_int_equal(r.capture.count, 3 * frame);
+        assert_int_equal(r.memory_sink.count, 3 * frame);
         assert_int_equal(rig_live_geometries(&r), 3);
     }
     rig_destroy(&r);

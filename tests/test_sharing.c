@@ -1,6 +1,6 @@
 /* What people share holds no path into their home folder, and no name commands their terminal. */
-#include "base/home.h"
 #include "base/shell.h"
+#include "platform/home.h"
 #include "support/assets.h"
 #include "support/sandbox.h"
 #include "support/testing.h"

@@ -1,6 +1,6 @@
 /* Expected values are worked out from the definitions in docs/method.md. */
-#include "runner/order.h"
-#include "runner/runner.h"
+#include "run/measure/laps.h"
+#include "run/measure/turn_order.h"
 #include "stats/frame_stats.h"
 #include "support/testing.h"
 
@@ -48,9 +48,9 @@ TEST(the_order_of_turns_is_balanced) {
         uint32_t places[7][7] = {0}, follows[7][7] = {0};
         for (uint32_t round = 5; round < 5 + 2 * count; round++) {
             for (uint32_t place = 0; place < count; place++) {
-                places[order_method(count, round, place)][place]++;
+                places[turn_order(count, round, place)][place]++;
                 if (place > 0)
-                    follows[order_method(count, round, place)][order_method(count, round, place - 1)]++;
+                    follows[turn_order(count, round, place)][turn_order(count, round, place - 1)]++;
             }
         }
         for (uint32_t i = 0; i < count * count; i++) {

@@ -1,11 +1,11 @@
 /* Refined tiles, judged from their meshes alone. */
 #include <pthread.h>
 
-#include "stage/tiles.h"
 #include "support/rig.h"
 #include "support/testing.h"
 #include "terrain.h"
 #include "tile_refine.h"
+#include "world/ground_tiles.h"
 
 #define EXTENT 200.0
 

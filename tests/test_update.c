@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "results/baseline.h"
+#include "results/result_json.h"
 #include "support/sandbox.h"
 #include "support/testing.h"
 
@@ -36,11 +37,11 @@ static pid_t start_update(hindrance *hinder, long value) {
     if (child == 0) {
         baseline b;
         problem p = {0};
-        json_t *result = read_json("new/result.json");
-        if (!baseline_load("base", &(output_set){0}, &b, &p))
+        summary result;
+        if (!result_load("new/result.json", &result, &p) || !baseline_load("base", &(output_set){0}, &b, &p))
             _exit(EXIT_FAILURE);
         hinder(value);
-        _exit(baseline_update(&b, "new", result, NULL, &p) ? 0 : p.status);
+        _exit(baseline_update(&b, "new", &result, NULL, &p) ? 0 : p.status);
     }
     return child;
 }

@@ -101,12 +101,8 @@ TEST(verdicts_follow_the_rules) {
 }
 
 static bool passes(double low, double high, double limit, bool fail_on_unclear) {
-    json_t *comparison = json_pack("{sf s[ff]}", "ratio", (low + high) / 2, "ci95", low, high);
-    json_t *gate = regression_slowdown_gate(comparison, limit, fail_on_unclear);
-    bool passed = json_is_true(json_at(gate, "passed"));
-    json_decref(gate);
-    json_decref(comparison);
-    return passed;
+    const summary s = {.comparison = {"a", "b", .ratio = {(low + high) / 2, low, high}, .verdict = "", .sentence = ""}};
+    return regression_slowdown_gate(&s, limit, fail_on_unclear).passed;
 }
 
 TEST(the_gate_fails_only_on_what_is_sure_unless_asked) {
@@ -125,13 +121,14 @@ TEST(a_hitch_must_come_back_in_every_lap) {
     for (int lap = 0; lap < 3; lap++)
         samples[lap][12] = (sample){.frame_ns = 25000000, .upload_bytes = 4096};
     samples[0][20].frame_ns = samples[2][20].frame_ns = 90000000;
-    result r = {.lap_frames = 40, .frame_count = 120};
-    json_t *hitches = findings_hitches(&r, &(method_result){.samples = (sample *)samples});
-    const json_t *hitch = json_array_get(hitches, 0);
-    assert_int_equal(json_array_size(hitches), 1);
-    assert_true(json_number_at(hitch, "frame") == 12 && json_number_at(hitch, "upload_bytes") == 4096);
-    assert_true(json_number_at(hitch, "ms") == 25 && json_number_at(hitch, "typical_ms") == 10);
-    json_decref(hitches);
+    const measurements all = {.lap_frames = 40, .frame_count = 120};
+    hitch_list hitches = {0};
+    summary owner = {0};
+    assert_true(findings_hitches(&all, &(method_measurements){.samples = (sample *)samples}, &hitches, &owner.memory));
+    assert_int_equal(hitches.count, 1);
+    assert_true(hitches.items->frame == 12 && hitches.items->upload_bytes == 4096);
+    assert_true(hitches.items->ms == 25 && hitches.items->typical_ms == 10);
+    summary_destroy(&owner);
 }
 
 int main(void) {

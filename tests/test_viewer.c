@@ -2,8 +2,8 @@
 
 #include <X11/Xlib.h>
 
-#include "platform/context.h"
 #include "quality/image.h"
+#include "render/gl/context.h"
 #include "support/sandbox.h"
 #include "support/testing.h"
 

@@ -1,10 +1,10 @@
 /* Water: its keys, its fields against known answers, and its pictures. */
 #include <glad/gl.h>
 
-#include "cli/session.h"
-#include "render/boat_track.h"
-#include "render/river_flow.h"
-#include "render/shore_field.h"
+#include "render/water/boat_track.h"
+#include "render/water/river_flow.h"
+#include "render/water/shore_field.h"
+#include "run/session.h"
 #include "support/rig.h"
 #include "support/sandbox.h"
 #include "support/testing.h"
@@ -152,7 +152,6 @@ TEST(a_boat_keeps_one_speed_round_its_loop) {
 
 /* One renderer serves all the pictures, since compiling its shaders is most of the time. */
 typedef struct lakeside {
-    arguments arguments;
     session session;
     water original;
     void *sandbox;
@@ -166,11 +165,11 @@ static int open_lakeside(void **state) {
     lakeside *l = *state = calloc(1, sizeof *l);
     require(l && sandbox_enter(&l->sandbox) == 0, "no sandbox");
     write_scene("s.json", EVERYTHING);
-    char *words[] = {"--scene", "s.json", "--size", "80x80", "--methods", "full,dlod"};
+    run_config config = run_config_default("s.json");
+    config.settings.size[0] = config.settings.size[1] = SIDE;
+    config.methods = "full,dlod";
     problem p;
-    require(arguments_parse(FOR_RUN, COUNT_OF(words), words, &l->arguments, &p) &&
-                session_read(&l->session, &l->arguments, &p) && session_open(&l->session, &l->arguments, &p) &&
-                session_build(&l->session, &l->arguments, &p),
+    require(session_read(&l->session, &config, &p) && session_open(&l->session, &p) && session_build(&l->session, &p),
             "%s", p.message);
     l->original = l->session.scene.water;
     return 0;
@@ -179,7 +178,6 @@ static int open_lakeside(void **state) {
 static int close_lakeside(void **state) {
     lakeside *l = *state;
     session_destroy(&l->session);
-    arguments_destroy(&l->arguments);
     int status = sandbox_leave(&l->sandbox);
     free(l);
     return status;

@@ -117,7 +117,7 @@ TEST(a_stream_that_keeps_up_draws_what_the_others_do_within_its_upload_budget) {
         VALLEY
         "--upload-budget 20 --shadows --shadow-size 64 --methods dlod:fade=on,dlod:fade=on:stream=sync,dlod:fade=on");
     stage *apart = b->session.stages, *at_once = apart + 1, *patient = apart + 2;
-    apart->hurried = at_once->hurried = true;
+    apart->timed = at_once->timed = true;
     uint64_t uploads = 0, largest_at_once = 0;
     for (uint32_t frame = 0; frame < apart->frames; frame++) {
         sample timed = time_frame(apart, frame);
@@ -145,10 +145,10 @@ TEST(frames_are_late_while_the_worker_is_held_up_and_then_recover) {
     bench *b = open_bench(VALLEY "--methods collapse:impostor=on:impostor-texels=16:impostor-views=3");
     stage *s = b->session.stages;
     pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
-    s->hurried = true;
+    s->timed = true;
     assert_false(time_frame(s, 0).late);
     pthread_mutex_lock(&gate);
-    assert_true(worker_start(&s->stream.worker, pass_gate, &gate));
+    assert_true(worker_start(&s->cells.worker, pass_gate, &gate));
     sample timed = {0};
     for (uint32_t frame = 1; frame < s->frames; frame++)
         timed = time_frame(s, frame);
@@ -176,12 +176,13 @@ TEST(nothing_beyond_the_reach_shows) {
         time_frame(s, frame);
         uint8_t *near = last_frame(s);
         list_buffer all = {0};
+        lod_draw_list list;
         lod_view view = s->view;
         view.plane_count = 0;
         problem p;
-        assert_true(stream_select(&s->stream, &view, &all, &p) && stage_fit(s, &all.list, &p));
-        assert_true(all.list.instance_count > s->list.instance_count);
-        stage_draw_as(s, &s->camera, &all.list);
+        assert_true(cell_set_select(&s->cells, &view, &all, &list, &p) && stage_fit(s, &list, &p));
+        assert_true(list.instance_count > s->list.instance_count);
+        stage_draw_as(s, &s->camera, &list);
         assert_int_equal(difference(near, last_frame(s)), 0);
         list_buffer_destroy(&all, &s->meter);
     }
@@ -204,9 +205,9 @@ TEST(the_route_goes_on_smoothly_through_every_area) {
 TEST(areas_differ_and_their_ground_meets) {
     write_valley("", "");
     bench *b = open_bench(VALLEY "--methods full");
-    area areas[2];
+    cell areas[2];
     for (int i = 0; i < 2; i++)
-        assert_true(area_create(&b->session.world, 6 + i, NULL, &areas[i], &(problem){0}));
+        assert_true(cell_create(&b->session.world, 6 + i, NULL, &areas[i], &(problem){0}));
     assert_memory_not_equal(lod_model_mesh(areas[0].models[0])->vertices, lod_model_mesh(areas[1].models[0])->vertices,
                             sizeof(lod_vertex));
     const lod_mesh *before = lod_model_mesh(areas[0].models[1]), *after = lod_model_mesh(areas[1].models[1]);
@@ -218,7 +219,7 @@ TEST(areas_differ_and_their_ground_meets) {
                       u->position[2] == v->position[2] - 20;
     assert_int_equal(shared, 9);
     for (int i = 0; i < 2; i++)
-        area_destroy(&areas[i]);
+        cell_destroy(&areas[i]);
     close_bench(b);
 }
 
@@ -228,7 +229,7 @@ TEST(memory_keeps_to_the_budget_however_long_the_world) {
     for (int i = 0; i < 2; i++) {
         bench *b = open_bench(i ? VALLEY "--copies 60 --methods dlod" : VALLEY "--copies 6 --methods dlod");
         stage *s = b->session.stages;
-        s->hurried = true;
+        s->timed = true;
         for (uint32_t frame = 0; frame < s->frames; frame++) {
             assert_true((frame || stage_rewind(s, &(problem){0})) && stage_select(s, frame, &(problem){0}));
             if (!frame)

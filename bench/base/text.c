@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 /* The length of the well-formed UTF-8 sequence that starts here, or 0. */
 static size_t sequence_length(const unsigned char *c) {
@@ -73,6 +72,11 @@ long_text text_printable(const char *text) {
     return result;
 }
 
+char *text_copy(const char *text) {
+    char *copy = malloc(strlen(text) + 1);
+    return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
+}
+
 void text_append(char *buffer, size_t size, const char *format, ...) {
     size_t used = strlen(buffer);
     va_list values;
@@ -82,7 +86,7 @@ void text_append(char *buffer, size_t size, const char *format, ...) {
 }
 
 bool text_ends_with(const char *text, const char *ending) {
-    return strlen(text) >= strlen(ending) && strcasecmp(text + strlen(text) - strlen(ending), ending) == 0;
+    return strlen(text) >= strlen(ending) && SDL_strcasecmp(text + strlen(text) - strlen(ending), ending) == 0;
 }
 
 bool text_list_item(const char *list, size_t index, char item[TEXT_ITEM_SIZE]) {
@@ -126,6 +130,19 @@ short_text text_duration(double seconds) {
     else
         snprintf(result.text, sizeof result.text, "%.1f hours", seconds / 3600);
     return result;
+}
+
+short_text text_figure(double value) {
+    short_text digits;
+    snprintf(digits.text, sizeof digits.text, "%.*f", (value < 1000) + (value < 10) + (value < 1), value);
+    return digits;
+}
+
+int text_width(const char *text) {
+    int width = 0;
+    for (; *text; text++)
+        width += (*text & 0xc0) != 0x80;
+    return width;
 }
 
 static bool in_range(range allowed, double value) {

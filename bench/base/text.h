@@ -2,6 +2,8 @@
 #ifndef BASE_TEXT_H
 #define BASE_TEXT_H
 
+#include <SDL_stdinc.h> /* For SDL_strcasecmp and SDL_iconv, which ISO C lacks. */
+
 #include "base/problem.h"
 
 /* Returned by value, so that it can be formatted inside another printf. */
@@ -26,6 +28,9 @@ bool text_is_printable(const char *text);
 void text_escape(const char *text, char *escaped, size_t size);
 long_text text_printable(const char *text);
 
+/* For the caller to free; NULL without memory. */
+char *text_copy(const char *text);
+
 /* Appends as much as fits. */
 PRINTF_LIKE(3) void text_append(char *buffer, size_t size, const char *format, ...);
 
@@ -40,6 +45,10 @@ bool text_list_item(const char *list, size_t index, char item[TEXT_ITEM_SIZE]);
 short_text text_count(double count); /* 1,234,567 */
 short_text text_bytes(double bytes); /* 12.3 MB, in powers of 1,000 */
 short_text text_duration(double seconds);
+short_text text_figure(double value); /* At least three significant digits. */
+
+/* In characters, so that accents do not push a row out of line. */
+int text_width(const char *text);
 
 typedef struct range {
     double min, max;

@@ -2,7 +2,7 @@
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
-#include "cli/arguments.h"
+#include "cli/options/arguments.h"
 #include "import/asset.h"
 #include "logs/frame_log.h"
 #include "platform/interrupt.h"
@@ -10,8 +10,6 @@
 typedef struct invocation {
     arguments arguments;
     interrupt interrupt;
-    char *const *words; /* The whole command line. */
-    int word_count;
 } invocation;
 
 typedef struct command {
@@ -43,6 +41,9 @@ bool load_operand(const arguments *a, asset *file, problem *p);
 /* Reads a log, or a result's frames.csv, applies --process, --from and --to, and prints the warnings. Destroy it even
  * if this fails. */
 bool load_log(const char *path, const arguments *a, frame_log *log, problem *p);
+
+/* Prints the command that makes a report of a folder. */
+void announce_report(const char *folder);
 
 /* Prints a command's help, with all `count` commands after it if it is the first of them. */
 bool print_help(const command *commands, size_t count, const command *chosen, bool as_json, problem *p);

@@ -1,8 +1,8 @@
 #include <math.h>
 
-#include "base/clock.h"
-#include "base/files.h"
 #include "cli/commands.h"
+#include "platform/clock.h"
+#include "platform/files.h"
 #include "platform/machine.h"
 #include "quality/flip.h"
 

@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 #include "cli/generate_terrain.h"
 #include "cli/mesh_facts.h"
-#include "import/obj_writer.h"
+#include "export/obj_writer.h"
 #include "scene/scene.h"
 #include "terrain.h"
 #include "tree.h"
@@ -27,7 +27,7 @@ static bool generate_shape(const arguments *a, const shape_kind *kind, lod_mesh 
     s.frequency = arguments_given(a, "--frequency") ? (float)a->frequency : s.frequency;
     s.octaves = a->octaves ? a->octaves : s.octaves;
     s.craters = arguments_given(a, "--craters") ? a->craters : s.craters;
-    s.seed = a->seed;
+    s.seed = a->run.settings.seed;
     s.species = (tree_species)a->species;
     return (!arguments_given(a, "--frequency") ||
             range_check((range){SHAPE_MIN_FREQUENCY, SHAPE_MAX_FREQUENCY, false}, a->frequency, "--frequency", p)) &&

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/numbers.h"
 #include "import/height_map_file.h"
 #include "scene/outlines.h"
 #include "terrain.h"
@@ -61,7 +62,7 @@ static double least_angle(const lod_mesh *mesh) {
         if (dot > 0)
             least_tangent = fmin(least_tangent, fabs(ux * vz - uz * vx) / dot);
     }
-    return atan(least_tangent) * 180 / M_PI;
+    return atan(least_tangent) * 180 / PI;
 }
 
 static bool make_mesh(const arguments *a, const tile_def *def, lod_mesh *mesh, json_t *facts, problem *p) {
@@ -84,7 +85,7 @@ bool generate_terrain(const arguments *a, lod_mesh *mesh, json_t *facts, problem
     r.height = (float)a->height;
     r.frequency = arguments_given(a, "--frequency") ? (float)a->frequency : r.frequency;
     r.octaves = a->octaves ? a->octaves : r.octaves;
-    r.seed = a->seed;
+    r.seed = a->run.settings.seed;
     outline_list outlines = {0};
     tile_def def;
     bool ok = check_flags(a, p) && (!a->outlines || outlines_load(a->outlines, &outlines, p)) &&

@@ -2,7 +2,7 @@
 
 /* `check` takes these settings from its baseline. */
 static bool is_stored(const command *chosen, const flag *f) {
-    return chosen->id == FOR_CHECK && f->saved;
+    return chosen->id == FOR_CHECK && flag_is_setting(f);
 }
 
 static const char *help_of(const command *chosen, const flag *f) {

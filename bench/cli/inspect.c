@@ -2,7 +2,8 @@
 
 #include "cli/commands.h"
 #include "cli/mesh_facts.h"
-#include "stage/loaded.h"
+#include "run/simplify.h"
+#include "world/loaded_models.h"
 
 enum {
     FEW_TRIANGLES = 64 /* A simplifier that gets here has not been held up. */
@@ -111,8 +112,9 @@ static void print_description(const json_t *facts, double pixel_error) {
 }
 
 bool load_operand(const arguments *a, asset *file, problem *p) {
-    load_context context = {.rules = a->rules};
-    const asset_def def = {.path = a->operands[0], .up = (asset_up)a->up, .skip_textures = true, .context = &context};
+    load_context context = {.rules = a->run.rules};
+    const asset_def def = {
+        .path = a->operands[0], .up = (asset_up)a->run.settings.up, .skip_textures = true, .context = &context};
     bool ok = asset_load(&def, file, p);
     if (ok)
         asset_warn_of_odd_levels(&def, file);
@@ -122,19 +124,19 @@ bool load_operand(const arguments *a, asset *file, problem *p) {
 
 bool command_inspect(invocation *call, problem *p) {
     const arguments *a = &call->arguments;
-    if (a->pixel_error == 0)
+    if (a->run.settings.pixel_error == 0)
         return FAIL(p, STATUS_BAD_INPUT, "switch distances need a --pixel-error above 0");
     asset file;
     bool ok = load_operand(a, &file, p);
     json_t *facts = ok ? mesh_facts(a->operands[0], &file.levels[0], file.origin, p) : NULL;
-    ok = facts && add_description(&file, a->pixel_error, facts, p);
+    ok = facts && add_description(&file, a->run.settings.pixel_error, facts, p);
     if (facts && !ok)
         problem_prefix(p, "%s", a->operands[0]);
     asset_destroy(&file);
     if (ok && a->json)
         json_write(facts, stdout);
     else if (ok)
-        print_description(facts, a->pixel_error);
+        print_description(facts, a->run.settings.pixel_error);
     json_decref(facts);
     return ok;
 }

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 #include "scene/scene.h"
-#include "stage/spec.h"
+#include "stage/method_spec.h"
 
 static json_t *options_to_json(const lod_option *options, uint32_t count) {
     json_t *list = json_array();

@@ -1,10 +1,10 @@
 
 #include <string.h>
 
-#include "base/meter.h"
+#include "base/memory_meter.h"
 #include "base/version.h"
 #include "cli/commands.h"
-#include "cli/output_check.h"
+#include "cli/options/output_check.h"
 #include "platform/machine.h"
 #include "platform/process.h"
 
@@ -64,11 +64,13 @@ static bool print_version(bool as_json, problem *p) {
 }
 
 static bool dispatch(int count, char **words, invocation *call, problem *p) {
-    int named = count > 0 && words[0][0] != '-';
-    const command *chosen = named ? find_command(words[0], p) : &commands[0];
+    int named = count > 1 && words[1][0] != '-';
+    const command *chosen = named ? find_command(words[1], p) : &commands[0];
     const arguments *a = &call->arguments;
-    if (!chosen || !arguments_parse(chosen->id, count - named, words + named, &call->arguments, p))
+    if (!chosen || !arguments_parse(chosen->id, count - 1 - named, words + 1 + named, &call->arguments, p))
         return false;
+    call->arguments.words = words;
+    call->arguments.word_count = count;
     if (a->help)
         return print_help(commands, COUNT_OF(commands), chosen, a->json, p);
     if (a->version)
@@ -84,10 +86,10 @@ static bool dispatch(int count, char **words, invocation *call, problem *p) {
 int main(int count, char **words) {
     machine_tune_heap();
     meter_hook_meshoptimizer();
-    invocation call = {.words = words, .word_count = count};
+    invocation call = {0};
     interrupt_start(&call.interrupt);
     problem p = {0};
-    bool ok = dispatch(count - 1, words + 1, &call, &p);
+    bool ok = dispatch(count, words, &call, &p);
     if ((fflush(stdout) != 0 || ferror(stdout)) && ok && !process_reader_has_left())
         ok = FAIL(&p, STATUS_MACHINE, "cannot write to standard output");
     if (!ok)

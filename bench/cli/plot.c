@@ -1,12 +1,13 @@
 #include <stdlib.h>
 
 #include "cli/commands.h"
-#include "report/charts.h"
+#include "platform/folders.h"
+#include "report/charts/charts.h"
 
 bool command_plot(invocation *call, problem *p) {
     const arguments *a = &call->arguments;
     json_t *written = json_array();
-    saved_results set = {.outputs = a->rules.outputs};
+    saved_results set = {.outputs = a->run.rules.outputs};
     log_charts logs = {.logs = calloc(a->operand_count, sizeof *logs.logs), .chosen = a->process, .folder = a->output};
     bool ok = logs.logs || FAIL_MEMORY(p);
     for (size_t i = 0; ok && i < a->operand_count; i++)

@@ -1,13 +1,13 @@
 #include <stdlib.h>
 
 #include "cli/commands.h"
-#include "cli/session.h"
-#include "stage/tally.h"
+#include "run/session.h"
+#include "stage/frame_counters.h"
 
-static bool check_request(const arguments *a, problem *p) {
-    if (a->frame >= a->frames)
-        return FAIL(p, STATUS_BAD_INPUT, "--frame must be from 0 to %u, since a lap has %u frames, not %u",
-                    a->frames - 1, a->frames, a->frame);
+static bool check_request(const arguments *a, uint32_t frames, problem *p) {
+    if (a->frame >= frames)
+        return FAIL(p, STATUS_BAD_INPUT, "--frame must be from 0 to %u, since a lap has %u frames, not %u", frames - 1,
+                    frames, a->frame);
     return arguments_check_output(a, ".png", p);
 }
 
@@ -24,10 +24,10 @@ static bool take_shot(stage *s, invocation *call, problem *p) {
         return false;
     if (a->json)
         return print_json(json_pack("{so ss sI sI sI sI sI sI}", "file", json_path(a->output), "method",
-                                    s->def.spec->text, "frame", (json_int_t)a->frame, "width", (json_int_t)a->size[0],
-                                    "height", (json_int_t)a->size[1], "triangles", (json_int_t)stage_triangles(s),
-                                    "shadow_triangles", (json_int_t)stage_shadow_triangles(s), "draws",
-                                    (json_int_t)s->list.draw_count),
+                                    s->def.spec->text, "frame", (json_int_t)a->frame, "width",
+                                    (json_int_t)a->run.settings.size[0], "height", (json_int_t)a->run.settings.size[1],
+                                    "triangles", (json_int_t)stage_triangles(s), "shadow_triangles",
+                                    (json_int_t)stage_shadow_triangles(s), "draws", (json_int_t)s->list.draw_count),
                           p);
     printf("%s: frame %u under %s, %s triangles\n", text_printable(a->output).text, a->frame, s->def.spec->text,
            text_count((double)stage_triangles(s)).text);
@@ -35,12 +35,16 @@ static bool take_shot(stage *s, invocation *call, problem *p) {
 }
 
 bool command_shot(invocation *call, problem *p) {
-    arguments *a = &call->arguments;
+    const arguments *a = &call->arguments;
+    if (strchr(a->method, ','))
+        return FAIL(p, STATUS_BAD_INPUT, "--method takes one method, not \"%s\"", a->method);
+    run_config config = a->run;
+    config.methods = a->method;
     session *s = calloc(1, sizeof *s);
     if (!s)
         return FAIL_MEMORY(p);
-    bool ok = session_read(s, a, p) && check_request(a, p) && session_open(s, a, p) && session_build(s, a, p) &&
-              take_shot(&s->stages[0], call, p);
+    bool ok = session_read(s, &config, p) && check_request(a, s->config.settings.frames, p) && session_open(s, p) &&
+              session_build(s, p) && take_shot(&s->stages[0], call, p);
     session_destroy(s);
     free(s);
     return ok;

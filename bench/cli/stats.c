@@ -1,7 +1,7 @@
 #include <math.h>
 
 #include "cli/commands.h"
-#include "report/log_table.h"
+#include "report/text/log_table.h"
 #include "results/folder.h"
 #include "results/saved.h"
 
@@ -35,13 +35,12 @@ bool command_stats(invocation *call, problem *p) {
     for (size_t i = 0; ok && i < a->operand_count; i++) {
         frame_log log;
         ok = load_log(a->operands[i], a, &log, p);
-        json_t *streams = ok ? log_summarize(&log) : NULL;
-        ok = ok && (json_array_extend(all, streams) == 0 || FAIL_MEMORY(p));
-        if (ok && !a->json) {
+        if (ok && a->json) {
+            ok = log_summarize(&log, all) || FAIL_MEMORY(p);
+        } else if (ok) {
             fputs(i ? "\n" : "", stdout);
-            log_table_print(&log, streams, stdout);
+            log_table_print(&log, stdout);
         }
-        json_decref(streams);
         frame_log_destroy(&log);
     }
     if (ok && a->json)

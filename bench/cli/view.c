@@ -1,18 +1,18 @@
 #include <stdlib.h>
 
 #include "cli/commands.h"
-#include "cli/session.h"
+#include "run/session.h"
 #include "viewer/viewer.h"
 
 /* What is on show. It must stay in place. */
-typedef struct showing {
-    arguments arguments; /* A copy that shares the command's strings. */
+typedef struct open_view {
+    run_config config;
     char dropped[PATH_SIZE];
     session session;
     viewer viewer;
-} showing;
+} open_view;
 
-static void destroy(showing *s) {
+static void destroy(open_view *s) {
     if (!s)
         return;
     viewer_destroy(&s->viewer);
@@ -20,10 +20,9 @@ static void destroy(showing *s) {
     free(s);
 }
 
-static bool open_showing(showing *s, const viewer_def *common, problem *p) {
+static bool view_open(open_view *s, const viewer_def *common, problem *p) {
     viewer_def def = *common;
-    if (!session_read(&s->session, &s->arguments, p) || !session_open(&s->session, &s->arguments, p) ||
-        !session_build(&s->session, &s->arguments, p))
+    if (!session_read(&s->session, &s->config, p) || !session_open(&s->session, p) || !session_build(&s->session, p))
         return false;
     def.stages = s->session.stages;
     def.stage_count = s->session.stage_count;
@@ -32,20 +31,20 @@ static bool open_showing(showing *s, const viewer_def *common, problem *p) {
 
 /* A scene takes the place of the old one, and a model goes into the crowd. The window stays, and so does what was in it
  * if the file cannot be shown. */
-static showing *open_dropped(showing *old, const arguments *given) {
-    showing *s = calloc(1, sizeof *s);
+static open_view *open_dropped(open_view *old, const run_config *given) {
+    open_view *s = calloc(1, sizeof *s);
     if (!s)
         return old;
-    s->arguments = *given;
+    s->config = *given;
     snprintf(s->dropped, sizeof s->dropped, "%s", old->viewer.dropped);
     bool is_scene = text_ends_with(s->dropped, ".json");
-    s->arguments.scene = is_scene ? s->dropped : "crowd";
-    s->arguments.model = is_scene ? NULL : s->dropped;
-    s->arguments.up = is_scene ? ASSET_UP_Y : given->up;
+    s->config.settings.scene = is_scene ? s->dropped : "crowd";
+    s->config.settings.model = is_scene ? NULL : s->dropped;
+    s->config.settings.up = is_scene ? ASSET_UP_Y : given->settings.up;
     s->session.context = old->session.context;
     problem p;
-    bool ok = open_showing(s, &old->viewer.def, &p);
-    showing *kept = ok ? s : old, *gone = ok ? old : s;
+    bool ok = view_open(s, &old->viewer.def, &p);
+    open_view *kept = ok ? s : old, *gone = ok ? old : s;
     viewer_say(&kept->viewer, "%s %s", ok ? "Opened" : "Not opened:", ok ? s->dropped : p.message);
     gone->session.context = (context){0};
     destroy(gone);
@@ -54,20 +53,20 @@ static showing *open_dropped(showing *old, const arguments *given) {
 
 bool command_view(invocation *call, problem *p) {
     arguments *a = &call->arguments;
-    a->window = true;
-    showing *s = calloc(1, sizeof *s);
+    a->run.settings.window = true;
+    open_view *s = calloc(1, sizeof *s);
     if (!s)
         return FAIL_MEMORY(p);
-    s->arguments = *a;
+    s->config = a->run;
     json_t *saved = json_array();
-    bool ok = open_showing(
-        s, &(viewer_def){.folder = a->out ? a->out : ".", .interrupt = &call->interrupt, .saved = saved}, p);
+    bool ok = view_open(
+        s, &(viewer_def){.folder = a->run.out ? a->run.out : ".", .interrupt = &call->interrupt, .saved = saved}, p);
     interrupt_defer(&call->interrupt);
     while (ok && (ok = viewer_run(&s->viewer, p)) && !s->viewer.quitting)
-        s = open_dropped(s, a);
+        s = open_dropped(s, &a->run);
     json_t *state = ok && a->json ? viewer_describe(&s->viewer) : NULL;
-    json_object_set_new(state, "scene", json_path(s->arguments.scene));
-    json_object_set_new(state, "model", json_path(s->arguments.model));
+    json_object_set_new(state, "scene", json_path(s->config.settings.scene));
+    json_object_set_new(state, "model", json_path(s->config.settings.model));
     destroy(s);
     json_decref(saved);
     return ok && (!a->json || print_json(state, p));

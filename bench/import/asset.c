@@ -2,11 +2,11 @@
 
 #include <string.h>
 
-#include "base/text.h"
+#include "import/core/level_names.h"
+#include "import/core/readers.h"
+#include "import/core/references.h"
 #include "import/level.h"
-#include "import/level_names.h"
-#include "import/readers.h"
-#include "import/references.h"
+#include "io/text_stream.h"
 
 enum {
     HEAD_BYTES = 65536
@@ -14,8 +14,8 @@ enum {
 
 typedef struct format {
     const char *ending;
-    bool (*read)(const file_data *data, draft *d);
-    bool (*check_head)(const file_data *head, size_t size, draft *d); /* Or NULL. */
+    bool (*read)(const file_data *data, raw_mesh *d);
+    bool (*check_head)(const file_data *head, size_t size, raw_mesh *d); /* Or NULL. */
 } format;
 
 static const format formats[] = {{".gltf", gltf_read, NULL},         {".glb", gltf_read, NULL},
@@ -26,7 +26,7 @@ static const format formats[] = {{".gltf", gltf_read, NULL},         {".glb", gl
 typedef struct loader {
     const asset_def *def;
     asset *asset;
-    palette palette;
+    material_table materials;
     problem *problem;
 } loader;
 
@@ -41,26 +41,16 @@ static bool starts_with(const file_data *data, const char *text) {
     return strncmp(data->bytes, text, strlen(text)) == 0;
 }
 
-/* Only a binary STL, whose header is free, can start like a byte order mark without having one. */
-static bool has_byte_order_mark(const file_data *data) {
-    return (starts_with(data, "\xef\xbb\xbf") || starts_with(data, "\xff\xfe") || starts_with(data, "\xfe\xff")) &&
-           !stl_is_exact_binary(data);
-}
-
-static bool is_unmarked_utf16(const file_data *data) {
-    enum {
-        SAMPLE = 16
-    };
-    bool alternates = data->size >= SAMPLE && !stl_is_exact_binary(data);
-    for (size_t i = 1; alternates && i < SAMPLE; i++)
-        alternates = !data->bytes[i] != !data->bytes[i - 1];
-    return alternates;
+/* Only a binary STL, whose header is free, can start with zeros, or like a byte order mark without having one. */
+static bool decode_if_text(const format *f, file_data *data, raw_mesh *d) {
+    bool binary = f && f->read == stl_read && (!text_has_byte_order_mark(data) || stl_is_exact_binary(data));
+    return binary || text_decode(d->path, data, d->problem);
 }
 
 /* Refuses a large file from its first bytes, where they are enough. */
-static bool check_head(const format *f, draft *d) {
+static bool check_head(const format *f, raw_mesh *d) {
     size_t size;
-    if (!reference_size(d->path, DRAFT_MAX_FILE_BYTES, &size, d->problem))
+    if (!reference_size(d->path, RAW_MAX_FILE_BYTES, &size, d->problem))
         return false;
     FILE *file = f && f->check_head && size > HEAD_BYTES ? fopen(d->path, "rb") : NULL;
     if (!file)
@@ -68,49 +58,45 @@ static bool check_head(const format *f, draft *d) {
     char bytes[HEAD_BYTES + 1] = "";
     file_data head = {bytes, fread(bytes, 1, HEAD_BYTES, file)};
     fclose(file);
-    const file_data whole = {bytes, size}; /* These two look only at a file's size and its first bytes. */
-    return has_byte_order_mark(&whole) || is_unmarked_utf16(&whole) || f->check_head(&head, size, d);
+    return (text_has_byte_order_mark(&head) && !stl_is_exact_binary(&(file_data){bytes, size})) ||
+           f->check_head(&head, size, d);
 }
 
-static bool read_draft(draft *d) {
+static bool read_raw_mesh(raw_mesh *d) {
     const format *f = find_format(d->path);
     if (path_is_folder(d->path))
-        return DRAFT_FAIL(d, "it is a folder; for all the models in one, use: lodbench sweep --model FOLDER");
+        return RAW_FAIL(d, "it is a folder; for all the models in one, use: lodbench sweep --model FOLDER");
     if (!f && path_exists(d->path))
-        return DRAFT_FAIL(d, "a model's name must end in .gltf, .glb, .obj, .ply, .stl, .off, .fbx or .3ds");
+        return RAW_FAIL(d, "a model's name must end in .gltf, .glb, .obj, .ply, .stl, .off, .fbx or .3ds");
     file_data data;
-    if (!check_head(f, d) || !reference_read(d->context, d->path, DRAFT_MAX_FILE_BYTES, &data, d->problem) ||
-        (has_byte_order_mark(&data) && !file_decode_text(&data, d->problem)))
+    if (!check_head(f, d) || !reference_read(d->context, d->path, RAW_MAX_FILE_BYTES, &data, d->problem))
         return false;
-    bool ok;
-    if (!data.size || !f)
+    bool ok = decode_if_text(f, &data, d);
+    if (ok && (!data.size || !f))
         ok = FAIL(d->problem, STATUS_BAD_INPUT, "%s is empty", d->path);
-    else if (starts_with(&data, "version https://git-lfs"))
-        ok = DRAFT_FAIL(d, "it is a Git LFS pointer; fetch the model with: git lfs pull");
-    else if (is_unmarked_utf16(&data))
-        ok = DRAFT_FAIL(d, "it is UTF-16 without a byte order mark; save it as UTF-8");
-    else
-        ok = f->read(&data, d);
+    else if (ok && starts_with(&data, "version https://git-lfs"))
+        ok = RAW_FAIL(d, "it is a Git LFS pointer; fetch the model with: git lfs pull");
+    ok = ok && f->read(&data, d);
     free(data.bytes);
     return ok;
 }
 
 /* Adds the file's own chain, or else only its finest level. */
 static bool load_file(loader *l, const char *path, bool whole_chain) {
-    draft d;
+    raw_mesh d;
     chain c = {0};
-    bool ok = draft_create(path, l->def->context, &d, l->problem) && read_draft(&d) && chain_find(&d, &c);
-    palette_entry *entries = ok ? calloc(d.materials.count, sizeof *entries) : NULL;
+    bool ok = raw_mesh_create(path, l->def->context, &d, l->problem) && read_raw_mesh(&d) && chain_find(&d, &c);
+    material_entry *entries = ok ? calloc(d.materials.count, sizeof *entries) : NULL;
     ok = ok && (entries || FAIL_MEMORY(l->problem));
     for (uint32_t level = 0; ok && level < (whole_chain ? c.level_count : 1); level++)
-        ok = level_add(&(level_def){&d, &c, level, l->def->up, &l->palette, entries}, l->asset);
+        ok = level_add(&(level_def){&d, &c, level, l->def->up, &l->materials, entries}, l->asset);
     if (d.refused) {
         *l->problem = d.refusal;
         ok = false;
     }
     free(entries);
     free(c.run_levels);
-    draft_destroy(&d);
+    raw_mesh_destroy(&d);
     return ok;
 }
 
@@ -159,7 +145,7 @@ void asset_warn_of_odd_levels(const asset_def *def, const asset *a) {
 
 bool asset_load(const asset_def *def, asset *a, problem *p) {
     *a = (asset){0};
-    loader l = {.def = def, .asset = a, .palette.skip_textures = def->skip_textures, .problem = p};
+    loader l = {.def = def, .asset = a, .materials.skip_textures = def->skip_textures, .problem = p};
     bool ok = check_level_count(&l, def->level_path_count) && load_admit(def->context, def->owner, def->path, p) &&
               load_file(&l, def->path, !def->level_path_count);
     for (uint32_t i = 0; ok && i < def->level_path_count; i++)
@@ -167,7 +153,7 @@ bool asset_load(const asset_def *def, asset *a, problem *p) {
     uint32_t number;
     if (ok && a->level_count == 1 && (!level_file_number(def->path, &number) || number == 0))
         ok = load_siblings(&l);
-    palette_finish(&l.palette, a);
+    material_table_finish(&l.materials, a);
     a->has_colors = a->has_colors || a->texture_count > 0;
     return ok;
 }

@@ -5,7 +5,7 @@
 
 #include <stb_image.h>
 
-#include "import/isolate.h"
+#include "platform/subprocess.h"
 
 #define MAX_FILE_BYTES 600000000u /* The largest map, with four channels and no compression. */
 #define DECODE_SECONDS 30.0
@@ -70,7 +70,8 @@ bool height_map_load(const char *path, load_context *context, height_map *map, p
     file_data data, answer;
     if (!load_read(context, path, MAX_FILE_BYTES, &data, p))
         return false;
-    bool ok = isolate_run(&(isolated_job){"stb_image", send_samples, &data, DECODE_SECONDS, DECODE_MEMORY}, &answer, p);
+    bool ok =
+        subprocess_run(&(subprocess_job){"stb_image", send_samples, &data, DECODE_SECONDS, DECODE_MEMORY}, &answer, p);
     free(data.bytes);
     if (ok && take_answer(path, context, &answer, map, p))
         return true;

@@ -2,7 +2,7 @@
 #ifndef IMPORT_HEIGHT_MAP_FILE_H
 #define IMPORT_HEIGHT_MAP_FILE_H
 
-#include "import/load_context.h"
+#include "import/core/load_context.h"
 #include "relief.h"
 
 #define HEIGHT_MAP_MAX_SIDE 8193

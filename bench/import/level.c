@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "import/normals.h"
-#include "import/snap.h"
+#include "import/weld_cracks.h"
 
 #define MAX_COORDINATE 1e37 /* So that the difference of two fits a float. */
 #define FAR_AWAY 16         /* In model sizes. There, floats have lost 5 of their 24 bits. */
@@ -23,14 +23,14 @@ typedef struct builder {
     LIST(lod_vertex) vertices;
     uint32_t *indices, *smoothing;
     uint32_t index_count;
-    uint32_t *made; /* For each of the draft's vertices, the last made from it + 1. */
+    uint32_t *made; /* For each of the raw mesh's vertices, the last made from it + 1. */
 } builder;
 
 static bool is_in_level(const level_def *def, size_t run) {
     return def->chain->run_levels[run] >> def->level & 1;
 }
 
-static size_t run_start(const draft *d, size_t run) {
+static size_t run_start(const raw_mesh *d, size_t run) {
     return run ? d->runs.items[run - 1].end : 0;
 }
 
@@ -41,7 +41,7 @@ static void stand_up(asset_up up, const double from[3], double to[3]) {
 }
 
 static bool measure(const level_def *def, extent *e) {
-    draft *d = def->draft;
+    raw_mesh *d = def->raw;
     *e = (extent){.min = {INFINITY, INFINITY, INFINITY}, .max = {-INFINITY, -INFINITY, -INFINITY}, .in_floats = true};
     for (size_t run = 0; run < d->runs.count; run++) {
         for (size_t i = run_start(d, run); is_in_level(def, run) && i < d->runs.items[run].end; i++, e->index_count++) {
@@ -49,8 +49,8 @@ static bool measure(const level_def *def, extent *e) {
             stand_up(def->up, d->vertices.items[d->indices.items[i]].position, at);
             for (int axis = 0; axis < 3; axis++) {
                 if (!(fabs(at[axis]) <= MAX_COORDINATE))
-                    return DRAFT_FAIL(d, "a coordinate is %s",
-                                      isfinite(at[axis]) ? "beyond 1e37" : "infinite or not a number");
+                    return RAW_FAIL(d, "a coordinate is %s",
+                                    isfinite(at[axis]) ? "beyond 1e37" : "infinite or not a number");
                 e->min[axis] = at[axis] < e->min[axis] ? at[axis] : e->min[axis];
                 e->max[axis] = at[axis] > e->max[axis] ? at[axis] : e->max[axis];
                 e->in_floats = e->in_floats && at[axis] == (float)at[axis];
@@ -60,7 +60,7 @@ static bool measure(const level_def *def, extent *e) {
     }
     for (int axis = 0; axis < 3; axis++)
         e->longest = fmax(e->longest, e->max[axis] - e->min[axis]);
-    return e->index_count || DRAFT_FAIL(d, "it has no triangles");
+    return e->index_count || RAW_FAIL(d, "it has no triangles");
 }
 
 /* The largest coordinate, measured from `origin`. */
@@ -94,8 +94,8 @@ static uint8_t color_byte(float value, bool linear) {
     return (uint8_t)lroundf(255 * value);
 }
 
-static lod_vertex convert(const builder *b, const draft_vertex *from, const palette_entry *entry) {
-    lod_vertex vertex = {.uv = {draft_float(from->uv[0]), draft_float(from->uv[1])},
+static lod_vertex convert(const builder *b, const raw_vertex *from, const material_entry *entry) {
+    lod_vertex vertex = {.uv = {finite_float(from->uv[0]), finite_float(from->uv[1])},
                          .material = (uint16_t)entry->material};
     double at[3], n[3];
     stand_up(b->def->up, from->position, at);
@@ -106,16 +106,16 @@ static lod_vertex convert(const builder *b, const draft_vertex *from, const pale
         vertex.normal[axis] = isnormal(length) ? (float)(n[axis] / length) : 0;
     }
     for (int i = 0; i < 4; i++)
-        vertex.color[i] = color_byte(from->color[i] * entry->color[i], i < 3 && b->def->draft->linear_colors);
+        vertex.color[i] = color_byte(from->color[i] * entry->color[i], i < 3 && b->def->raw->linear_colors);
     return vertex;
 }
 
-/* `owners` has, for each of the draft's vertices, the material that its last copy was made for. */
+/* `owners` has, for each of the raw mesh's vertices, the material that its last copy was made for. */
 static bool add_run(builder *b, size_t run, uint32_t *owners) {
-    draft *d = b->def->draft;
-    draft_style style = d->runs.items[run].style;
-    palette_entry *entry = &b->def->entries[style.material];
-    if (!entry->ready && !palette_add(b->def->palette, d, style.material, entry))
+    raw_mesh *d = b->def->raw;
+    raw_style style = d->runs.items[run].style;
+    material_entry *entry = &b->def->entries[style.material];
+    if (!entry->ready && !material_table_add(b->def->materials, d, style.material, entry))
         return false;
     for (size_t i = run_start(d, run); i < d->runs.items[run].end; i++) {
         uint32_t source = d->indices.items[i];
@@ -138,14 +138,14 @@ static lod_status finish(lod_mesh *raw, normals_def normals, double tolerance, l
     uint32_t *points = calloc(raw->vertex_count + (size_t)1, sizeof *points);
     normals.points = points;
     lod_status status = points ? lod_mesh_find_points(NULL, raw, points) : LOD_NO_MEMORY;
-    status = status == LOD_OK ? mesh_snap_borders(raw, points, tolerance) : status;
+    status = status == LOD_OK ? mesh_weld_cracks(raw, points, tolerance) : status;
     status = status == LOD_OK ? mesh_fill_normals(raw, &normals) : status;
     free(points);
     return status == LOD_OK ? lod_mesh_weld(NULL, raw, welded) : status;
 }
 
 bool level_add(const level_def *def, asset *a) {
-    draft *d = def->draft;
+    raw_mesh *d = def->raw;
     extent e;
     if (!measure(def, &e))
         return false;

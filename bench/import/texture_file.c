@@ -5,7 +5,7 @@
 
 #include <stb_image.h>
 
-#include "import/isolate.h"
+#include "platform/subprocess.h"
 
 /* Enough for the largest texture allowed, which even a small file may hold. */
 #define DECODE_SECONDS 30.0
@@ -38,9 +38,9 @@ static bool send_texels(const void *context, FILE *answer, problem *p) {
 bool texture_decode(const file_data *data, double max_texels, asset_texture *texture, problem *p) {
     if (data->size > TEXTURE_MAX_FILE_BYTES)
         return FAIL(p, STATUS_BAD_INPUT, "it is too large");
-    isolated_job job = {"stb_image", send_texels, &(decoding){data, max_texels}, DECODE_SECONDS, DECODE_MEMORY};
+    subprocess_job job = {"stb_image", send_texels, &(decoding){data, max_texels}, DECODE_SECONDS, DECODE_MEMORY};
     file_data answer;
-    if (!isolate_run(&job, &answer, p))
+    if (!subprocess_run(&job, &answer, p))
         return false;
     uint32_t size[2] = {0};
     if (answer.size > sizeof size)

@@ -2,8 +2,8 @@
 #ifndef IMPORT_TEXTURE_FILE_H
 #define IMPORT_TEXTURE_FILE_H
 
-#include "base/files.h"
 #include "import/asset.h"
+#include "platform/files.h"
 
 #define TEXTURE_MAX_SIDE 16384
 #define TEXTURE_MAX_FILE_BYTES 1000000000u

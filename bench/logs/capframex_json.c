@@ -4,10 +4,9 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-#include "base/csv.h"
-#include "base/numeral.h"
+#include "io/csv.h"
+#include "io/numeral.h"
 #include "logs/collector.h"
 
 enum {
@@ -61,7 +60,7 @@ static place find_place(place parent, const char *key) {
                  {DISPLAY_TIMES, NULL, DISPLAY_TIME}};
     for (size_t i = 0; i < COUNT_OF(steps); i++)
         if (steps[i].parent == parent &&
-            (key && steps[i].key ? strcasecmp(key, steps[i].key) == 0 : key == steps[i].key))
+            (key && steps[i].key ? SDL_strcasecmp(key, steps[i].key) == 0 : key == steps[i].key))
             return steps[i].child;
     return ELSEWHERE;
 }
@@ -86,48 +85,25 @@ static bool refuse_token(walk *w, const char *expected) {
     return text_stream_check(w->in, w->problem) && WALK_FAIL(w, "the JSON is cut short");
 }
 
-/* After the backslash. */
-static bool read_escape(walk *w, uint32_t *code) {
-    int c = text_stream_peek(w->in);
-    if (c == EOF || !strchr("\"\\/bfnrtu", c))
-        return refuse_token(w, "a valid escape");
-    w->in->at++;
-    *code = isalpha(c) ? ' ' : (uint32_t)c;
-    if (c != 'u')
-        return true;
-    char digits[5] = "";
-    for (size_t i = 0; i < 4; i++) {
-        if (!isxdigit(text_stream_peek(w->in)))
-            return refuse_token(w, "four hexadecimal digits");
-        digits[i] = *w->in->at++;
-    }
-    *code = (uint32_t)strtoul(digits, NULL, 16);
-    return true;
-}
-
-/* After the opening quote. */
+/* After the opening quote. jansson undoes the escapes. */
 static bool read_string(walk *w) {
-    size_t length = 0;
-    uint32_t previous = 0;
-    for (int c; (c = text_stream_peek(w->in)) != '"';) {
+    char quoted[6 * sizeof w->word] = "\"";
+    size_t length = 1;
+    bool escaped = false;
+    for (int c; (c = text_stream_peek(w->in)) != '"' || escaped; w->in->at++) {
         if (c == EOF || c == '\n')
             return refuse_token(w, "a closing quote");
-        w->in->at++;
-        uint32_t code = 0;
-        if (c == '\\' && !read_escape(w, &code))
-            return false;
-        if (previous >> 10 == 0xd800 >> 10 && code >> 10 == 0xdc00 >> 10)
-            code = 0x10000 + ((previous & 0x3ff) << 10 | (code & 0x3ff));
-        previous = code;
-        if (length + 4 >= sizeof w->word || code >> 10 == 0xd800 >> 10)
-            continue;
-        if (c == '\\')
-            length += utf8_encode(code ? code : ' ', w->word + length);
-        else
-            w->word[length++] = (char)c;
+        escaped = !escaped && c == '\\';
+        if (length + 2 < sizeof quoted)
+            quoted[length++] = (char)c;
     }
     w->in->at++;
-    w->word[length] = '\0';
+    quoted[length] = '"';
+    json_t *decoded = strchr(quoted, '\\') ? json_loads(quoted, JSON_DECODE_ANY, NULL) : NULL;
+    quoted[length] = '\0';
+    snprintf(w->word, sizeof w->word, "%.*s", (int)sizeof w->word - 1,
+             decoded ? json_string_value(decoded) : quoted + 1);
+    json_decref(decoded);
     return true;
 }
 

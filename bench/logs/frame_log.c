@@ -10,19 +10,9 @@
 
 #define TRIM_SLACK_MS 1e-3 /* For the rounding in a sum of frame times. */
 
-/* Bytes that are not UTF-8 are taken for Latin-1, as Windows programs write accents in the West. */
 static void clean_name(char name[LOG_NAME_SIZE]) {
     char utf8[2 * LOG_NAME_SIZE];
-    size_t length = 0;
-    for (const char *at = name; *at;) {
-        size_t size = text_character(at, &(unsigned){0});
-        if (!size && (unsigned char)*at >= 0xa0)
-            length += utf8_encode((unsigned char)*at++, utf8 + length);
-        else
-            for (size = size ? size : 1; size > 0; size--)
-                utf8[length++] = *at++;
-    }
-    utf8[length] = '\0';
+    text_name_to_utf8(name, utf8, sizeof utf8);
     text_escape(utf8, name, LOG_NAME_SIZE);
 }
 
@@ -88,7 +78,7 @@ static bool read_any(text_stream *in, collector *c, problem *p) {
 }
 
 bool frame_log_read(FILE *file, const char *name, frame_log *log, problem *p) {
-    *log = (frame_log){.path = strdup(text_printable(name).text), .warnings = json_array()};
+    *log = (frame_log){.path = text_copy(text_printable(name).text), .warnings = json_array()};
     if (!log->path || !log->warnings)
         return FAIL_MEMORY(p);
     text_stream in = {.file = file, .name = log->path};
@@ -183,7 +173,7 @@ static void keep_frames(log_stream *s, size_t first, size_t end) {
 
 static void trim_stream(log_stream *s, double from_ms, double to_ms) {
     size_t first = 0, end = 0;
-    double clock = 0, start_ms = 0, end_ms = 0;
+    double clock = s->start_ms, start_ms = 0, end_ms = 0;
     for (size_t i = 0; i < s->count; i++) {
         double begun = s->sample_ms.count ? s->sample_ms.items[i] : clock;
         clock = s->sample_ms.count ? begun : clock + s->ms[i];
@@ -200,13 +190,16 @@ static void trim_stream(log_stream *s, double from_ms, double to_ms) {
 }
 
 bool frame_log_trim(frame_log *log, double from, double to, problem *p) {
-    double seconds = log->streams[0].seconds;
+    const log_stream *likeliest = &log->streams[0];
+    double start = likeliest->start_ms / 1000, end = start + likeliest->seconds;
     for (size_t i = 0; i < log->count; i++)
         trim_stream(&log->streams[i], 1000 * from, 1000 * to);
-    /* Another process's figures must not pass for the game's. */
-    if (!log->streams[0].count)
-        return FAIL(p, STATUS_BAD_INPUT, "%s has no whole frame between --from and --to; %s lasts %.6g s", log->path,
-                    *stream_name(&log->streams[0]) ? stream_name(&log->streams[0]) : "it", seconds);
+    bool game_left = false; /* The desktop's figures must not pass for the game's. */
+    for (size_t i = 0; i < log->count; i++)
+        game_left |= log->streams[i].count && log->streams[i].role == likeliest->role;
+    if (!game_left)
+        return FAIL(p, STATUS_BAD_INPUT, "%s has no whole frame between --from and --to; %s runs from %.6g to %.6g s",
+                    log->path, *stream_name(likeliest) ? stream_name(likeliest) : "it", start, end);
     size_t kept = 0;
     for (size_t i = 0; i < log->count; i++) {
         if (log->streams[i].count)

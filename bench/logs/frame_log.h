@@ -3,8 +3,8 @@
 #define LOGS_FRAME_LOG_H
 
 #include "base/list.h"
-#include "base/text_stream.h"
-#include "base/warnings.h"
+#include "io/notes.h"
+#include "io/text_stream.h"
 
 #define LOG_MAX_STREAMS 10000u
 #define LOG_NAME_SIZE 264u /* Windows's longest file name fits. */
@@ -43,6 +43,8 @@ typedef struct log_stream {
     LIST(uint32_t) displayed_frames; /* For each of those, the place in `ms` of its row's frame, or of the next. */
     LIST(double) sample_ms;          /* In a sampled log, the moment of each sample, counted from the first. */
     present_modes modes;
+    double first_stamp, last_stamp; /* Of its first few rows, in the unit of the log's clock, if that has one. */
+    double start_ms;                /* Of its first frame, after the log's first. */
 } log_stream;
 
 typedef struct frame_log {
@@ -62,7 +64,7 @@ void frame_log_destroy(frame_log *log);
 /* Keeps the streams of a process, given by name or by id, or of one of our methods. */
 bool frame_log_select(frame_log *log, const char *process, problem *p);
 
-/* Keeps the frames that lie wholly between two times, in seconds from the start of each one's stream. */
+/* Keeps the frames that lie wholly between two times, in seconds from the start of the log. */
 bool frame_log_trim(frame_log *log, double from, double to, problem *p);
 
 #define LOG_LABEL_SIZE (LOG_KEYS * LOG_NAME_SIZE + 64)

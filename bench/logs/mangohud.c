@@ -3,9 +3,8 @@
  * microseconds rather than nanoseconds. */
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
-#include "base/numeral.h"
+#include "io/numeral.h"
 #include "logs/tables.h"
 
 #define RATE_SLACK 10.0 /* Early versions average `fps` over many frames, so it may be this many times off. */
@@ -13,11 +12,11 @@
 #define START_SLACK_MS 10000.0
 #define EARLY_COLUMNS 4u /* fps, the loads of CPU and GPU, any sensors, and the time elapsed. */
 
-typedef struct tally {
+typedef struct row_counts {
     size_t rated, in_ms, in_us; /* Rows that have a rate, and those that fit each unit. */
     double first_ns, last_ns;   /* `elapsed`. */
     size_t first_line;
-} tally;
+} row_counts;
 
 typedef struct columns {
     csv_column rates, times, clock;
@@ -39,7 +38,8 @@ bool is_mangohud_preamble(const csv *t) {
 /* C prints a rate over no time, and the time of a rate of 0, as "inf", and 0 / 0 as "nan" or "-nan". */
 static bool is_not_finite(const char *cell) {
     cell += *cell == '-' || *cell == '+';
-    return strcasecmp(cell, "inf") == 0 || strcasecmp(cell, "infinity") == 0 || strcasecmp(cell, "nan") == 0;
+    return SDL_strcasecmp(cell, "inf") == 0 || SDL_strcasecmp(cell, "infinity") == 0 ||
+           SDL_strcasecmp(cell, "nan") == 0;
 }
 
 bool is_mangohud_row(const csv *t) {
@@ -58,9 +58,9 @@ static bool read_finite(csv *t, csv_column *column, double *value, problem *p) {
     return is_not_finite(csv_cell(t, column->index)) || log_row_time(t, column, value, p);
 }
 
-static bool read_row(csv *t, collector *c, columns *in, log_stream *stream, tally *seen, problem *p) {
+static bool read_row(csv *t, collector *c, columns *in, log_stream *stream, row_counts *seen, problem *p) {
     bool early = in->times.index == CSV_NO_COLUMN;
-    double time, fps, elapsed = 0;
+    double time, fps, elapsed = seen->last_ns / (early ? 1000 : 1);
     if (!read_finite(t, &in->times, &time, p) || !read_finite(t, &in->rates, &fps, p))
         return false;
     time = early && fps > 0 ? 1000 / fps : time;
@@ -68,7 +68,8 @@ static bool read_row(csv *t, collector *c, columns *in, log_stream *stream, tall
         collector_skip(c, t->line_number);
         return true;
     }
-    if (!csv_is_missing(t, in->clock.index) && !csv_number(t, &in->clock, (range){0, 1e19, false}, &elapsed, p))
+    if (!csv_is_missing(t, in->clock.index) && !is_not_finite(csv_cell(t, in->clock.index)) &&
+        !csv_number(t, &in->clock, (range){0, 1e19, false}, &elapsed, p))
         return false;
     seen->rated += fps > 0;
     seen->in_ms += is_near(fps * time, 1e3);
@@ -82,7 +83,7 @@ static bool read_row(csv *t, collector *c, columns *in, log_stream *stream, tall
            (LIST_ADD(stream->sample_ms, (seen->last_ns - seen->first_ns) / 1e6) || FAIL_MEMORY(p));
 }
 
-static bool read_rows(csv *t, collector *c, columns *in, log_stream *stream, tally *seen, problem *p) {
+static bool read_rows(csv *t, collector *c, columns *in, log_stream *stream, row_counts *seen, problem *p) {
     while (csv_next_row(t, p))
         if (!read_row(t, c, in, stream, seen, p))
             return false;
@@ -90,7 +91,7 @@ static bool read_rows(csv *t, collector *c, columns *in, log_stream *stream, tal
 }
 
 /* A log that starts with the game may time its first frame from the computer's start. */
-static void drop_false_start(const csv *t, log_stream *stream, const tally *seen) {
+static void drop_false_start(const csv *t, log_stream *stream, const row_counts *seen) {
     if (stream->count < 2 || seen->first_ns == 0 || stream->ms[0] < seen->first_ns / 1e6 + START_SLACK_MS)
         return;
     notes_add(t->warnings, "%s:%zu: the first frame, of %s, began long before the log did, and is left out",
@@ -99,7 +100,7 @@ static void drop_false_start(const csv *t, log_stream *stream, const tally *seen
     memmove(stream->sample_ms.items, stream->sample_ms.items + 1, --stream->sample_ms.count * sizeof(double));
 }
 
-static void check_span(frame_log *log, log_stream *stream, const tally *seen) {
+static void check_span(frame_log *log, log_stream *stream, const row_counts *seen) {
     double span_ms = (seen->last_ns - seen->first_ns) / 1e6, total = 0;
     for (size_t i = 1; i < stream->count; i++)
         total += stream->ms[i];
@@ -116,7 +117,7 @@ static void check_span(frame_log *log, log_stream *stream, const tally *seen) {
 static bool read_log(csv *t, collector *c, columns in, problem *p) {
     c->log->format = "mangohud";
     log_stream *stream = collector_only_stream(c, p);
-    tally seen = {0};
+    row_counts seen = {0};
     if (!stream || !read_rows(t, c, &in, stream, &seen, p))
         return false;
     if (!stream->count)

@@ -2,15 +2,15 @@
 
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/text.h"
 
-#define COVERED_SHARE 0.1 /* A full screen for less of a window's time than this may be only its splash. */
+#define COMPOSED_GAME_FPS 20 /* A window that is slower than this is more likely a tool beside the game. */
+#define COVERED_SHARE 0.1    /* A full screen for less of a window's time than this may be only its splash. */
 
 bool same_program(const char *a, const char *b) {
     size_t length = strlen(a) - (text_ends_with(a, ".exe") ? 4 : 0);
-    return length == strlen(b) - (text_ends_with(b, ".exe") ? 4 : 0) && strncasecmp(a, b, length) == 0;
+    return length == strlen(b) - (text_ends_with(b, ".exe") ? 4 : 0) && SDL_strncasecmp(a, b, length) == 0;
 }
 
 static stream_role find_role(const char *process) {
@@ -53,19 +53,11 @@ static stream_role find_role(const char *process) {
     return ROLE_GAME;
 }
 
-/* Tools write <unknown>, <error>, NA or nothing where they may not read a process's name. */
+/* Where they may not read a process's name, tools write <unknown>, <error>, NA, its id or nothing. A program's name on
+ * Windows, where all logs with a PresentMode come from, has an ending and none of those brackets. */
 static bool is_unnamed(const log_stream *stream) {
-    static const char *const placeholders[] = {"", "unknown", "error", "na", "n/a", "null", "none", "unavailable"};
     const char *name = stream->keys[LOG_PROCESS];
-    if (strpbrk(name, "<>?") || strcmp(name, stream->keys[LOG_PROCESS_ID]) == 0) /* No file's name has those. */
-        return true;
-    char word[LOG_NAME_SIZE];
-    name += strspn(name, "([-");
-    snprintf(word, sizeof word, "%.*s", (int)strcspn(name, ")]"), name);
-    for (size_t i = 0; i < COUNT_OF(placeholders); i++)
-        if (same_program(word, placeholders[i]))
-            return true;
-    return false;
+    return stream->role == ROLE_GAME && (!strchr(name, '.') || strpbrk(name, "<>?"));
 }
 
 static bool is_full_screen(const log_stream *stream) {
@@ -83,7 +75,8 @@ static bool has_unnamed_compositor(const frame_log *log) {
     for (const log_stream *s = log->streams; s < log->streams + log->count; s++) {
         if (s->role == ROLE_COMPOSITOR)
             return false;
-        window_shown |= s->role == ROLE_GAME && is_windowed(s) && 2 * s->displayed_ms.count > s->count;
+        window_shown |= s->role == ROLE_GAME && is_windowed(s) && 2 * s->displayed_ms.count > s->count &&
+                        (double)s->count > COMPOSED_GAME_FPS * s->seconds;
     }
     return window_shown;
 }
@@ -100,12 +93,16 @@ void roles_assign(frame_log *log) {
     for (log_stream *s = log->streams; s < end; s++) {
         if (!is_unnamed(s))
             continue;
-        if (unnamed_compositor && s->modes.like_compositor == s->count)
+        if (unnamed_compositor && s->modes.like_compositor == s->count) {
             s->role = ROLE_COMPOSITOR;
-        else if (is_full_screen(s))
+            notes_add(log->warnings,
+                      "%s: \"%s\", id %s, presents as the compositor does; if it is the game, choose it with --process",
+                      log->path, s->keys[LOG_PROCESS], s->keys[LOG_PROCESS_ID]);
+        } else if (is_full_screen(s)) {
             covered_seconds = fmax(covered_seconds, s->seconds);
-        else if (named_game && is_windowed(s))
+        } else if (named_game && is_windowed(s)) {
             s->role = ROLE_BACKGROUND;
+        }
     }
     for (log_stream *s = log->streams; s < end; s++)
         if (s->role == ROLE_GAME && is_windowed(s) && covered_seconds >= COVERED_SHARE * s->seconds)

@@ -5,13 +5,13 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-#include "base/numeral.h"
+#include "io/numeral.h"
 
 enum {
-    MAX_HEADINGS = 10, /* Above a plain column. After more, a lone number is part of some other file. */
-    FEWEST_RISING = 5  /* Fewer times may all rise by chance. */
+    MAX_HEADINGS = 10,  /* Above a plain column. After more, a lone number is part of some other file. */
+    CLOCK_FRAMES = 100, /* Enough to find the unit of a log's clock. */
+    FEWEST_RISING = 5   /* Fewer times may all rise by chance. */
 };
 
 /* The columns that hold a frame's time, or two that add up to it, in order of preference. */
@@ -31,6 +31,11 @@ static const char *const time_names[][2] = {{"msbetweenpresents"},
 static const char *const display_names[] = {"msbetweendisplaychangeactual", "msbetweendisplaychange", "displayedtime",
                                             "msdisplayedtime", "displayduration"};
 
+/* The columns that hold when a frame was presented, and from the fourth on, when it was begun. */
+static const char *const clock_names[] = {"timeinseconds",    "timeinms",    "qpctime",         "cpustarttime",
+                                          "cpustarttimeinms", "cpustartqpc", "cpustartqpctime", "cpustartqpctimeinms"};
+#define FIRST_START_CLOCK 3u
+
 static bool has(const csv *t, const char *name) {
     return csv_find(t, name) != CSV_NO_COLUMN;
 }
@@ -43,11 +48,12 @@ static const char *const *find_time_names(const csv *t) {
     return NULL;
 }
 
-static size_t find_display_column(const csv *t) {
-    size_t column = CSV_NO_COLUMN;
-    for (size_t i = 0; column == CSV_NO_COLUMN && i < COUNT_OF(display_names); i++)
-        column = csv_find(t, display_names[i]);
-    return column;
+/* The first of the names that the table has, or the last. */
+static size_t choose_name(const csv *t, const char *const *names, size_t count) {
+    size_t i = 0;
+    while (i + 1 < count && !has(t, names[i]))
+        i++;
+    return i;
 }
 
 static bool is_header(const csv *t) {
@@ -66,7 +72,7 @@ bool log_row_time(csv *t, csv_column *column, double *time, problem *p) {
 typedef struct frame_columns {
     size_t keys[LOG_KEYS];
     csv_column time, more_time, lod, displayed;
-    size_t dropped, present_mode, sync_interval;
+    size_t dropped, present_mode, sync_interval, clock;
 } frame_columns;
 
 /* 0 for a frame that never reached the display. */
@@ -83,11 +89,16 @@ static bool read_display_time(csv *t, frame_columns *columns, collector *c, doub
 
 static bool add_frame(const csv *t, const frame_columns *columns, double time, double lod, log_stream *stream,
                       problem *p) {
+    numeral stamp;
+    if (stream->count < CLOCK_FRAMES && numeral_parse(csv_cell(t, columns->clock), &stamp)) {
+        stream->first_stamp = stream->count ? stream->first_stamp : stamp.value;
+        stream->last_stamp = stamp.value;
+    }
     const char *mode = csv_cell(t, columns->present_mode);
-    stream->modes.full_screen += strncasecmp(mode, "Hardware", strlen("Hardware")) == 0;
-    stream->modes.composed += strncasecmp(mode, "Composed", strlen("Composed")) == 0;
+    stream->modes.full_screen += SDL_strncasecmp(mode, "Hardware", strlen("Hardware")) == 0;
+    stream->modes.composed += SDL_strncasecmp(mode, "Composed", strlen("Composed")) == 0;
     stream->modes.like_compositor +=
-        strcmp(csv_cell(t, columns->sync_interval), "1") == 0 && strcasecmp(mode, "Hardware: Legacy Flip") == 0;
+        strcmp(csv_cell(t, columns->sync_interval), "1") == 0 && SDL_strcasecmp(mode, "Hardware: Legacy Flip") == 0;
     return stream_add(stream, time, p) &&
            (columns->lod.index == CSV_NO_COLUMN ||
             LIST_ADD(stream->lod_ms, csv_is_missing(t, columns->lod.index) ? NAN : lod) || FAIL_MEMORY(p));
@@ -143,8 +154,29 @@ static void doubt_counts(frame_log *log) {
     }
 }
 
+/* Finds when each stream began. The clock's unit differs between versions, and is always a power of ten of the frame
+ * times' own. */
+static void align_streams(frame_log *log, bool stamps_end_frames) {
+    double span = 0, span_ms = 0, earliest = INFINITY;
+    for (const log_stream *s = log->streams; s < log->streams + log->count; s++) {
+        span += s->last_stamp - s->first_stamp;
+        for (size_t i = 1; i < s->count && i < CLOCK_FRAMES; i++)
+            span_ms += s->ms[i - !stamps_end_frames];
+    }
+    double unit_ms = pow(10, round(log10(span_ms / span)));
+    if (!isnormal(unit_ms))
+        return;
+    for (log_stream *s = log->streams; s < log->streams + log->count; s++) {
+        s->start_ms = s->count ? s->first_stamp * unit_ms - (stamps_end_frames ? s->ms[0] : 0) : INFINITY;
+        earliest = fmin(earliest, s->start_ms);
+    }
+    for (log_stream *s = log->streams; s < log->streams + log->count; s++)
+        s->start_ms -= earliest;
+}
+
 static bool read_named_columns(csv *t, collector *c, problem *p) {
     const char *const *names = find_time_names(t);
+    size_t clock = choose_name(t, clock_names, COUNT_OF(clock_names));
     frame_columns columns = {
         .keys = {[LOG_PROCESS] = csv_find(t, has(t, "application") ? "application" : "processname"),
                  [LOG_PROCESS_ID] = csv_find(t, "processid"),
@@ -153,10 +185,11 @@ static bool read_named_columns(csv *t, collector *c, problem *p) {
         .time.index = csv_find(t, names[0]),
         .more_time.index = names[1] ? csv_find(t, names[1]) : CSV_NO_COLUMN,
         .lod.index = csv_find(t, "lodms"),
-        .displayed.index = find_display_column(t),
+        .displayed.index = csv_find(t, display_names[choose_name(t, display_names, COUNT_OF(display_names))]),
         .dropped = csv_find(t, "dropped"),
         .present_mode = csv_find(t, "presentmode"),
-        .sync_interval = csv_find(t, "syncinterval")};
+        .sync_interval = csv_find(t, "syncinterval"),
+        .clock = csv_find(t, clock_names[clock])};
     bool ours = has(t, "framems") && has(t, "lap");
     bool presents = has(t, "msbetweenpresents") || has(t, "application") || has(t, "processid") || has(t, "cpubusy");
     c->log->format = ours ? "lodbench" : presents ? "presentmon" : "milliseconds";
@@ -173,6 +206,8 @@ static bool read_named_columns(csv *t, collector *c, problem *p) {
     }
     if (!read_frames(t, &columns, c, p))
         return false;
+    if (c->log->count > 1)
+        align_streams(c->log, clock < FIRST_START_CLOCK);
     if (ours)
         doubt_counts(c->log);
     else if (!presents)
@@ -216,7 +251,8 @@ static bool read_plain_column(csv *t, const char *heading, size_t heading_line, 
                              .displayed.index = CSV_NO_COLUMN,
                              .dropped = CSV_NO_COLUMN,
                              .present_mode = CSV_NO_COLUMN,
-                             .sync_interval = CSV_NO_COLUMN};
+                             .sync_interval = CSV_NO_COLUMN,
+                             .clock = CSV_NO_COLUMN};
     if (!read_frames(t, &columns, c, p))
         return false;
     doubt_rising(c);
@@ -225,7 +261,7 @@ static bool read_plain_column(csv *t, const char *heading, size_t heading_line, 
 
 static bool read_table(csv *t, collector *c, problem *p) {
     char heading[LOG_NAME_SIZE] = "", first[64] = "";
-    bool mangohud = false;
+    bool mangohud = false, bare_rows = false;
     for (size_t headings = 0, heading_line = 0; csv_next_title(t, p); headings++) {
         if (csv_try_header(t, is_header))
             return is_fraps_header(t)      ? log_read_fraps(t, c, p)
@@ -233,6 +269,7 @@ static bool read_table(csv *t, collector *c, problem *p) {
                                            : read_named_columns(t, c, p);
         if (mangohud && csv_try_header(t, is_mangohud_row))
             return log_read_early_mangohud(t, c, p);
+        bare_rows = bare_rows || (!headings && csv_try_header(t, is_mangohud_row));
         mangohud = mangohud || csv_try_header(t, is_mangohud_preamble);
         const char *cell = csv_cell(t, 0);
         if (*cell == '{')
@@ -252,7 +289,9 @@ static bool read_table(csv *t, collector *c, problem *p) {
                "%s is not a log of frame times: it starts \"%s\", and has neither a plain column of milliseconds nor a "
                "header with MsBetweenPresents, FrameTime, frame_ms, or Frame and Time (ms)%s",
                t->in->name, first,
-               mentions(first, " avg average ") ? "; for a summary, give the log that was saved beside it" : "");
+               bare_rows ? "; an early MangoHud log needs its first line, os,cpu,gpu,ram,kernel,driver"
+               : mentions(first, " avg average ") ? "; for a summary, give the log that was saved beside it"
+                                                  : "");
 }
 
 bool log_read_table(text_stream *in, collector *c, problem *p) {

@@ -2,7 +2,7 @@
 #ifndef LOGS_TABLES_H
 #define LOGS_TABLES_H
 
-#include "base/csv_numbers.h"
+#include "io/csv_numbers.h"
 #include "logs/collector.h"
 
 bool is_fraps_header(const csv *t);

@@ -3,7 +3,7 @@
 #include <signal.h>
 #include <stdlib.h>
 
-#include "base/clock.h"
+#include "platform/clock.h"
 
 /* timeout(1) and some terminals deliver one interruption twice, and that must not cost the measurements. */
 #define REPEAT_SECONDS 2.0

@@ -1,6 +1,7 @@
 #include "platform/machine.h"
 
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
@@ -13,11 +14,11 @@
 
 #include <SDL.h>
 
-#include "base/meter.h"
+#include "base/memory_meter.h"
 
 enum {
     MAX_THREADS = 16, /* Each holds a checkpoint's meshes, and there are only some dozens of tasks. */
-    FIELD_SIZE = 256
+    FIELD_SIZE = sizeof(machine_facts){0}.cpu
 };
 
 /* The value on the first line of a file that starts with `key`, without separators or quotes. */
@@ -35,17 +36,15 @@ static void read_field(const char *path, const char *key, char value[FIELD_SIZE]
         fclose(file);
 }
 
-json_t *machine_describe(const context *c) {
+machine_facts machine_describe(void) {
     struct utsname system = {0};
     uname(&system);
-    char cpu[FIELD_SIZE], os[FIELD_SIZE];
-    snprintf(cpu, sizeof cpu, "%s", system.machine);
-    snprintf(os, sizeof os, "%s", system.sysname);
-    read_field("/proc/cpuinfo", "model name", cpu);
-    read_field("/etc/os-release", "PRETTY_NAME", os);
-    return json_pack("{so si so so so sb}", "cpu", json_printable(cpu), "cores", SDL_GetCPUCount(), "os",
-                     json_printable(os), "renderer", json_printable(c->renderer), "gl_version",
-                     json_printable(c->gl_version), "software", c->software);
+    machine_facts facts = {.cores = (uint32_t)SDL_GetCPUCount()};
+    snprintf(facts.cpu, sizeof facts.cpu, "%s", system.machine);
+    snprintf(facts.os, sizeof facts.os, "%s", system.sysname);
+    read_field("/proc/cpuinfo", "model name", facts.cpu);
+    read_field("/etc/os-release", "PRETTY_NAME", facts.os);
+    return facts;
 }
 
 cpu_times machine_cpu_times(void) {

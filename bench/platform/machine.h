@@ -2,11 +2,14 @@
 #ifndef PLATFORM_MACHINE_H
 #define PLATFORM_MACHINE_H
 
-#include "base/json.h"
-#include "platform/context.h"
+#include <lod/lod.h>
 
-/* A result's "machine". NULL without memory. */
-json_t *machine_describe(const context *c);
+typedef struct machine_facts {
+    char cpu[256], os[256];
+    uint32_t cores;
+} machine_facts;
+
+machine_facts machine_describe(void);
 
 /* Runs tasks on every core. No thread outlives a call, so none can disturb a timed frame. */
 lod_parallel machine_parallel(void);

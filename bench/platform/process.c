@@ -46,3 +46,7 @@ bool process_reader_has_left(void) {
     struct pollfd output = {.fd = STDOUT_FILENO};
     return poll(&output, 1, 0) > 0 && output.revents & (POLLERR | POLLHUP);
 }
+
+bool process_has_terminal(void) {
+    return isatty(STDERR_FILENO);
+}

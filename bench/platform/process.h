@@ -11,4 +11,7 @@ int process_run(const char *program, FILE *input, FILE *result);
 /* Whether standard output is a pipe that nobody reads any more. */
 bool process_reader_has_left(void);
 
+/* Whether standard error is a terminal. */
+bool process_has_terminal(void);
+
 #endif

@@ -4,7 +4,7 @@
 
 #include <pthread.h>
 
-#include "base/meter.h"
+#include "base/memory_meter.h"
 
 #define WORKER_QUEUE 512u
 

@@ -7,7 +7,7 @@
 #include <stb_image.h>
 #include <stb_image_write.h>
 
-#include "base/files.h"
+#include "platform/files.h"
 
 enum {
     MAX_SIDE = 16384,

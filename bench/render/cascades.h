@@ -3,7 +3,7 @@
 #ifndef RENDER_CASCADES_H
 #define RENDER_CASCADES_H
 
-#include "scene/looks.h"
+#include "scene/environment.h"
 #include "scene/route.h"
 
 #define CASCADES 3u /* As in light.glsl. */

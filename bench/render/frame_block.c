@@ -31,7 +31,7 @@ static void describe_lamp(const lamp *l, const camera *c, float rows[3][4]) {
 
 frame_block frame_block_describe(const environment *e, const camera *c, float aspect, const cascades *shadows) {
     float tan_y = tanf(c->fov_y / 2), tan_x = tan_y * aspect;
-    frame_block block = {.haze = {1 / (e->haze_distance * e->haze_distance), e->veil_distance}};
+    frame_block block = {.haze = {1 / (e->haze_distance * e->haze_distance), e->fog_end}};
     block.ocean[3] = e->ocean.radius;
     block.shallow_color[3] = 1 / e->ocean.clarity;
     block.deep_color[3] = e->ocean.air_height;

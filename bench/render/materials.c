@@ -5,8 +5,8 @@
 
 #include <glad/gl.h>
 
-#include "render/mipmaps.h"
-#include "render/programs.h"
+#include "render/gl/mipmaps.h"
+#include "render/gl/programs.h"
 
 /* As in the shaders. */
 enum {
@@ -59,8 +59,8 @@ static bool create_programs(materials *m, purpose use, uint32_t style, problem *
 
 bool materials_allow(materials *m, purpose use, problem *p) {
     bool ok = true;
-    for (uint32_t i = 0; ok && !m->allowed[use] && i < m->palette->material_count; i++)
-        ok = create_programs(m, use, style_of(&m->palette->materials[i], use), p);
+    for (uint32_t i = 0; ok && !m->allowed[use] && i < m->scene_materials->material_count; i++)
+        ok = create_programs(m, use, style_of(&m->scene_materials->materials[i], use), p);
     m->allowed[use] = ok;
     for (purpose other = 0; ok && m->allowed[PURPOSE_BAKE] && other < PURPOSE_BAKE; other++)
         ok = !m->allowed[other] || create_programs(m, other, IMPOSTOR, p);
@@ -96,10 +96,11 @@ static bool upload(const asset_texture *texture, float cutoff, GLuint *name, pro
 /* A texture keeps its coverage at the cutoff of the first material that tests it. */
 static bool upload_all(materials *m, problem *p) {
     for (int masked = 1; masked >= 0; masked--) {
-        for (uint32_t i = 0; i < m->palette->material_count; i++) {
-            const asset_material *user = &m->palette->materials[i].base;
+        for (uint32_t i = 0; i < m->scene_materials->material_count; i++) {
+            const asset_material *user = &m->scene_materials->materials[i].base;
             if (user->texture != ASSET_NONE && !m->textures[user->texture] && (user->alpha_cutoff > 0) == masked &&
-                !upload(&m->palette->textures[user->texture], user->alpha_cutoff, &m->textures[user->texture], p))
+                !upload(&m->scene_materials->textures[user->texture], user->alpha_cutoff, &m->textures[user->texture],
+                        p))
                 return false;
         }
     }
@@ -119,12 +120,12 @@ static void create_samplers(materials *m) {
     }
 }
 
-bool materials_create(const scene_palette *source, const environment *e, bool shadows, materials *m, problem *p) {
-    *m = (materials){.palette = source, .textures = calloc(source->texture_count + 1, sizeof(uint32_t))};
+bool materials_create(const scene_materials *source, const environment *e, bool shadows, materials *m, problem *p) {
+    *m = (materials){.scene_materials = source, .textures = calloc(source->texture_count + 1, sizeof(uint32_t))};
     if (!m->textures)
         return FAIL_MEMORY(p);
     snprintf(m->lighting, sizeof m->lighting, "%s%s%s", e->space > 0 ? "#define SPACE\n" : "",
-             shadows ? "#define SHADOWS\n" : "", e->veil_distance > 0 ? "#define VEILED\n" : "");
+             shadows ? "#define SHADOWS\n" : "", e->fog_end > 0 ? "#define VEILED\n" : "");
     if (environment_lamp_count(e))
         text_append(m->lighting, sizeof m->lighting, "#define LAMPS %u\n", environment_lamp_count(e));
     create_samplers(m);
@@ -140,7 +141,7 @@ void materials_destroy(materials *m) {
             glDeleteProgram(m->programs[use][i / DRAW_VARIANTS][i % DRAW_VARIANTS]);
     for (int u = 0; u < WRAP_MODES; u++)
         glDeleteSamplers(WRAP_MODES, m->samplers[u]);
-    glDeleteTextures((GLsizei)m->palette->texture_count, m->textures);
+    glDeleteTextures((GLsizei)m->scene_materials->texture_count, m->textures);
     free(m->textures);
     *m = (materials){0};
 }
@@ -153,14 +154,14 @@ static void bind_impostor(const impostor *pictures) {
     glBindSampler(0, 0);
 }
 
-void materials_bind(const materials *m, const store *s, const lod_draw *draw, purpose use) {
-    const scene_material *whole = &m->palette->materials[draw->material];
+void materials_bind(const materials *m, const geometry_buffers *s, const lod_draw *draw, purpose use) {
+    const scene_material *whole = &m->scene_materials->materials[draw->material];
     const asset_material *material = &whole->base;
     uint32_t style = draw->flags & LOD_DRAW_IMPOSTOR ? IMPOSTOR : style_of(whole, use);
     glUseProgram(m->programs[use][style][draw->flags % DRAW_VARIANTS]);
     (style & (TWO_SIDED | IMPOSTOR) ? glDisable : glEnable)(GL_CULL_FACE);
     if (style & IMPOSTOR)
-        bind_impostor(store_impostor(s, draw->geometry));
+        bind_impostor(geometry_buffers_impostor(s, draw->geometry));
     if (style & MASKED)
         glUniform1f(CUTOFF_LOCATION, material->alpha_cutoff);
     if (style & TERRAIN) {

@@ -1,9 +1,9 @@
-/* The OpenGL programs and textures that draw a palette's materials. */
+/* The OpenGL programs and textures that draw a scene's materials. */
 #ifndef RENDER_MATERIALS_H
 #define RENDER_MATERIALS_H
 
-#include "render/scene_palette.h"
-#include "render/store.h"
+#include "render/gl/geometry_buffers.h"
+#include "render/scene_materials.h"
 
 enum {
     DRAW_VARIANTS = (LOD_DRAW_MORPH | LOD_DRAW_FADE) + 1,
@@ -28,7 +28,7 @@ enum {
 };
 
 typedef struct materials {
-    const scene_palette *palette;
+    const scene_materials *scene_materials;
     char lighting[96]; /* The defines that say how the scene is lit. */
     bool allowed[PURPOSES];
     uint32_t programs[PURPOSES][MATERIAL_STYLES][DRAW_VARIANTS]; /* Only for the styles in use. */
@@ -36,14 +36,15 @@ typedef struct materials {
     uint32_t *textures;
 } materials;
 
-/* Ready for the picture, and for any shadows. The palette must outlive them. Destroy them even if this fails. */
-bool materials_create(const scene_palette *source, const environment *e, bool shadows, materials *m, problem *p);
+/* Ready for the picture, and for any shadows. The scene's materials must outlive them. Destroy them even if this fails.
+ */
+bool materials_create(const scene_materials *source, const environment *e, bool shadows, materials *m, problem *p);
 void materials_destroy(materials *m);
 
 /* Makes the programs for another purpose. With baking come those that draw impostors. */
 bool materials_allow(materials *m, purpose use, problem *p);
 
-/* Sets the program, textures and culling for a draw of the store's. */
-void materials_bind(const materials *m, const store *s, const lod_draw *draw, purpose use);
+/* Sets the program, textures and culling for a draw of the buffers'. */
+void materials_bind(const materials *m, const geometry_buffers *s, const lod_draw *draw, purpose use);
 
 #endif

@@ -6,9 +6,9 @@
 #include <glad/gl.h>
 
 #include "render/frame_block.h"
-#include "render/programs.h"
+#include "render/gl/programs.h"
 
-/* A list's place in the store's buffers. */
+/* A list's place in the buffers' buffers. */
 typedef struct placed_list {
     const lod_draw_list *list;
     uint32_t first_draw, first_instance;
@@ -23,16 +23,16 @@ static void copy_list(const drawing *d, const placed_list *at) {
         memcpy(made.tint, d->layout->tints[instance->object].rgba, sizeof made.tint);
         for (int axis = 0; axis < 3; axis++)
             made.transform[axis][3] -= d->camera->eye[axis];
-        d->store->instances[at->first_instance + i] = made;
+        d->geometry->instances[at->first_instance + i] = made;
     }
     for (uint32_t i = 0; i < list->draw_count; i++) {
         const lod_draw *draw = &list->draws[i];
-        d->store->commands[at->first_draw + i] = (gpu_command){
+        d->geometry->commands[at->first_draw + i] = (gpu_command){
             draw->index_count, draw->instance_count, draw->first_index, 0, at->first_instance + draw->first_instance};
     }
 }
 
-static void paint_list(const renderer *r, const store *s, const placed_list *at) {
+static void paint_list(const renderer *r, const geometry_buffers *s, const placed_list *at) {
     const lod_draw_list *list = at->list;
     for (const lod_draw *draw = list->draws; draw < list->draws + list->draw_count; draw++) {
         for (uint32_t i = draw->first_instance; i < draw->first_instance + draw->instance_count; i++) {
@@ -55,7 +55,8 @@ static void draw_singly(const lod_draw *draws, uint32_t count, uint32_t first_in
 }
 
 /* One multi-draw for each run of draws with the same state. */
-static void draw_objects(const renderer *r, const store *s, const placed_list *at, purpose use, uint32_t cascade) {
+static void draw_objects(const renderer *r, const geometry_buffers *s, const placed_list *at, purpose use,
+                         uint32_t cascade) {
     const lod_draw_list *list = at->list;
     for (uint32_t first = 0, end = 0; first < list->draw_count; first = end) {
         const lod_draw *draw = &list->draws[first];
@@ -64,7 +65,7 @@ static void draw_objects(const renderer *r, const store *s, const placed_list *a
         materials_bind(&r->materials, s, draw, use);
         if (use == PURPOSE_SHADOW)
             glUniform1i(CASCADE_LOCATION, (GLint)cascade);
-        store_bind(s, draw->geometry);
+        geometry_buffers_bind(s, draw->geometry);
         if (!r->def.instancing) {
             draw_singly(draw, end - first, at->first_instance);
             continue;
@@ -91,7 +92,7 @@ static void draw_shadows(const renderer *r, const drawing *d, placed_list *at) {
         at->list = &d->shadows->lists[i];
         copy_list(d, at);
         shadow_maps_begin(&r->shadow_maps, i, shrunk(r, r->def.shadow_size));
-        draw_objects(r, d->store, at, PURPOSE_SHADOW, i);
+        draw_objects(r, d->geometry, at, PURPOSE_SHADOW, i);
         at->first_draw += at->list->draw_count;
         at->first_instance += at->list->instance_count;
     }
@@ -121,10 +122,10 @@ static void draw_picture(const renderer *r, const drawing *d, const placed_list 
     glClear(r->marks_objects ? GL_DEPTH_BUFFER_BIT | GL_COLOR_BUFFER_BIT : GL_DEPTH_BUFFER_BIT);
     copy_list(d, at);
     if (r->paint)
-        paint_list(r, d->store, at);
+        paint_list(r, d->geometry, at);
     if (r->wireframe)
         glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
-    draw_objects(r, d->store, at, r->paint ? PURPOSE_PAINT : PURPOSE_PICTURE, 0);
+    draw_objects(r, d->geometry, at, r->paint ? PURPOSE_PAINT : PURPOSE_PICTURE, 0);
     if (r->wireframe)
         glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
 }
@@ -132,7 +133,7 @@ static void draw_picture(const renderer *r, const drawing *d, const placed_list 
 void renderer_draw(renderer *r, const drawing *d) {
     renderer_wait(r, MAX_IN_FLIGHT - 1); /* Frees the parts of the buffers that are written next. */
     size_t turn = r->submitted++ % MAX_IN_FLIGHT;
-    store *s = d->store;
+    geometry_buffers *s = d->geometry;
     *r->uniforms[turn] = frame_block_describe(r->def.environment, d->camera, renderer_aspect(r),
                                               r->def.shadow_size ? &d->shadows->cascades : NULL);
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, r->uniform_buffers[turn]);
@@ -175,7 +176,7 @@ bool renderer_resize(renderer *r, uint32_t width, uint32_t height, problem *p) {
 
 static bool create_programs(renderer *r, problem *p) {
     const environment *e = r->def.environment;
-    if (!materials_create(r->def.palette, e, r->def.shadow_size > 0, &r->materials, p) ||
+    if (!materials_create(r->def.scene_materials, e, r->def.shadow_size > 0, &r->materials, p) ||
         (r->def.context->visible && !materials_allow(&r->materials, PURPOSE_PAINT, p)))
         return false;
     const char *lighting = r->materials.lighting;

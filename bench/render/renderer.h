@@ -2,19 +2,19 @@
 #ifndef RENDER_RENDERER_H
 #define RENDER_RENDERER_H
 
-#include "platform/context.h"
+#include "render/gl/context.h"
 
+#include "render/gl/geometry_buffers.h"
+#include "render/gl/target.h"
 #include "render/materials.h"
 #include "render/shadow_maps.h"
-#include "render/store.h"
-#include "render/target.h"
-#include "render/water_pass.h"
+#include "render/water/water_pass.h"
 
 typedef struct renderer_def {
     const context *context;
     const environment *environment;
     const layout *layout;
-    const scene_palette *palette;
+    const scene_materials *scene_materials;
     uint32_t width, height;
     bool instancing;                /* Without it, each instance is a draw call of its own. */
     uint32_t shadow_size;           /* Texels; 0 for no shadows. */
@@ -27,11 +27,11 @@ typedef struct shadow_lists {
     lod_draw_list lists[CASCADES];
 } shadow_lists;
 
-/* One frame. The store must have room for all of its lists. */
+/* One frame. The geometry buffers must have room for all of its lists. */
 typedef struct drawing {
     const camera *camera;
     const layout *layout; /* The objects that the lists number. */
-    store *store;
+    geometry_buffers *geometry;
     const lod_draw_list *list;
     const shadow_lists *shadows; /* If the renderer has any. */
     double seconds;              /* The scene's time. */

@@ -2,14 +2,13 @@
 #ifndef RESULTS_BASELINE_H
 #define RESULTS_BASELINE_H
 
-#include "base/json.h"
-#include "base/outputs.h"
+#include "io/outputs.h"
+#include "results/summary.h"
 
-/* It must stay in place. */
 typedef struct baseline {
     char path[PATH_SIZE];   /* Of its JSON. */
-    char folder[PATH_SIZE]; /* If its samples or pictures are beside that; otherwise "". */
-    document doc;
+    char folder[PATH_SIZE]; /* If its samples, pictures or charts are beside that; otherwise "". */
+    summary summary;
 } baseline;
 
 /* From a result's folder or its JSON file. Refuses one with a file among the outputs. Destroy it even if this fails. */
@@ -21,7 +20,6 @@ bool baseline_prepare_update(const baseline *b, output_set *outputs, problem *p)
 
 /* Replaces it, all or nothing, with the result in `folder` and the `charts` there, which is a list of paths. Files
  * beside it that no run wrote stay. */
-bool baseline_update(const baseline *b, const char *folder, const json_t *result_json, const json_t *charts,
-                     problem *p);
+bool baseline_update(const baseline *b, const char *folder, const summary *result, const json_t *charts, problem *p);
 
 #endif

@@ -2,41 +2,33 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <time.h>
-#include <unistd.h>
 
+#include "platform/clock.h"
 #include "results/frames_csv.h"
-#include "results/summary.h"
+#include "results/result_json.h"
 
-static bool lock_and_check(const result_folder *folder, problem *p) {
-    if (folder->lock < 0)
-        return FAIL_ERRNO(p, errno, "cannot open the folder", folder->path);
-    if (flock(folder->lock, LOCK_EX | LOCK_NB) != 0) {
-        if (errno == EWOULDBLOCK)
-            return FAIL(p, STATUS_BAD_INPUT, "another run is writing to %s; choose another --out", folder->path);
-        /* Some network file systems cannot lock a folder. There, only the run that made it may have it. */
-        if (!folder->made)
-            return FAIL(p, STATUS_BAD_INPUT, "cannot lock %s; give --out a folder that does not exist yet",
-                        folder->path);
+static bool lock_and_check(result_folder *folder, problem *p) {
+    if (!folder_lock_take(folder->path, &folder->lock, p)) {
+        text_append(p->message, sizeof p->message, "; choose another --out");
+        return false;
     }
-    char summary[PATH_SIZE], frames[PATH_SIZE];
-    if (!path_join(summary, folder->path, RESULT_FILE, p) || !path_join(frames, folder->path, FRAMES_FILE, p))
+    /* Where there are no locks, only the run that made a folder may have it. */
+    if (!folder->lock.held && !folder->made)
+        return FAIL(p, STATUS_BAD_INPUT, "cannot lock %s; give --out a folder that does not exist yet", folder->path);
+    char result[PATH_SIZE], frames[PATH_SIZE];
+    if (!path_join(result, folder->path, RESULT_FILE, p) || !path_join(frames, folder->path, FRAMES_FILE, p))
         return false;
     /* A run that was stopped before its first frame leaves nothing to lose. */
-    struct stat samples;
-    if (stat(frames, &samples) == 0 ? (size_t)samples.st_size != strlen(FRAMES_HEADER) : path_exists(summary))
+    file_info samples = path_info(frames);
+    if (samples.kind != FILE_ABSENT ? samples.size != strlen(FRAMES_HEADER) : path_exists(result))
         return FAIL(p, STATUS_BAD_INPUT, "%s already holds a result; choose another --out", folder->path);
-    return output_probe(summary, p);
+    return output_probe(result, p);
 }
 
 static bool claim(const char *path, bool made, result_folder *folder, problem *p) {
     *folder = (result_folder){.made = made};
     snprintf(folder->path, sizeof folder->path, "%s", path);
-    folder->lock = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (lock_and_check(folder, p))
         return true;
     folder->made = false; /* Another run may have locked it first. */
@@ -53,18 +45,17 @@ bool result_folder_claim(const char *path, result_folder *folder, problem *p) {
         parent[--end] = '\0';
     parent[path_name(parent) - parent] = '\0';
     problem reported_below;
-    bool made = (!parent[0] || folder_make(parent, &reported_below)) && mkdir(path, 0777) == 0;
+    bool made = (!parent[0] || folder_make(parent, &reported_below)) && folder_make_new(path) == 0;
     return (made || folder_make(path, p)) && claim(path, made, folder, p);
 }
 
 void result_folder_name(const char *stem, unsigned attempt, char path[PATH_SIZE]) {
-    char name[64], when[32];
+    char name[64];
     snprintf(name, sizeof name, "%s", stem);
     for (char *c = name; *c; c++)
         *c = isalnum((unsigned char)*c) ? *c : '-';
-    time_t now = time(NULL);
-    strftime(when, sizeof when, "%Y%m%d-%H%M%S", localtime_r(&now, &(struct tm){0}));
-    snprintf(path, PATH_SIZE, attempt > 1 ? "results/%s-%s-%u" : "results/%s-%s", name, when, attempt);
+    snprintf(path, PATH_SIZE, attempt > 1 ? "results/%s-%s-%u" : "results/%s-%s", name,
+             clock_date("%Y%m%d-%H%M%S", true).text, attempt);
 }
 
 bool result_folder_claim_new(const char *stem, result_folder *folder, problem *p) {
@@ -74,19 +65,15 @@ bool result_folder_claim_new(const char *stem, result_folder *folder, problem *p
     for (unsigned attempt = 1;; attempt++) {
         char path[PATH_SIZE];
         result_folder_name(stem, attempt, path);
-        if (mkdir(path, 0777) == 0)
-            return claim(path, true, folder, p);
-        if (errno != EEXIST)
-            return FAIL_ERRNO(p, errno, "cannot make the folder", path);
+        int error = folder_make_new(path);
+        if (error != EEXIST)
+            return !error ? claim(path, true, folder, p) : FAIL_ERRNO(p, error, "cannot make the folder", path);
     }
 }
 
 bool result_folder_set_aside(const char *path, problem *p) {
-    int lock = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (lock < 0)
-        return FAIL_ERRNO(p, errno, "cannot open the folder", path);
-    bool ok = flock(lock, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
-              FAIL(p, STATUS_BAD_INPUT, "another run is writing to %s", path);
+    folder_lock lock = {0};
+    bool ok = folder_lock_take(path, &lock, p);
     char aside[PATH_SIZE + 32];
     unsigned number = 1;
     do
@@ -94,12 +81,12 @@ bool result_folder_set_aside(const char *path, problem *p) {
                  number++);
     while (path_exists(aside));
     ok = ok && (rename(path, aside) == 0 || FAIL_ERRNO(p, errno, "cannot move", path));
-    close(lock);
+    folder_unlock(&lock);
     return ok;
 }
 
 /* The samples go first, so that result.json never speaks of frames that are not on the disk. */
-bool result_folder_save(const result_folder *folder, const result *r, problem *p) {
+bool result_folder_save(const result_folder *folder, const measurements *r, const summary *s, problem *p) {
     char path[PATH_SIZE];
     output out;
     if (!path_join(path, folder->path, FRAMES_FILE, p) || !output_open(path, &out, p))
@@ -107,7 +94,7 @@ bool result_folder_save(const result_folder *folder, const result *r, problem *p
     frames_csv_write(r, out.file);
     if (!output_commit(&out, p) || !path_join(path, folder->path, RESULT_FILE, p))
         return false;
-    json_t *json = result_to_json(r);
+    json_t *json = result_to_json(s);
     bool opened = json ? output_open(path, &out, p) : FAIL_MEMORY(p);
     if (opened)
         json_write(json, out.file);
@@ -119,8 +106,7 @@ void result_folder_release(result_folder *folder) {
     if (!folder->path[0])
         return;
     if (folder->made)
-        rmdir(folder->path);
-    if (folder->lock >= 0)
-        close(folder->lock);
+        remove(folder->path);
+    folder_unlock(&folder->lock);
     *folder = (result_folder){0};
 }

@@ -2,8 +2,8 @@
 #ifndef RESULTS_FOLDER_H
 #define RESULTS_FOLDER_H
 
-#include "base/files.h"
-#include "results/result.h"
+#include "platform/folders.h"
+#include "results/measurements.h"
 
 #define RESULT_FILE "result.json"
 #define FRAMES_FILE "frames.csv"
@@ -16,7 +16,7 @@
 
 typedef struct result_folder {
     char path[PATH_SIZE]; /* Empty until it is claimed. */
-    int lock;
+    folder_lock lock;
     bool made; /* By this run. */
 } result_folder;
 
@@ -33,7 +33,7 @@ bool result_folder_claim_new(const char *stem, result_folder *folder, problem *p
 bool result_folder_set_aside(const char *path, problem *p);
 
 /* Writes both files again, each whole. */
-bool result_folder_save(const result_folder *folder, const result *r, problem *p);
+bool result_folder_save(const result_folder *folder, const measurements *r, const summary *s, problem *p);
 
 /* Unlocks the folder, and removes it if this run made it and left it empty. Safe on one that was never claimed. */
 void result_folder_release(result_folder *folder);

@@ -4,8 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/csv_numbers.h"
-#include "results/series.h"
+#include "io/csv_numbers.h"
 
 /* The columns that are read. */
 enum {
@@ -18,13 +17,13 @@ enum {
 
 static const char *const column_names[COLUMNS] = {"method", "lap", "frame", "framems"};
 
-void frames_csv_write(const result *r, FILE *file) {
+void frames_csv_write(const measurements *r, FILE *file) {
     fputs(FRAMES_HEADER, file);
     /* Labels are made of checked names and numbers, so they need no quotes. */
-    for (const method_result *m = r->methods; m < r->methods + r->method_count; m++) {
+    for (const method_measurements *m = r->methods; m < r->methods + r->method_count; m++) {
         for (size_t i = 0; i < r->frame_count; i++) {
             const sample *s = &m->samples[i];
-            fprintf(file, "%s,%zu,%zu,%.6f,%.6f,%" PRIu64 ",%" PRIu32 ",%" PRIu64 ",%" PRIu64 ",%d\n", m->label,
+            fprintf(file, "%s,%zu,%zu,%.6f,%.6f,%" PRIu64 ",%" PRIu32 ",%" PRIu64 ",%" PRIu64 ",%d\n", m->known.label,
                     i / r->lap_frames, i % r->lap_frames, (double)s->frame_ns / 1e6, (double)s->lod_ns / 1e6,
                     s->triangles, s->draws, s->upload_bytes, s->shadow_triangles, s->late);
         }
@@ -38,17 +37,17 @@ static bool is_header(const csv *t) {
     return true;
 }
 
-static bool read_row(csv *t, csv_column columns[COLUMNS], const json_t *result_json, frame_times *times, problem *p) {
-    const json_t *methods = json_at(result_json, "methods");
+static bool read_row(csv *t, csv_column columns[COLUMNS], const summary *s, frame_times *times, problem *p) {
     name_search search = {.given = csv_cell(t, columns[METHOD].index)};
-    size_t method = methods_find(methods, search.given);
-    if (method == json_array_size(methods)) {
-        for (size_t i = 0; i < method; i++)
-            name_offer(&search, json_text_at(json_array_get(methods, i), "label"));
+    const method_summary *found = methods_find(&s->methods, search.given);
+    if (!found) {
+        for (size_t i = 0; i < s->methods.count; i++)
+            name_offer(&search, s->methods.items[i].label);
         name_refuse(&search, "method", p);
         return csv_blame(t, t->line_number, p);
     }
-    double lap, frame, ms, lap_frames = json_number_at(result_json, "settings.frames");
+    size_t method = (size_t)(found - s->methods.items);
+    double lap, frame, ms, lap_frames = s->settings.frames;
     if (!csv_number(t, &columns[LAP], (range){0, 1e9, true}, &lap, p) ||
         !csv_number(t, &columns[FRAME], (range){0, lap_frames - 1, true}, &frame, p) ||
         !csv_number(t, &columns[FRAME_MS], (range){1e-6, 1e9, false}, &ms, p))
@@ -63,7 +62,7 @@ static bool read_row(csv *t, csv_column columns[COLUMNS], const json_t *result_j
     return true;
 }
 
-static bool read_rows(csv *t, const json_t *result_json, frame_times *times, problem *p) {
+static bool read_rows(csv *t, const summary *s, frame_times *times, problem *p) {
     do {
         if (!csv_next_title(t, p))
             return !t->failed &&
@@ -73,25 +72,16 @@ static bool read_rows(csv *t, const json_t *result_json, frame_times *times, pro
     for (size_t i = 0; i < COLUMNS; i++)
         columns[i] = (csv_column){.index = csv_find(t, column_names[i])};
     while (csv_next_row(t, p))
-        if (!read_row(t, columns, result_json, times, p))
+        if (!read_row(t, columns, s, times, p))
             return false;
     return !t->failed && csv_column_finish(t, &columns[FRAME_MS], p);
 }
 
-static bool refuse_missing(const csv *t, const json_t *method, problem *p) {
-    return FAIL(p, STATUS_BAD_INPUT, "%s lacks some of the %.0f frames that result.json gives for %s", t->in->name,
-                json_number_at(method, "frames"), json_text_at(method, "label"));
-}
-
-static bool read_table(csv *t, const json_t *result_json, frame_times *times, problem *p) {
-    size_t index;
-    const json_t *method;
+static bool read_table(csv *t, const summary *s, frame_times *times, problem *p) {
     double total = 0;
-    json_array_foreach (json_at(result_json, "methods"), index, method) {
-        double count = json_number_at(method, "frames");
+    for (size_t index = 0; index < s->methods.count; index++) {
+        double count = s->methods.items[index].frames;
         total += count;
-        if (count < 0)
-            return refuse_missing(t, method, p);
         if (total > CSV_MAX_ROWS)
             return FAIL(p, STATUS_BAD_INPUT, "%s should have more than %s rows, which is the limit", t->in->name,
                         text_count(CSV_MAX_ROWS).text);
@@ -100,9 +90,9 @@ static bool read_table(csv *t, const json_t *result_json, frame_times *times, pr
         if (!times->ms[index])
             return FAIL_MEMORY(p);
     }
-    if (!read_rows(t, result_json, times, p))
+    if (!read_rows(t, s, times, p))
         return false;
-    json_array_foreach (json_at(result_json, "methods"), index, method) {
+    for (size_t index = 0; index < s->methods.count; index++) {
         /* The last frame of all goes with a line that was cut short, for which there is a warning. */
         size_t *count = &times->counts[index];
         if (t->cut_short && *count && times->ms[index][*count - 1] == 0) {
@@ -111,19 +101,20 @@ static bool read_table(csv *t, const json_t *result_json, frame_times *times, pr
         }
         for (size_t i = 0; i < *count; i++)
             if (times->ms[index][i] == 0)
-                return refuse_missing(t, method, p);
+                return FAIL(p, STATUS_BAD_INPUT, "%s lacks some of the %.0f frames that result.json gives for %s",
+                            t->in->name, s->methods.items[index].frames, s->methods.items[index].label);
     }
     return true;
 }
 
-bool frames_csv_read(const char *path, const json_t *result_json, frame_times *times, problem *p) {
+bool frames_csv_read(const char *path, const summary *s, frame_times *times, problem *p) {
     *times = (frame_times){0};
     text_stream in = {.file = fopen(path, "rb"), .name = path};
     if (!in.file)
         return FAIL_ERRNO(p, errno, "cannot read", path);
     json_t *warnings = json_array();
     csv *t = csv_create(&in, warnings);
-    bool ok = t ? read_table(t, result_json, times, p) : FAIL_MEMORY(p);
+    bool ok = t ? read_table(t, s, times, p) : FAIL_MEMORY(p);
     warnings_print(warnings);
     json_decref(warnings);
     free(t);

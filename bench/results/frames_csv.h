@@ -2,12 +2,12 @@
 #ifndef RESULTS_FRAMES_CSV_H
 #define RESULTS_FRAMES_CSV_H
 
-#include "results/result.h"
+#include "results/measurements.h"
 
 #define FRAMES_HEADER "method,lap,frame,frame_ms,lod_ms,triangles,draws,upload_bytes,shadow_triangles,late\n"
 
 /* Write errors stay in the stream. */
-void frames_csv_write(const result *r, FILE *file);
+void frames_csv_write(const measurements *r, FILE *file);
 
 /* Each method's frame times in ms, lap after lap. */
 typedef struct frame_times {
@@ -16,7 +16,7 @@ typedef struct frame_times {
 } frame_times;
 
 /* Reads, in any order, the frames that a loaded result.json covers. Destroy the times even if this fails. */
-bool frames_csv_read(const char *path, const json_t *result_json, frame_times *times, problem *p);
+bool frames_csv_read(const char *path, const summary *s, frame_times *times, problem *p);
 void frame_times_destroy(frame_times *times);
 
 #endif

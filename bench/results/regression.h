@@ -1,10 +1,8 @@
-/* A new result held against a stored one.
- *
- * A gate is a JSON object with "name", "passed" and "message". `check` and `compare` both report lists of them. */
+/* Gates: a new result held against a stored one, or a verdict against a limit. */
 #ifndef RESULTS_REGRESSION_H
 #define RESULTS_REGRESSION_H
 
-#include "results/result.h"
+#include "results/summary.h"
 
 enum {
     TOLERANCE_TRIANGLES,
@@ -27,30 +25,41 @@ typedef struct tolerances {
 /* "triangles=2,time=10"; a bare number sets all but time. NULL gives the defaults. */
 bool tolerances_parse(const char *text, tolerances *t, problem *p);
 
-/* Refuses a baseline that is incomplete, or that lacks a figure which would be gated. */
-bool regression_check_baseline(const document *baseline, const tolerances *t, problem *p);
+typedef struct gate {
+    char name[600], message[1600];
+    bool passed;
+    const char *method, *figure; /* A label and a tolerance's name. They and the next are only in `check`'s gates. */
+    double baseline, current;
+} gate;
+
+/* The caller frees the items. */
+typedef LIST(gate) gate_list;
+
+/* Refuses a baseline that is incomplete, or that lacks a figure which the tolerances name. `path` is for messages. */
+bool regression_check_baseline(const summary *baseline, const char *path, const tolerances *t, problem *p);
 
 /* Refuses a baseline to which no gate would apply, since it could only pass. */
-bool regression_check_gated(const document *baseline, const tolerances *t, problem *p);
+bool regression_check_gated(const summary *baseline, const char *path, const tolerances *t, problem *p);
 
-/* Whether another meshoptimizer, renderer or driver could explain the failed gates. If so, it says which. */
-bool regression_likely_cause(const json_t *baseline, const json_t *current, const json_t *gates, char *sentence,
-                             size_t size);
+/* Adds the gates for a result of the baseline's settings. False without memory. */
+bool regression_gates(const summary *baseline, const summary *current, const tolerances *t, gate_list *gates);
 
-/* Adds a sentence to the list for each difference in the renderer or meshoptimizer, and each method that is not
+/* Adds a sentence to the list for each difference in meshoptimizer or the renderer, and each method that is not
  * repeatable. */
-void regression_note_differences(const json_t *baseline, const json_t *current, json_t *notes);
+void regression_note_differences(const summary *baseline, const summary *current, json_t *notes);
 
-/* The gates for a result of the baseline's settings, as JSON. NULL without memory. */
-json_t *regression_gates(const json_t *baseline, const json_t *current, const tolerances *t);
+/* Whether such a difference could explain the failed gates. If so, it says which. */
+bool regression_likely_cause(const summary *baseline, const summary *current, const gate_list *gates,
+                             long_text *sentence);
 
-/* The gate of --max-slowdown, whose limit is negative when it is not given, and --fail-on-unclear. */
-json_t *regression_slowdown_gate(const json_t *comparison, double max_slowdown, bool fail_on_unclear);
+/* The gate of --max-slowdown, whose limit is negative when it is not given, and --fail-on-unclear. The summary must
+ * have a verdict. */
+gate regression_slowdown_gate(const summary *s, double max_slowdown, bool fail_on_unclear);
 
 /* Passes every gate, marking those that had failed. */
-void gates_accept(json_t *gates);
+void gates_accept(gate_list *gates);
 
 /* Fails with status 1, and the first failed gate's message, if any has failed. */
-bool gates_check(const json_t *gates, problem *p);
+bool gates_check(const gate_list *gates, problem *p);
 
 #endif

@@ -2,19 +2,20 @@
 #ifndef RESULTS_SAVED_H
 #define RESULTS_SAVED_H
 
-#include "base/outputs.h"
+#include "io/outputs.h"
 #include "results/frames_csv.h"
 
 typedef struct saved_result {
     char name[256]; /* Its folder's, made unique within the set. */
-    json_t *json;   /* Fit to show and to share; see json_for_display. */
+    const char *folder;
+    summary summary; /* With control characters escaped. */
     frame_times times;
 } saved_result;
 
 /* Start with all zeros, but for any `outputs`. */
 typedef struct saved_results {
     saved_result *items;
-    size_t count;
+    size_t count, capacity;
     output_set outputs; /* The command's, borrowed. A result with a file among them is refused. */
 } saved_results;
 
@@ -24,5 +25,8 @@ bool saved_is_result(const char *path);
 /* Adds a result folder, a result.json, or every result folder in a folder, in order of name. */
 bool saved_results_add(saved_results *set, const char *path, problem *p);
 void saved_results_destroy(saved_results *set);
+
+/* Whether every method has at least one frame. */
+bool saved_has_frames(const saved_result *r);
 
 #endif

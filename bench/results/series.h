@@ -5,22 +5,23 @@
 
 #include "results/saved.h"
 
+typedef enum varied_setting {
+    VARIED_NOTHING,
+    VARIED_COPIES,
+    VARIED_PIXEL_ERROR
+} varied_setting;
+
 typedef struct series {
     const saved_result **runs; /* By rising value of the setting. */
     size_t count;
-    json_t *methods; /* The first entry of each label that any run has. */
+    method_list methods; /* The first entry of each label that any run has. */
 } series;
+
+double series_value(const saved_result *r, varied_setting setting);
 
 /* Called for each series in which the setting has more than one value; `number` counts them from 1. */
 typedef bool series_visitor(void *context, const series *s, unsigned number, problem *p);
 
-/* `setting` is a numeric key of the settings, such as "copies". */
-bool series_each(const saved_results *set, const char *setting, series_visitor *visit, void *context, problem *p);
-
-/* The place of the method with this label in a list of methods, or the list's size. */
-size_t methods_find(const json_t *methods, const char *label);
-
-/* Whether every method has at least one frame. */
-bool saved_has_frames(const saved_result *r);
+bool series_each(const saved_results *set, varied_setting setting, series_visitor *visit, void *context, problem *p);
 
 #endif

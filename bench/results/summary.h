@@ -1,19 +1,160 @@
-/* result.json, which sums a run up. docs/results.md describes the format. */
+/* A run's figures, as result.json has them; docs/results.md describes each. A part that a run lacks has NaN for its
+ * numbers and NULL for its texts. */
 #ifndef RESULTS_SUMMARY_H
 #define RESULTS_SUMMARY_H
 
-#include "results/result.h"
-#include "stats/frame_stats.h"
+#include <math.h>
 
-/* All give NULL without memory. */
-json_t *result_to_json(const result *r);
-json_t *result_build_to_json(void);
-json_t *rates_to_json(const frame_stats *s); /* A method's "fps". */
+#include "results/settings.h"
+#include "stats/paired.h"
 
-/* Loads a result.json and checks the keys that reports rely on. Destroy the document even if this fails. */
-bool result_load(const char *path, document *doc, problem *p);
+#define RESULT_FORMAT 1u
+#define RESULT_STEADY_LAPS 3u   /* The fewest from which a median can drop a hiccup. */
+#define RESULT_BUSY_SHARE 0.1   /* Other processes get a note when they take more of the cores. */
+#define RESULT_LATE_SHARE 0.05  /* A method gets a note when more of its frames are late. */
+#define RESULT_MATCH_SHARE 0.03 /* Mean FLIPs this close count as equal quality. */
 
-/* A new list of the names of the pictures in a result's folder. */
-json_t *result_picture_names(const json_t *result_json);
+/* The places of a comparison's methods. The third is the candidate again, at the baseline's image quality. */
+enum {
+    RESULT_CANDIDATE,
+    RESULT_BASELINE,
+    RESULT_MATCHED
+};
+
+typedef struct frame_rates {
+    double avg, min, max, low_1, low_01, low_1_frames, low_01_frames;
+    double percentile_low_1, percentile_low_01, time_weighted_low_1, time_weighted_low_01;
+} frame_rates;
+
+typedef struct frame_ms {
+    double frame, lod, p50, p99, p999;
+} frame_ms;
+
+typedef struct triangle_counts {
+    double mean, max;
+} triangle_counts;
+
+/* Names in the result's folder. */
+typedef struct picture_names {
+    const char *method, *reference, *flip;
+} picture_names;
+
+typedef struct image_quality {
+    double flip_mean, flip_max; /* Over the measured frames, of each one's mean. */
+    double coverage;            /* The pixels that objects cover in those frames, over the same under `full`. */
+    double pop, pop_max, pop_frames, worst_frame;
+    picture_names images;
+} image_quality;
+
+typedef struct time_ratio {
+    const char *over; /* The other method's label. */
+    paired_ratio ratio;
+} time_ratio;
+
+typedef struct hitch {
+    double frame, ms, typical_ms, lod_ms, upload_bytes;
+} hitch;
+
+typedef LIST(hitch) hitch_list;
+
+/* A plug-in's claimed errors against the Hausdorff distance, at the worst of some meshes that it drew. */
+typedef struct error_verdict {
+    double samples, worst_ratio;
+    bool honest;
+} error_verdict;
+
+typedef struct method_summary {
+    const char *name, *spec;
+    const char *label; /* The spec, with "#2" and so on when it is repeated. */
+    json_t *options;
+    double frames, pixel_error;
+    frame_rates fps, steady_fps;
+    frame_ms ms;
+    triangle_counts triangles, shadow_triangles;
+    double late_share, draws, upload_bytes, memory_bytes, build_peak_bytes, build_ms, measure_ms;
+    const char *work_hash;
+    bool repeatable, uses_worker;
+    image_quality quality;
+    double geometry_share;
+    time_ratio time_ratio;
+    hitch_list hitches;
+    error_verdict error_check;
+} method_summary;
+
+typedef LIST(method_summary) method_list;
+
+/* Names one of a method's numbers, for tables and charts: FIGURE(fps.avg). */
+typedef size_t figure_id;
+#define FIGURE(member) offsetof(method_summary, member)
+
+static inline double method_figure(const method_summary *m, figure_id figure) {
+    return *(const double *)(const void *)((const char *)m + figure);
+}
+
+static inline bool method_has_quality(const method_summary *m) {
+    return !isnan(m->quality.flip_mean);
+}
+
+typedef struct comparison {
+    const char *candidate, *baseline; /* Labels. */
+    double pixel_error;
+    paired_ratio ratio;
+    const char *verdict, *sentence, *advice;
+    bool matched, looks_worse; /* Only in the comparison at equal quality. */
+} comparison;
+
+typedef struct build_summary {
+    const char *version, *commit, *source_hash, *meshoptimizer;
+    bool modified;
+} build_summary;
+
+typedef struct machine_summary {
+    const char *cpu, *os, *renderer, *gl_version;
+    double cores;
+    bool software;
+} machine_summary;
+
+typedef struct scene_summary {
+    const char *name, *hash, *source_hash;
+    double objects, triangles, model_triangles;
+    bool streams;
+    hashed_files files;
+} scene_summary;
+
+/* It owns all that it points to, and has "~" for the home folder. */
+typedef struct summary {
+    uint32_t format;
+    bool complete;
+    const char *started;
+    double laps_finished, other_cpu_share;
+    build_summary build;
+    machine_summary machine;
+    run_settings settings;
+    scene_summary scene;
+    method_list methods; /* At least one. */
+    text_list notes;
+    comparison comparison, comparison_matched;
+    schema_memory memory;
+} summary;
+
+/* It may be all zeros. */
+void summary_destroy(summary *s);
+
+/* Appends a JSON list of sentences to the notes. Without memory it sets `memory.failed`. */
+void summary_add_notes(summary *s, const json_t *notes);
+
+/* The comparison that the verdict and the gate rest on, or NULL. */
+const comparison *summary_verdict(const summary *s);
+
+/* The terms on which one of its comparisons was made, such as "At equal image quality (clod at 0.8 px)". */
+void summary_terms(const summary *s, const comparison *c, char *text, size_t size);
+
+bool summary_same_machine(const summary *a, const summary *b);
+
+/* The method with this label, or NULL. */
+const method_summary *methods_find(const method_list *methods, const char *label);
+
+/* Adds shallow copies of those whose labels are new. The caller frees the items. False without memory. */
+bool methods_merge(method_list *all, const method_list *more);
 
 #endif

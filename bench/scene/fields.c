@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/home.h"
+#include "platform/home.h"
 
 bool read_color(const reader *r, const char *key, float color[3]) {
     if (!json_object_get(r->json, key))
@@ -35,7 +35,7 @@ bool read_path(const reader *r, const char *key, const json_t *name, const char 
         *c = '/';
     if (!path_exists(path))
         return READER_FAIL(r, key, "there is no file %.800s; paths start from the scene file's folder", path);
-    *found = strdup(path);
+    *found = text_copy(path);
     return *found || FAIL_MEMORY(r->problem);
 }
 

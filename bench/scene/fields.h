@@ -3,7 +3,7 @@
 #ifndef SCENE_FIELDS_H
 #define SCENE_FIELDS_H
 
-#include "base/json.h"
+#include "io/json.h"
 
 /* Beyond a million, floats are too coarse to place anything. */
 #define ANY_LENGTH ((range){-1e6, 1e6, false})

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
+#include "base/numbers.h"
 #include "generators.h"
 #include "import/height_map_file.h"
 #include "scene/fields.h"
@@ -162,7 +163,7 @@ bool ground_supports(const ground *g, uint32_t seed, const footing *f, const dou
     corner[!lead] += cell[!lead];
     double end = relief_height(&r, corner[0], corner[1]);
     *height = (float)(start + share[lead] * (turn - start) + share[!lead] * (end - turn));
-    double slope = atan(hypot((turn - start) / cell[lead], (end - turn) / cell[!lead])) * 180 / M_PI;
+    double slope = atan(hypot((turn - start) / cell[lead], (end - turn) / cell[!lead])) * 180 / PI;
     return *height >= f->heights[0] && *height <= f->heights[1] && slope <= f->max_slope;
 }
 

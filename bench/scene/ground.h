@@ -2,8 +2,8 @@
 #ifndef SCENE_GROUND_H
 #define SCENE_GROUND_H
 
-#include "import/load_context.h"
-#include "scene/looks.h"
+#include "import/core/load_context.h"
+#include "scene/environment.h"
 #include "scene/outlines.h"
 #include "tile.h"
 

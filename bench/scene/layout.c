@@ -5,6 +5,7 @@
 #include <cglm/cglm.h>
 
 #include "base/hash.h"
+#include "base/numbers.h"
 
 typedef struct placer {
     const scene *scene;
@@ -37,7 +38,7 @@ static void add_object(layout *l, uint32_t mesh, const pose *at) {
 static void scatter_point(const scatter *s, uint64_t seed, uint32_t index, vec3 position) {
     static const double steps[2] = {0.7548776662466927, 0.5698402909980532};
     bool ring = s->ring[1] > 0;
-    const double sides[2] = {ring ? M_PI * (s->ring[0] + s->ring[1]) : s->area[0],
+    const double sides[2] = {ring ? PI * (s->ring[0] + s->ring[1]) : s->area[0],
                              ring ? s->ring[1] - s->ring[0] : s->area[1]};
     int longer = sides[1] > sides[0];
     double squares = fmax(1, fmin(round(sides[longer] / fmax(sides[!longer], 1e-30)), s->count)), shares[2];
@@ -50,8 +51,8 @@ static void scatter_point(const scatter *s, uint64_t seed, uint32_t index, vec3 
             shares[axis] = (shares[axis] + fmod(index, squares)) / squares;
     }
     double radius = sqrt((1 - shares[1]) * s->ring[0] * s->ring[0] + shares[1] * s->ring[1] * s->ring[1]);
-    position[0] = (float)(ring ? radius * cos(2 * M_PI * shares[0]) : (shares[0] - 0.5) * sides[0]);
-    position[2] = (float)(ring ? radius * sin(2 * M_PI * shares[0]) : (shares[1] - 0.5) * sides[1]);
+    position[0] = (float)(ring ? radius * cos(2 * PI * shares[0]) : (shares[0] - 0.5) * sides[0]);
+    position[2] = (float)(ring ? radius * sin(2 * PI * shares[0]) : (shares[1] - 0.5) * sides[1]);
 }
 
 /* Scales, then turns about z, x and y, then moves. `cell` counts through the grid or the scatter, which is centred on
@@ -157,7 +158,7 @@ bool layout_create(const scene *s, uint32_t copies, uint32_t seed, layout *l, pr
     return true;
 }
 
-bool layout_create_area(const scene *s, int64_t index, uint32_t seed, layout *l, problem *p) {
+bool layout_create_cell(const scene *s, int64_t index, uint32_t seed, layout *l, problem *p) {
     if (!layout_reserve((size_t)s->contents.objects + ground_tile_count(&s->ground), l, p))
         return false;
     place_fixtures(s, seed, l);

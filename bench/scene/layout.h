@@ -21,8 +21,8 @@ typedef struct layout {
 bool layout_create(const scene *s, uint32_t copies, uint32_t seed, layout *l, problem *p);
 void layout_destroy(layout *l);
 
-/* The same for one area of a streaming scene, whose number may be negative. */
-bool layout_create_area(const scene *s, int64_t index, uint32_t seed, layout *l, problem *p);
+/* The same for one cell of a row, whose number may be negative. */
+bool layout_create_cell(const scene *s, int64_t index, uint32_t seed, layout *l, problem *p);
 
 /* The same with room for `count` objects, and none yet. */
 bool layout_reserve(size_t count, layout *l, problem *p);

@@ -2,7 +2,7 @@
 #ifndef SCENE_OUTLINES_H
 #define SCENE_OUTLINES_H
 
-#include "base/json.h"
+#include "io/json.h"
 #include "relief.h"
 
 #define OUTLINES_FORMAT 1u

@@ -2,7 +2,7 @@
 #ifndef SCENE_ROUTE_H
 #define SCENE_ROUTE_H
 
-#include "base/json.h"
+#include "io/json.h"
 
 typedef struct route_key {
     float eye[3], target[3];
@@ -12,6 +12,7 @@ typedef struct route {
     route_key *keys;
     uint32_t count;
     bool closed;
+    float advance;     /* How much further along z each round of a closed route ends. */
     float fov_degrees; /* Vertical. */
     float near_distance;
 } route;

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/embedded.h"
-#include "base/files.h"
+#include "platform/files.h"
 #include "scene/fields.h"
 #include "scene/meshes.h"
 #include "scene/prefabs.h"
@@ -40,15 +40,18 @@ static bool read_methods(const reader *root, scene *s) {
 }
 
 static bool read_streaming(const reader *root, scene *s) {
-    if (!streaming_read(root, s->area[1], &s->streaming))
+    reader row;
+    if (!read_child(root, "streaming", JSON_OBJECT, &row))
         return false;
-    if (!scene_streams(s))
+    if (!row.json)
         return true;
-    s->environment.veil_distance = s->streaming.reach;
+    if (!cell_grid_read(&row, root, s->area[1], &s->cells))
+        return false;
+    s->route.advance = s->route.closed ? -s->cells.depth : 0;
+    s->environment.fog_end = s->cells.reach;
     const char *fixed = s->water.present > 0 ? "water" : s->landmarks.count ? "landmarks" : NULL;
     if (fixed)
-        return READER_FAIL(root, fixed, "a streaming scene cannot have \"%s\": all of it must belong to an area",
-                           fixed);
+        return READER_FAIL(root, fixed, "a streaming scene cannot have \"%s\": all of it must belong to a cell", fixed);
     if (s->environment.space > 0)
         return READER_FAIL(root, "environment",
                            "a streaming scene cannot be in space: it needs haze to hide where it ends");
@@ -112,6 +115,7 @@ static scene default_scene(const char *name) {
                    .area = {20, 20},
                    .near_distance = 2,
                    .far_distance = 100,
+                   .cells = CELL_GRID_SINGLE,
                    .model_mesh = SCENE_NONE};
 }
 
@@ -126,18 +130,14 @@ bool scene_parse(const char *name, const char *text, scene *s, problem *p) {
     return document_parse(name, text, &s->doc, p) && read_scene(s, p);
 }
 
-static bool route_goes_on(const scene *s) {
-    return scene_streams(s) && s->route.closed;
-}
-
 uint32_t scene_frames(const scene *s, uint32_t copies) {
-    return route_goes_on(s) ? (uint32_t)fmin(ceil((double)s->frames * copies / s->copies), SCENE_MAX_FRAMES)
-                            : s->frames;
+    return s->route.advance != 0 ? (uint32_t)fmin(ceil((double)s->frames * copies / s->copies), SCENE_MAX_FRAMES)
+                                 : s->frames;
 }
 
 camera scene_camera(const scene *s, uint32_t copies, uint32_t frame, uint32_t frames) {
-    return route_goes_on(s) ? route_camera_onward(&s->route, (double)frame * copies / frames, -s->streaming.depth)
-                            : route_camera(&s->route, frame, frames);
+    return s->route.advance != 0 ? route_camera_onward(&s->route, (double)frame * copies / frames, s->route.advance)
+                                 : route_camera(&s->route, frame, frames);
 }
 
 void scene_destroy(scene *s) {

@@ -2,19 +2,19 @@
 #ifndef SCENE_SCENE_H
 #define SCENE_SCENE_H
 
-#include "base/json.h"
 #include "generators.h"
 #include "import/asset.h"
+#include "io/json.h"
+#include "scene/cell_grid.h"
+#include "scene/environment.h"
 #include "scene/ground.h"
-#include "scene/looks.h"
 #include "scene/route.h"
-#include "scene/streaming.h"
 #include "scene/water.h"
 
 #define SCENE_FORMAT 1u
 #define SCENE_MAX_OBJECTS 10000000u
 #define SCENE_MAX_MESHES 10000u
-#define SCENE_MAX_FRAMES 1000000u
+#define SCENE_MAX_FRAMES SETTINGS_MAX_FRAMES
 #define SCENE_MAX_NESTING 32u
 #define SCENE_FRAME_RATE 30 /* Of a scene's own frames, in each second of its time. */
 #define SCENE_NONE UINT32_MAX
@@ -90,7 +90,7 @@ typedef struct scene {
     environment environment;
     water water;
     ground ground;
-    streaming streaming;
+    cell_grid cells;
     route route;
     scene_mesh *meshes;
     uint32_t mesh_count;
@@ -113,11 +113,7 @@ bool scene_load(const char *name_or_path, load_context *context, scene *s, probl
 bool scene_parse(const char *name, const char *text, scene *s, problem *p);
 void scene_destroy(scene *s);
 
-static inline bool scene_streams(const scene *s) {
-    return s->streaming.depth > 0;
-}
-
-/* The frames of a lap unless --frames is given. They grow with a route that goes on through every area. */
+/* The frames of a lap unless --frames is given. They grow with a route that goes on through every cell. */
 uint32_t scene_frames(const scene *s, uint32_t copies);
 
 /* The camera at a frame, when a lap takes `frames` of them. */

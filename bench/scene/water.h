@@ -3,7 +3,7 @@
 #ifndef SCENE_WATER_H
 #define SCENE_WATER_H
 
-#include "base/json.h"
+#include "io/json.h"
 
 #define WATER_MAX_RIVERS 8u
 #define WATER_MAX_POINTS 32u

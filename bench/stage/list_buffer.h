@@ -2,7 +2,7 @@
 #ifndef STAGE_LIST_BUFFER_H
 #define STAGE_LIST_BUFFER_H
 
-#include "base/meter.h"
+#include "base/memory_meter.h"
 
 /* Start with all zeros. */
 typedef struct list_buffer {

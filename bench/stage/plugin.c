@@ -1,11 +1,12 @@
 #include "stage/plugin.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/files.h"
+#include <SDL_loadso.h>
+
 #include "base/hash.h"
+#include "platform/files.h"
 
 #define ENTRY "lod_plugin_method"
 enum {
@@ -90,9 +91,9 @@ const lod_method *plugin_load(const char *path, uint64_t *hash, problem *p) {
         return NULL;
     *hash = hash_bytes(0, data.bytes, data.size);
     free(data.bytes);
-    void *library = dlopen(local, RTLD_NOW | RTLD_LOCAL), *address = library ? dlsym(library, ENTRY) : NULL;
+    void *library = SDL_LoadObject(local), *address = library ? SDL_LoadFunction(library, ENTRY) : NULL;
     if (!library)
-        problem_set(p, STATUS_BAD_INPUT, "cannot load the plug-in: %s", dlerror());
+        problem_set(p, STATUS_BAD_INPUT, "cannot load the plug-in: %s", SDL_GetError());
     else if (!address)
         problem_set(p, STATUS_BAD_INPUT, "%s is no plug-in: it lacks the symbol " ENTRY, path);
     if (!address)

@@ -2,7 +2,7 @@
 #ifndef STAGE_PLUGIN_H
 #define STAGE_PLUGIN_H
 
-#include "base/files.h"
+#include "platform/files.h"
 
 /* Whether a method's name is a file's path. */
 bool plugin_is_path(const char *name);

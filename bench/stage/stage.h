@@ -2,14 +2,14 @@
 #ifndef STAGE_STAGE_H
 #define STAGE_STAGE_H
 
-#include "stage/capture.h"
-#include "stage/spec.h"
-#include "stage/stream.h"
+#include "stage/cell_set.h"
+#include "stage/memory_sink.h"
+#include "stage/method_spec.h"
 
 /* What it points to must outlive the stage. */
 typedef struct stage_def {
     const world *world;
-    const spec *spec;
+    const method_spec *spec;
     renderer *renderer;
     lod_policy policy;
     uint64_t upload_budget; /* Bytes that a frame may take from workers; 0 for no limit. */
@@ -19,21 +19,18 @@ typedef struct stage_def {
 typedef struct stage {
     stage_def def;
     meter meter;
-    store store;
-    worker worker;          /* The method's own. */
-    lod_selector *selector; /* In a streaming scene NULL, and the next has one for each area. */
-    stream stream;
+    geometry_buffers geometry;
+    worker worker; /* The method's own. */
+    cell_set cells;
     const layout *layout; /* The objects that the lists number. */
     bool built;
-    problem bake_failure;
     lod_report report;
     int64_t build_peak_bytes;
     uint32_t frames;                       /* In a lap. */
     float pixel_error;                     /* The spec's, unless a search is trying another. */
     bool whole_objects, separate_clusters; /* As in lod_view. */
-    bool hurried;      /* Frames do not wait for workers, as in a timed lap. Otherwise nothing is ever late. */
-    bool keeps_copies; /* Of a plug-in's geometry, by the store's handles, until it has been audited. */
-    capture copies;
+    bool timed;         /* Frames do not wait for workers, as in a timed lap. Otherwise nothing is ever late. */
+    memory_sink copies; /* Of a plug-in's geometry, until its errors have been verified. */
     error_check error_check;
     uint32_t next_frame;
     camera camera; /* Of the frame last selected, as is the list. */
@@ -60,6 +57,11 @@ bool stage_select(stage *s, uint32_t frame, problem *p);
 /* The same for a camera off the route. */
 bool stage_select_camera(stage *s, const camera *c, problem *p);
 
+/* Whether it still has them. Only the permanent cell gives any. */
+static inline bool stage_has_copies(const stage *s) {
+    return s->cells.def.copies && s->copies.count;
+}
+
 void stage_drop_copies(stage *s);
 
 /* Selects a frame as a lap would reach it, going on from the frames that have been selected since a rewind. */
@@ -68,7 +70,7 @@ bool stage_seek(stage *s, uint32_t frame, problem *p);
 /* Submits the frame last selected, as often as wanted. */
 void stage_draw(stage *s);
 
-/* The same with another camera, or another list from the same store. */
+/* The same with another camera, or another list from the same geometry buffers. */
 void stage_draw_as(stage *s, const camera *c, const lod_draw_list *list);
 
 /* Makes room to draw a list, with the last frame's shadows. */

@@ -61,7 +61,7 @@ static void scale_pixel_error(viewer *v, float factor) {
         float scaled = s->pixel_error == 0 && factor > 1 ? 0.0625f : s->pixel_error * factor;
         float nearest = exp2f(roundf(log2f(scaled))); /* Two steps are exactly a doubling. */
         scaled = fabsf(scaled / nearest - 1) < 1e-5f ? nearest : scaled;
-        s->pixel_error = scaled < MIN_PIXEL_ERROR ? 0 : fminf(scaled, SPEC_MAX_PIXEL_ERROR);
+        s->pixel_error = scaled < MIN_PIXEL_ERROR ? 0 : fminf(scaled, SETTINGS_MAX_PIXEL_ERROR);
     }
     forget_lists(v, true);
 }

@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/clock.h"
-#include "stage/tally.h"
+#include "platform/clock.h"
+#include "stage/frame_counters.h"
 #include "stats/frame_stats.h"
 #include "viewer/viewer.h"
 

@@ -5,9 +5,9 @@
 #include <SDL.h>
 #include <cglm/cglm.h>
 
-#include "base/clock.h"
 #include "base/hash.h"
-#include "stage/tally.h"
+#include "platform/clock.h"
+#include "stage/frame_counters.h"
 
 #define PACE_SECONDS (1.0 / 60) /* The route plays one frame at a time, and no faster than this. */
 
@@ -93,7 +93,7 @@ static tint paint_instance(const void *user, const lod_draw *draw, const lod_ins
 static bool choose_detail(viewer *v, viewer_side *side, int64_t *start_ns, problem *p) {
     stage *s = &v->def.stages[side->stage];
     s->separate_clusters = v->coloring != COLOR_MATERIALS;
-    s->hurried = !v->frozen && (v->playing || !v->on_route); /* A still frame waits for its detail. */
+    s->timed = !v->frozen && (v->playing || !v->on_route); /* A still frame waits for its detail. */
     bool was_current = side->current, ok = true;
     side->current = v->on_route || v->frozen;
     if (v->frozen)

@@ -2,9 +2,9 @@
 #ifndef VIEWER_VIEWER_H
 #define VIEWER_VIEWER_H
 
-#include "base/files.h"
+#include "platform/files.h"
 #include "platform/interrupt.h"
-#include "render/overlay.h"
+#include "render/gl/overlay.h"
 #include "stage/stage.h"
 
 #define VIEWER_HISTORY 1000u   /* Frame times kept: enough for a 0.1% low. */
@@ -73,7 +73,7 @@ PRINTF_LIKE(2) void viewer_say(viewer *v, const char *format, ...);
 
 json_t *viewer_describe(const viewer *v);
 
-/* The parts, in controls.c, hud.c and keepsakes.c. */
+/* The parts, in controls.c, hud.c and recording.c. */
 void viewer_take_input(viewer *v, double seconds);
 void viewer_draw_hud(viewer *v);
 void viewer_save_screenshot(viewer *v);

@@ -1,7 +1,7 @@
 /* Any bytes as a frame log: it is refused with a message, or every stream has finite figures and valid names. */
 #include <stdlib.h>
 
-#include "report/log_table.h"
+#include "report/text/log_table.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size); // NOLINT(readability-identifier-naming): libFuzzer's.
 
@@ -15,8 +15,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) { // NOLINT(readabi
     if (ok)
         frame_log_select(&log, "game", &p);
     if (ok && (size % 2 || frame_log_trim(&log, 0.02, 0.5, &p))) {
-        json_t *streams = log_summarize(&log); /* JSON takes neither infinities nor broken UTF-8. */
-        if (!json_array_size(streams))
+        json_t *streams = json_array();
+        if (!log_summarize(&log, streams)) /* JSON takes neither infinities nor broken UTF-8. */
             abort();
         json_decref(streams);
     } else if (p.status != STATUS_BAD_INPUT || !p.message[0]) {

@@ -11,14 +11,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) { // NOLINT(readabi
         abort();
     char path[32];
     snprintf(path, sizeof path, "/dev/fd/%d", fileno(file));
-    json_t *result_json = json_pack("{s{si} s[{ss si} {ss si}]}", "settings", "frames", 2, "methods", "label", "a",
-                                    "frames", 4, "label", "b", "frames", 1);
+    method_summary methods[] = {{.label = "a", .frames = 4}, {.label = "b", .frames = 1}};
+    const summary result = {.settings.frames = 2, .methods = {methods, 2, 2}};
     frame_times times;
     problem p = {0};
-    if (frames_csv_read(path, result_json, &times, &p) ? times.counts[0] + times.counts[1] < 4 : !p.message[0])
+    if (frames_csv_read(path, &result, &times, &p) ? times.counts[0] + times.counts[1] < 4 : !p.message[0])
         abort();
     frame_times_destroy(&times);
-    json_decref(result_json);
     fclose(file);
     return 0;
 }

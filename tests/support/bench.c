@@ -1,6 +1,6 @@
 #include "support/bench.h"
 
-#include "runner/timing.h"
+#include "run/measure/timing.h"
 #include "support/testing.h"
 
 bench *open_bench(const char *flags) {
@@ -12,8 +12,9 @@ bench *open_bench(const char *flags) {
     for (char *word = strtok(b->line, " "); word; word = strtok(NULL, " "))
         words[count++] = word;
     problem p;
-    require(arguments_parse(FOR_RUN, count, words, &b->arguments, &p) && session_read(&b->session, &b->arguments, &p) &&
-                session_open(&b->session, &b->arguments, &p) && session_build(&b->session, &b->arguments, &p),
+    require(arguments_parse(FOR_RUN, count, words, &b->arguments, &p) &&
+                session_read(&b->session, &b->arguments.run, &p) && session_open(&b->session, &p) &&
+                session_build(&b->session, &p),
             "%s", p.message);
     return b;
 }

@@ -2,8 +2,9 @@
 #ifndef TESTS_BENCH_H
 #define TESTS_BENCH_H
 
-#include "cli/session.h"
-#include "stage/tally.h"
+#include "cli/options/arguments.h"
+#include "run/session.h"
+#include "stage/frame_counters.h"
 
 #define PICTURE_SIZE "--size 160x90 "
 enum {

@@ -59,7 +59,7 @@ void rig_from_shape(rig *r, shape s, uint32_t resolution, bool loaded) {
 
 static lod_status bake_nothing(void *user, const lod_impostor *wanted, uint32_t *handle) {
     (void)wanted;
-    lod_sink sink = capture_sink(user);
+    lod_sink sink = memory_sink_interface(user);
     return sink.add(
         user, &(lod_geometry){.mesh = {(lod_vertex[4]){0}, (uint32_t[]){0, 1, 2, 0, 2, 3}, 4, LOD_IMPOSTOR_INDICES}},
         handle);
@@ -89,7 +89,7 @@ static bool is_done(void *user, uint64_t ticket, bool wait) {
 
 void rig_define(rig *r, const char *spec_text) {
     rig_stop(r);
-    spec s;
+    method_spec s;
     problem p;
     require(spec_parse(spec_text, 1, &s, &p), "%s", p.message);
     r->def = s.def;
@@ -97,9 +97,9 @@ void rig_define(rig *r, const char *spec_text) {
     r->def.setup.model_count = 1;
     r->def.setup.objects = r->objects;
     r->def.setup.object_count = 1;
-    r->def.setup.sink = capture_sink(&r->capture);
+    r->def.setup.sink = memory_sink_interface(&r->memory_sink);
     r->def.setup.parallel = machine_parallel();
-    r->def.setup.baker = (lod_baker){bake_nothing, &r->capture};
+    r->def.setup.baker = (lod_baker){bake_nothing, &r->memory_sink};
     r->def.setup.worker = (lod_worker){queue_task, is_done, r};
 }
 
@@ -111,7 +111,7 @@ void rig_stop(rig *r) {
     lod_selector_destroy(r->selector);
     r->selector = NULL;
     assert_int_equal(rig_live_geometries(r), 0);
-    capture_destroy(&r->capture);
+    memory_sink_destroy(&r->memory_sink);
 }
 
 void rig_destroy(rig *r) {
@@ -147,7 +147,7 @@ uint32_t first_triangles(lod_draw_list list) {
 
 lod_mesh rig_mesh(const rig *r, lod_draw_list list) {
     lod_mesh mesh;
-    assert_ok(capture_mesh(&r->capture, &list, list.instances[0].object, &mesh));
+    assert_ok(memory_sink_mesh(&r->memory_sink, &list, list.instances[0].object, &mesh));
     return mesh;
 }
 
@@ -159,7 +159,7 @@ lod_extraction rig_extract(const rig *r, uint32_t max_triangles) {
 
 uint32_t rig_live_geometries(const rig *r) {
     uint32_t live = 0;
-    for (uint32_t i = 0; i < r->capture.count; i++)
-        live += r->capture.geometries[i].mesh.vertices != NULL;
+    for (uint32_t i = 0; i < r->memory_sink.count; i++)
+        live += r->memory_sink.geometries[i].mesh.vertices != NULL;
     return live;
 }

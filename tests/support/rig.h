@@ -3,8 +3,8 @@
 #define TESTS_RIG_H
 
 #include "generators.h"
-#include "stage/capture.h"
-#include "stage/spec.h"
+#include "stage/memory_sink.h"
+#include "stage/method_spec.h"
 
 enum {
     RIG_MAX_OBJECTS = 8,
@@ -18,7 +18,7 @@ typedef struct rig {
     lod_object objects[RIG_MAX_OBJECTS]; /* All at the origin, until a test moves them. */
     lod_selector_def def;
     lod_selector *selector;
-    capture capture;
+    memory_sink memory_sink;
     struct {
         lod_task *run;
         void *context;

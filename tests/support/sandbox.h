@@ -2,8 +2,8 @@
 #ifndef TESTS_SANDBOX_H
 #define TESTS_SANDBOX_H
 
-#include "base/files.h"
-#include "base/json.h"
+#include "io/json.h"
+#include "platform/files.h"
 
 /* For cmocka_run_group_tests. */
 int sandbox_enter(void **state);

@@ -1,0 +1,69 @@
+/* Node transforms, in doubles so that a model far from the origin keeps its detail. */
+#ifndef IMPORT_CORE_AFFINE_H
+#define IMPORT_CORE_AFFINE_H
+
+typedef struct affine {
+    double m[3][4]; /* Rows; the last column is the translation. */
+} affine;
+
+#define AFFINE_IDENTITY ((affine){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}})
+
+static inline affine affine_from_columns(const double columns[16]) {
+    affine a;
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 4; column++)
+            a.m[row][column] = columns[4 * column + row];
+    return a;
+}
+
+/* Scales, rotates by the quaternion (x, y, z, w), which need not have unit length, and then moves. */
+static inline affine affine_from_parts(const double move[3], const double turn[4], const double scale[3]) {
+    double x = turn[0], y = turn[1], z = turn[2], w = turn[3], length2 = x * x + y * y + z * z + w * w;
+    double k = length2 > 0 ? 2 / length2 : 0;
+    affine a = {{{1 - k * (y * y + z * z), k * (x * y - z * w), k * (x * z + y * w), move[0]},
+                 {k * (x * y + z * w), 1 - k * (x * x + z * z), k * (y * z - x * w), move[1]},
+                 {k * (x * z - y * w), k * (y * z + x * w), 1 - k * (x * x + y * y), move[2]}}};
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 3; column++)
+            a.m[row][column] *= scale[column];
+    return a;
+}
+
+static inline affine affine_product(const affine *outer, const affine *inner) {
+    affine a;
+    for (int row = 0; row < 3; row++) {
+        const double *o = outer->m[row];
+        for (int column = 0; column < 4; column++)
+            a.m[row][column] = o[0] * inner->m[0][column] + o[1] * inner->m[1][column] + o[2] * inner->m[2][column];
+        a.m[row][3] += o[3];
+    }
+    return a;
+}
+
+static inline double affine_cofactor(const affine *a, int row, int column) {
+    const double *r1 = a->m[(row + 1) % 3], *r2 = a->m[(row + 2) % 3];
+    return r1[(column + 1) % 3] * r2[(column + 2) % 3] - r1[(column + 2) % 3] * r2[(column + 1) % 3];
+}
+
+/* Negative for a mirror. */
+static inline double affine_determinant(const affine *a) {
+    return a->m[0][0] * affine_cofactor(a, 0, 0) + a->m[0][1] * affine_cofactor(a, 0, 1) +
+           a->m[0][2] * affine_cofactor(a, 0, 2);
+}
+
+/* A positive multiple of the inverse transpose, which exists even where a scale is 0. */
+static inline affine affine_for_normals(const affine *a) {
+    affine n = {0};
+    double sign = affine_determinant(a) < 0 ? -1 : 1;
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 3; column++)
+            n.m[row][column] = sign * affine_cofactor(a, row, column);
+    return n;
+}
+
+static inline void affine_apply(const affine *a, const double from[3], double to[3]) {
+    for (int row = 0; row < 3; row++)
+        to[row] = a->m[row][0] * from[0] + a->m[row][1] * from[1] + a->m[row][2] * from[2] + a->m[row][3];
+}
+
+#endif

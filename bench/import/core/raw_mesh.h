@@ -1,0 +1,137 @@
+/* What one model file holds, as its reader found it: in doubles, with nodes in place, and not yet welded. */
+#ifndef IMPORT_CORE_RAW_MESH_H
+#define IMPORT_CORE_RAW_MESH_H
+
+#include <jansson.h>
+
+#include "base/list.h"
+#include "base/text.h"
+#include "import/core/affine.h"
+#include "import/core/asset_parts.h"
+#include "import/core/load_context.h"
+#include "platform/files.h"
+
+#define RAW_MAX_FILE_BYTES 4000000000u
+#define RAW_MAX_VERTICES (3 * (size_t)ASSET_MAX_TRIANGLES)
+#define RAW_MAX_CORNERS 1000000u /* Of one polygon. */
+
+typedef struct raw_vertex {
+    double position[3];
+    float normal[3];    /* Of any length; zero if the file gives none. */
+    float uv[2];        /* v is 0 at the top. */
+    float color[4];     /* From 0 to 1. */
+    uint32_t raw_color; /* Not 0 if the colour may yet turn out to run to 255. */
+} raw_vertex;
+
+#define RAW_BLANK_VERTEX ((raw_vertex){.color = {1, 1, 1, 1}})
+
+/* The Name and n of Name_LODn. */
+typedef struct raw_level_name {
+    uint32_t family; /* ASSET_NONE for any other name. */
+    uint32_t number;
+} raw_level_name;
+
+#define RAW_NO_PART ((raw_level_name){ASSET_NONE, 0})
+
+typedef struct raw_style {
+    uint32_t material;
+    uint32_t smoothing; /* OBJ's smoothing group; 0 is off. */
+    raw_level_name part;
+} raw_style;
+
+/* Triangles of one style, from the end of the run before. */
+typedef struct raw_range {
+    raw_style style;
+    size_t end; /* In indices. */
+} raw_range;
+
+typedef struct raw_image {
+    char *name;         /* As the file gives it. */
+    char *named_in;     /* The path of that file. */
+    file_data embedded; /* With no bytes, the image is a file. */
+    uint64_t hash;      /* Of those bytes. */
+} raw_image;
+
+typedef struct raw_material {
+    uint64_t name_hash;
+    float color[4];
+    uint32_t image, mask; /* Places in `images`, or ASSET_NONE. The mask gives alpha. */
+    bool image_replaces_color;
+    asset_material look; /* All but its texture. */
+} raw_material;
+
+typedef struct raw_mesh {
+    const char *path;
+    load_context *context;
+    problem *problem;
+    bool refused;    /* It named a file that it may not read. That fails the load, even for a mere texture, */
+    problem refusal; /* with this. */
+    LIST(raw_vertex) vertices;
+    LIST(uint32_t) indices;
+    LIST(raw_range) runs;
+    LIST(raw_material) materials; /* The first is plain white. */
+    LIST(raw_image) images;
+    LIST(uint32_t) corners; /* Of the polygon being read. */
+    raw_style style;        /* Of the triangles added next. */
+    json_t *families;       /* Their numbers, by name. */
+    bool linear_colors;     /* As against sRGB. */
+    bool faceted;           /* The format has no smooth normals to give. */
+    uint64_t clipping_steps;
+    uint32_t warnings, missing_files;
+} raw_mesh;
+
+/* A mesh in its own space, which nodes may place many times. */
+typedef struct raw_primitive {
+    raw_vertex *vertices;
+    uint32_t *indices;
+    uint32_t vertex_count, index_count, material;
+} raw_primitive;
+
+/* Destroy the raw mesh even if this fails. All that follows reports to `p`. */
+bool raw_mesh_create(const char *path, load_context *context, raw_mesh *d, problem *p);
+void raw_mesh_destroy(raw_mesh *d);
+void raw_primitive_destroy(raw_primitive *piece);
+
+/* Sets the problem to "path: message", for `return RAW_FAIL(...)`. */
+PRINTF_LIKE(2) void raw_mesh_refuse(raw_mesh *d, const char *format, ...);
+#define RAW_FAIL(...) (raw_mesh_refuse(__VA_ARGS__), false)
+
+/* Passes on a file's first few warnings. */
+PRINTF_LIKE(2) void raw_mesh_warn(raw_mesh *d, const char *format, ...);
+
+/* A warning that a texture or a material file is left out, so that the model is not drawn as it was made. */
+PRINTF_LIKE(2) void raw_mesh_warn_missing(raw_mesh *d, const char *format, ...);
+
+/* Refuses more than ASSET_MAX_TRIANGLES. Readers ask before they allocate. */
+bool raw_mesh_allow_triangles(raw_mesh *d, double count);
+
+bool raw_mesh_add_vertex(raw_mesh *d, const raw_vertex *vertex);
+bool raw_mesh_add_triangle(raw_mesh *d, uint32_t a, uint32_t b, uint32_t c);
+bool raw_mesh_add_corner(raw_mesh *d, uint32_t vertex);
+
+/* Adds n - 2 triangles for the n corners, which may be concave, and empties `corners`. */
+bool raw_mesh_close_polygon(raw_mesh *d);
+
+/* Adds a copy of the piece, with its winding reversed under a mirror. */
+bool raw_mesh_place(raw_mesh *d, const raw_primitive *piece, const affine *world);
+raw_vertex raw_vertex_placed(const raw_vertex *vertex, const affine *world, const affine *for_normals);
+
+/* The new material is plain white. */
+bool raw_mesh_add_material(raw_mesh *d, const char *name, size_t length, uint32_t *index);
+
+/* Copies all that it is given. `embedded` may be NULL. */
+bool raw_mesh_add_image(raw_mesh *d, const char *name, const char *named_in, const file_data *embedded,
+                        uint32_t *index);
+
+/* Leaves `part` as it is unless the name has a level in it. */
+bool raw_mesh_read_part(raw_mesh *d, const char *name, size_t length, raw_level_name *part);
+
+/* Divides raw colours by 255 if the file's run that far. */
+void raw_mesh_settle_colors(raw_mesh *d);
+
+/* The nearest float, or 0 for what no float can hold. */
+static inline float finite_float(double value) {
+    return value > -3e38 && value < 3e38 ? (float)value : 0;
+}
+
+#endif

@@ -1,0 +1,133 @@
+/* What the parts of the glTF 2.0 reader share. */
+#ifndef IMPORT_GLTF_GLTF_H
+#define IMPORT_GLTF_GLTF_H
+
+#include "import/core/bytes.h"
+#include "import/core/raw_mesh.h"
+
+#define GLTF_DRACO "KHR_draco_mesh_compression"
+#define GLTF_INFLUENCES 8 /* Joints that may move one vertex: two sets of four. */
+
+typedef enum gltf_kind {
+    GLTF_ACCESSORS,
+    GLTF_BUFFERS,
+    GLTF_VIEWS,
+    GLTF_IMAGES,
+    GLTF_MATERIALS,
+    GLTF_MESHES,
+    GLTF_NODES,
+    GLTF_SAMPLERS,
+    GLTF_SCENES,
+    GLTF_SKINS,
+    GLTF_TEXTURES,
+    GLTF_KINDS
+} gltf_kind;
+
+/* An entry of one of the file's top-level arrays, with what has been made of it. */
+typedef struct gltf_item {
+    const json_t *json;
+    uint32_t index;
+    bool ready;
+    file_data data;      /* A buffer's or view's bytes. */
+    void *owned;         /* Those bytes if they are its own, a skin's matrices, or sparse indices. */
+    uint32_t first, end; /* A mesh's primitives. `first` is also a material's or image's place in the raw mesh. */
+    uint32_t joints;     /* A skin's. */
+    double triangles;    /* A mesh's. */
+} gltf_item;
+
+typedef struct gltf_influence {
+    uint16_t joints[GLTF_INFLUENCES];
+    float weights[GLTF_INFLUENCES];
+} gltf_influence;
+
+typedef struct gltf_primitive {
+    const json_t *json;
+    uint32_t mode, triangles;
+    bool compressed; /* With Draco. */
+    char uv_name[24];
+    double uv_transform[2][3];
+    raw_primitive piece;
+    gltf_influence *influences; /* For each vertex; NULL without joints. */
+} gltf_primitive;
+
+typedef struct gltf {
+    raw_mesh *raw;
+    json_t *root;
+    file_data chunk; /* A GLB file's own buffer. */
+    gltf_item *items[GLTF_KINDS];
+    uint32_t counts[GLTF_KINDS];
+    LIST(gltf_primitive) primitives;
+    double held_bytes;
+} gltf;
+
+typedef struct gltf_accessor {
+    const char *bytes; /* NULL means zeros. */
+    size_t stride;
+    uint32_t count, width;
+    number_type type;
+    bool normalized;
+    uint32_t sparse_count;
+    const uint32_t *sparse_indices; /* Ascending. */
+    const char *sparse_values;
+} gltf_accessor;
+
+/* ---- gltf_reader.c: the file and its JSON ---- */
+
+/* Follows the index at `key`. If the key is missing, gltf_follow gives NULL and gltf_require refuses. */
+bool gltf_follow(gltf *g, const json_t *object, const char *key, gltf_kind kind, gltf_item **item);
+bool gltf_require(gltf *g, const json_t *object, const char *key, gltf_kind kind, gltf_item **item);
+bool gltf_look_up(gltf *g, const json_t *index, gltf_kind kind, gltf_item **item);
+
+/* These leave the values as they are if the key is missing. */
+bool gltf_whole(gltf *g, const json_t *object, const char *key, uint32_t *value);
+bool gltf_numbers(gltf *g, const json_t *object, const char *key, size_t count, double *values);
+
+const json_t *gltf_extension(const json_t *object, const char *name);
+
+/* ---- gltf_buffers.c ---- */
+
+/* Counts bytes about to be allocated, and refuses a total that no file within the limits needs. */
+bool gltf_hold(gltf *g, double bytes);
+
+/* Gives the bytes of a data: URI, for the caller to free; or else no bytes and the file's name. */
+bool gltf_decode_uri(gltf *g, const char *uri, file_data *data, char name[PATH_SIZE]);
+
+/* Sets the view's data, unpacking it if need be. */
+bool gltf_load_view(gltf *g, gltf_item *view);
+
+/* ---- gltf_accessor.c ---- */
+
+/* Refuses elements of fewer components than `min_width` or more than `max_width`. */
+bool gltf_open_accessor(gltf *g, gltf_item *item, uint32_t min_width, uint32_t max_width, gltf_accessor *a);
+
+/* The same for the accessor at `key`, which must have at least `min_count` elements. Its count is 0 if it is missing.
+ */
+bool gltf_open_attribute(gltf *g, const json_t *object, const char *key, const uint32_t widths[2], uint32_t min_count,
+                         gltf_accessor *a);
+#define GLTF_WIDTHS(min, max) ((const uint32_t[]){min, max})
+
+/* Sets as many values as the accessor's width. */
+void gltf_read_element(const gltf_accessor *a, uint32_t index, double *values);
+
+/* ---- gltf_materials.c ---- */
+
+/* Sets the primitive's material in the raw mesh, and which texture coordinates it takes and how. */
+bool gltf_read_material(gltf *g, gltf_primitive *primitive);
+
+/* ---- gltf_meshes.c ---- */
+
+/* Lists the mesh's primitives that have triangles, and counts those, without reading any data. */
+bool gltf_survey_mesh(gltf *g, gltf_item *mesh);
+
+/* Makes the piece of every primitive that has been listed. */
+bool gltf_read_primitives(gltf *g);
+
+/* ---- gltf_draco.c ---- */
+
+bool gltf_unpack_draco(gltf *g);
+
+/* ---- gltf_nodes.c ---- */
+
+bool gltf_place_scene(gltf *g);
+
+#endif

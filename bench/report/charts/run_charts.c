@@ -1,0 +1,101 @@
+#include "report/charts/charts.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "report/charts/chart_data.h"
+#include "report/charts/gnuplot.h"
+#include "results/series.h"
+#include "stats/frame_stats.h"
+
+/* Each data writer follows chart_set_methods. Series go into $data as one block for each method. */
+typedef bool data_writer(FILE *file, const saved_result *r);
+
+static bool write_rates(FILE *file, const saved_result *r) {
+    static const struct {
+        const char *name;
+        figure_id figure;
+    } groups[] = {{"average", FIGURE(fps.avg)},
+                  {"1% low", FIGURE(fps.low_1)},
+                  {"0.1% low", FIGURE(fps.low_01)},
+                  {"steady average", FIGURE(steady_fps.avg)},
+                  {"steady 1% low", FIGURE(steady_fps.low_1)},
+                  {"steady 0.1% low", FIGURE(steady_fps.low_01)}};
+    const method_list *methods = &r->summary.methods;
+    for (size_t g = 0; g < COUNT_OF(groups) && !isnan(method_figure(methods->items, groups[g].figure)); g++) {
+        fprintf(file, "\"%s\"", groups[g].name);
+        for (size_t m = 0; m < methods->count; m++)
+            fprintf(file, " %g", method_figure(&methods->items[m], groups[g].figure));
+        fputc('\n', file);
+    }
+    return true;
+}
+
+static bool write_route(FILE *file, const saved_result *r) {
+    for (size_t m = 0; m < r->summary.methods.count; m++) {
+        size_t count = r->times.counts[m];
+        size_t frames = (size_t)fmax(1, fmin(r->summary.settings.frames, (double)count));
+        double *medians = calloc(frames, sizeof *medians);
+        bool ok = medians && stats_frame_medians(r->times.ms[m], frames, count / frames, medians);
+        if (ok)
+            chart_data_series(file, medians, frames, 0);
+        free(medians);
+        if (!ok)
+            return false;
+    }
+    return true;
+}
+
+static bool write_percentiles(FILE *file, const saved_result *r) {
+    for (size_t m = 0; m < r->summary.methods.count; m++) {
+        size_t count = r->times.counts[m];
+        double *sorted = calloc(count, sizeof *sorted);
+        if (!sorted)
+            return false;
+        stats_sort(memcpy(sorted, r->times.ms[m], count * sizeof *sorted), count);
+        chart_data_percentiles(file, sorted, count);
+        free(sorted);
+    }
+    return true;
+}
+
+static bool draw_result(const saved_result *r, bool several, chart_sink *sink, problem *p) {
+    static const struct {
+        const char *name, *heading;
+        data_writer *write;
+    } kinds[] = {{"fps", "Average and low frame rates", write_rates},
+                 {"frametime", "Frame time along the route (each frame's median)", write_route},
+                 {"percentiles", "Frame time by percentile", write_percentiles}};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        char name[300];
+        snprintf(name, sizeof name, "%s%s%s", several ? r->name : "", several ? "-" : "", kinds[i].name);
+        chart c;
+        if (!chart_begin(&c, kinds[i].heading, &r->summary, VARIED_NOTHING, p))
+            return false;
+        chart_set_methods(&c, &r->summary.methods, sink);
+        fputs("$data << EOD\n", c.file);
+        if (!kinds[i].write(c.file, r)) {
+            chart_discard(&c);
+            return FAIL_MEMORY(p);
+        }
+        fputs("EOD\n", c.file);
+        if (!chart_deliver(&c, kinds[i].name, name, &r->summary.methods, sink, p))
+            return false;
+    }
+    return true;
+}
+
+bool charts_draw_runs(const saved_results *set, const char *folder, json_t *written, problem *p) {
+    for (const saved_result *r = set->items; r < set->items + set->count; r++) {
+        if (!saved_has_frames(r))
+            inform("warning: %s has no frames to draw", r->name);
+        else if (!draw_result(r, set->count > 1, &(chart_sink){.folder = folder, .written = written}, p))
+            return false;
+    }
+    return true;
+}
+
+bool charts_embed_run(const saved_result *r, chart_sink *sink, problem *p) {
+    return draw_result(r, false, sink, p);
+}

@@ -1,0 +1,183 @@
+#include "report/text/table.h"
+
+#include <string.h>
+
+#include "platform/files.h"
+
+enum {
+    HITCHES_SHOWN = 5
+};
+
+static short_text seconds(double ms) {
+    short_text digits;
+    snprintf(digits.text, sizeof digits.text, "%.2f s", ms / 1000);
+    return digits;
+}
+
+static short_text fraction(double value) {
+    short_text digits;
+    snprintf(digits.text, sizeof digits.text, "%.5f", value);
+    return digits;
+}
+
+static short_text percent(double share) {
+    short_text digits;
+    snprintf(digits.text, sizeof digits.text, "%.0f%%", 100 * share);
+    return digits;
+}
+
+static short_text fine_percent(double share) {
+    short_text digits;
+    snprintf(digits.text, sizeof digits.text, "%.1f%%", 100 * share);
+    return digits;
+}
+
+static const table_column quality_columns[] = {
+    {"mean FLIP", FIGURE(quality.flip_mean), fraction},   {"worst frame", FIGURE(quality.flip_max), fraction},
+    {"popping", FIGURE(quality.pop), fraction},           {"worst pop", FIGURE(quality.pop_max), fraction},
+    {"coverage", FIGURE(quality.coverage), fine_percent}, {0}};
+
+static const table_column raw_columns[] = {{"average", FIGURE(fps.avg), text_figure},
+                                           {"min", FIGURE(fps.min), text_figure},
+                                           {"max", FIGURE(fps.max), text_figure},
+                                           {"1% low", FIGURE(fps.low_1), text_figure},
+                                           {"0.1% low", FIGURE(fps.low_01), text_figure},
+                                           {"late", FIGURE(late_share), fine_percent},
+                                           {0}};
+
+static const table_column steady_columns[] = {
+    {"average", FIGURE(steady_fps.avg), text_figure},     {"min", FIGURE(steady_fps.min), text_figure},
+    {"max", FIGURE(steady_fps.max), text_figure},         {"1% low", FIGURE(steady_fps.low_1), text_figure},
+    {"0.1% low", FIGURE(steady_fps.low_01), text_figure}, {0}};
+
+static const table_column time_columns[] = {{"mean", FIGURE(ms.frame), text_figure},
+                                            {"median", FIGURE(ms.p50), text_figure},
+                                            {"99%", FIGURE(ms.p99), text_figure},
+                                            {"99.9%", FIGURE(ms.p999), text_figure},
+                                            {"LOD work", FIGURE(ms.lod), text_figure},
+                                            {"geometry", FIGURE(geometry_share), percent},
+                                            {0}};
+
+static const table_column cost_columns[] = {{"triangles", FIGURE(triangles.mean), text_count},
+                                            {"in shadows", FIGURE(shadow_triangles.mean), text_count},
+                                            {"upload/lap", FIGURE(upload_bytes), text_bytes},
+                                            {"memory", FIGURE(memory_bytes), text_bytes},
+                                            {"build", FIGURE(build_ms), seconds},
+                                            {"measuring", FIGURE(measure_ms), seconds},
+                                            {0}};
+
+static const table_column overview_columns[] = {{"FPS", FIGURE(fps.avg), text_figure},
+                                                {"1% low", FIGURE(fps.low_1), text_figure},
+                                                {"triangles", FIGURE(triangles.mean), text_count},
+                                                {"FLIP", FIGURE(quality.flip_mean), fraction},
+                                                {"popping", FIGURE(quality.pop), fraction},
+                                                {0}};
+
+static const table_column model_columns[] = {{"frame, ms", FIGURE(ms.frame), text_figure},
+                                             {"triangles", FIGURE(triangles.mean), text_count},
+                                             {"FLIP", FIGURE(quality.flip_mean), fraction},
+                                             {0}};
+
+const table_block table_blocks[] = {
+    {"FPS", raw_columns},   {"Steady FPS", steady_columns},   {"Frame time, ms", time_columns},
+    {"Cost", cost_columns}, {"Image error", quality_columns}, {0}};
+const table_block table_overview = {"Run and method", overview_columns};
+const table_block table_models = {"Model and method", model_columns};
+
+bool table_shows(const table_column *column, const method_list *methods) {
+    bool late = column->figure == FIGURE(late_share), shown = !late && column->figure != FIGURE(shadow_triangles.mean);
+    for (size_t i = 0; methods && i < methods->count; i++)
+        shown |= late ? methods->items[i].uses_worker : method_figure(&methods->items[i], column->figure) > 0;
+    return shown;
+}
+
+short_text table_cell(const table_column *column, const method_summary *m, const char *absent) {
+    short_text cell;
+    snprintf(cell.text, sizeof cell.text, "%s", absent);
+    return isnan(method_figure(m, column->figure)) ? cell : column->format(method_figure(m, column->figure));
+}
+
+static void print_block(const method_list *methods, const table_block *block, FILE *file) {
+    const method_summary *end = methods->items + methods->count;
+    if (isnan(method_figure(methods->items, block->columns->figure)))
+        return;
+    size_t width = strlen("Frame time, ms");
+    for (const method_summary *m = methods->items; m < end; m++)
+        width = strlen(m->label) + 2 > width ? strlen(m->label) + 2 : width;
+    fprintf(file, "\n%-*s", (int)width, block->title);
+    for (const table_column *c = block->columns; c->title; c++)
+        if (table_shows(c, methods))
+            fprintf(file, " %11s", c->title);
+    for (const method_summary *m = methods->items; m < end; m++) {
+        fprintf(file, "\n  %-*s", (int)width - 2, m->label);
+        for (const table_column *c = block->columns; c->title; c++)
+            if (table_shows(c, methods))
+                fprintf(file, " %11s", table_cell(c, m, "-").text);
+    }
+    fputc('\n', file);
+}
+
+void result_headline(const summary *s, varied_setting varied, char *line, size_t size) {
+    const run_settings *settings = &s->settings;
+    text_escape(path_name(settings->scene), line, size);
+    if (settings->model)
+        text_append(line, size, " of %s", text_printable(path_name(settings->model)).text);
+    if (varied != VARIED_COPIES)
+        text_append(line, size, ", %s %s", text_count(settings->copies).text,
+                    settings->copies == 1 ? "copy" : "copies");
+    text_append(line, size, ", %ux%u", settings->size[0], settings->size[1]);
+    if (settings->policy == LOD_POLICY_DISTANCE)
+        text_append(line, size, ", detail by distance");
+    else if (varied != VARIED_PIXEL_ERROR)
+        text_append(line, size, ", %g px error", settings->pixel_error);
+    text_append(line, size, "%s%s", settings->instancing ? "" : ", no instancing",
+                settings->shadows ? ", shadows" : "");
+}
+
+bool verdict_line(const summary *s, size_t index, char *line, size_t size) {
+    const comparison *c = index == 0                                      ? summary_verdict(s)
+                          : index == 1 && s->comparison_matched.candidate ? &s->comparison
+                                                                          : NULL;
+    if (!c)
+        return false;
+    summary_terms(s, c, line, size);
+    text_append(line, size, ": %s. %s.", c->verdict, c->sentence);
+    if (c->advice)
+        text_append(line, size, " %s", c->advice);
+    return true;
+}
+
+static void print_hitches(const method_summary *m, FILE *file) {
+    size_t count = m->hitches.count;
+    if (count)
+        fprintf(file, "\n%s hitches in every lap at %zu frame%s%s:\n", m->label, count, count == 1 ? "" : "s",
+                count > HITCHES_SHOWN ? ", which result.json lists; the first" : "");
+    for (size_t i = 0; i < count && i < HITCHES_SHOWN; i++) {
+        const hitch *h = &m->hitches.items[i];
+        fprintf(file, "  frame %.0f: %s ms among frames of %s, uploading %s\n", h->frame, text_figure(h->ms).text,
+                text_figure(h->typical_ms).text, text_bytes(h->upload_bytes).text);
+    }
+}
+
+void table_print(const summary *s, FILE *file) {
+    char line[1600];
+    result_headline(s, VARIED_NOTHING, line, sizeof line);
+    fprintf(file, "%s: %s objects, %s triangles in full\n", line, text_count(s->scene.objects).text,
+            text_count(s->scene.triangles).text);
+    fprintf(file, "%s frames each (%.0f whole lap%s%s) on %s\n", text_count(s->methods.items->frames).text,
+            s->laps_finished, s->laps_finished == 1 ? "" : "s", s->complete ? "" : ", stopped early",
+            s->machine.renderer);
+    for (const table_block *block = table_blocks; block->title; block++)
+        print_block(&s->methods, block, file);
+    for (size_t i = 0; i < s->methods.count; i++)
+        print_hitches(&s->methods.items[i], file);
+    fputc('\n', file);
+    table_print_notes(s, file);
+    for (size_t i = 0; verdict_line(s, i, line, sizeof line); i++)
+        fprintf(file, "%s%s\n", i ? "" : "\n", line);
+}
+
+void table_print_notes(const summary *s, FILE *file) {
+    for (size_t i = 0; i < s->notes.count; i++)
+        fprintf(file, "Note: %s\n", s->notes.items[i]);
+}

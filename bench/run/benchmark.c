@@ -1,0 +1,257 @@
+#include "run/benchmark.h"
+
+#include <assert.h>
+
+#include "base/hash.h"
+#include "platform/clock.h"
+#include "platform/machine.h"
+#include "report/charts/charts.h"
+#include "results/result_json.h"
+#include "results/summarize.h"
+#include "run/measure/geometry_share.h"
+#include "run/measure/image_quality.h"
+#include "run/measure/laps.h"
+#include "run/run_notes.h"
+
+#define SMALL_GEOMETRY_SHARE 0.2
+
+void run_outcome_destroy(run_outcome *outcome) {
+    summary_destroy(&outcome->summary);
+    json_decref(outcome->charts);
+    free(outcome->gates.items);
+    *outcome = (run_outcome){0};
+}
+
+/* A folder that the user named is checked first of all; one of our own is made only once there is a run to save. */
+bool benchmark_prepare(session *s, result_folder *folder, problem *p) {
+    const run_config *config = &s->config;
+    char stem[64];
+    snprintf(stem, sizeof stem, "%.40s-%u", s->scene.name, config->settings.copies);
+    return (!config->contest || range_check((range){PAIRED_MIN_FRAMES, SETTINGS_MAX_FRAMES, true},
+                                            config->settings.frames, "--frames", p)) &&
+           (!config->out || result_folder_claim(config->out, folder, p)) && session_open(s, p) &&
+           (config->out || result_folder_claim_new(stem, folder, p)) && ci_files_probe(&config->ci_files, p);
+}
+
+/* A folder that is really named "~" must not be read back as the home folder. */
+static const char *keep_path(const char *path, schema_memory *memory) {
+    char stored[PATH_SIZE + 2];
+    snprintf(stored, sizeof stored, "%s%s", strncmp(path, "~/", 2) == 0 ? "./" : "", path);
+    return schema_keep(memory, json_without_home(stored));
+}
+
+static const char *keep_hash(uint64_t hash, schema_memory *memory) {
+    return schema_keep(memory, json_string(hash_text(hash).text));
+}
+
+bool benchmark_settings(const session *s, run_settings *settings, schema_memory *memory) {
+    *settings = s->config.settings;
+    settings->scene = keep_path(settings->scene, memory);
+    settings->model = settings->model ? keep_path(settings->model, memory) : NULL;
+    settings->model_hash = settings->model ? keep_hash(s->world.model_hash, memory) : NULL;
+    settings->laps = lap_rule_from(settings->laps, settings->duration).laps;
+    return spec_list_describe(&s->specs, settings, memory);
+}
+
+static void describe_method(const stage *s, method_summary *m, schema_memory *memory) {
+    const method_spec *method = s->def.spec;
+    schema_clear(&method_schema, m);
+    m->name = method->name;
+    m->spec = method->text;
+    m->label = method->label;
+    m->options = spec_options_to_json(method);
+    schema_keep(memory, m->options);
+    m->pixel_error = method->common[SPEC_PIXEL_ERROR];
+    m->build_ms = s->report.build_ms;
+    m->measure_ms = s->report.measure_ms;
+    m->memory_bytes = (double)s->meter.peak;
+    m->build_peak_bytes = (double)s->build_peak_bytes;
+    m->uses_worker = s->report.uses_worker;
+    if (s->error_check.samples)
+        m->error_check = (error_verdict){s->error_check.samples, s->error_check.worst_ratio,
+                                         s->error_check.worst_ratio <= RESULT_HONEST_RATIO};
+}
+
+static bool start_measurements(const session *s, measurements *all, problem *p) {
+    summary *known = &all->known;
+    schema_memory *memory = &known->memory;
+    machine_facts machine = machine_describe();
+    known->started = schema_keep(memory, json_string(clock_date("%Y-%m-%dT%H:%M:%SZ", false).text));
+    known->machine = (machine_summary){schema_keep(memory, json_printable(machine.cpu)),
+                                       schema_keep(memory, json_printable(machine.os)),
+                                       s->context.renderer,
+                                       s->context.gl_version,
+                                       machine.cores,
+                                       s->context.software};
+    known->scene = (scene_summary){.name = schema_keep(memory, json_printable(s->scene.name)),
+                                   .hash = keep_hash(s->world.hash, memory),
+                                   .source_hash = keep_hash(s->world.source_hash, memory),
+                                   .objects = (double)s->world.object_count,
+                                   .triangles = (double)s->world.triangles,
+                                   .model_triangles = s->config.settings.model ? (double)s->world.model_triangles : NAN,
+                                   .streams = !s->scene.cells.permanent,
+                                   .files = load_list_files(&s->loading, memory)};
+    all->compared = s->config.contest != CONTEST_NONE;
+    all->notes = load_warnings_to_json(&s->loading);
+    all->lap_frames = s->config.settings.frames;
+    for (; all->method_count < s->stage_count; all->method_count++)
+        describe_method(&s->stages[all->method_count], &all->methods[all->method_count].known, memory);
+    run_notes_before(s, all->notes);
+    if (all->searched && all->search_flips[1] == 0)
+        notes_add(all->notes, "Equal image quality is out of reach: the baseline has no image error, so only the full "
+                              "mesh could match it.");
+    return benchmark_settings(s, &known->settings, memory) || FAIL_MEMORY(p);
+}
+
+/* An empty picture would be the same under every method, and pass any gate. */
+static bool check_in_view(stage *s, problem *p) {
+    for (uint32_t frame = 0; frame < s->frames; frame++) {
+        if (!stage_select(s, frame, p))
+            return false;
+        if (s->list.draw_count)
+            return true;
+    }
+    const lod_object *first = s->def.world->layout.objects;
+    lod_bounds bounds = lod_model_bounds(s->def.world->models[first->model]);
+    double place[3];
+    for (int axis = 0; axis < 3; axis++)
+        place[axis] = first->transform[axis][3] + (double)first->transform[axis][0] * bounds.center[0] +
+                      (double)first->transform[axis][1] * bounds.center[1] +
+                      (double)first->transform[axis][2] * bounds.center[2];
+    return FAIL(p, STATUS_BAD_INPUT,
+                "%s draws nothing in any frame; the camera starts at %g, %g, %g and the first object is at %g, %g, %g",
+                s->def.spec->label, s->def.world->scene->route.keys->eye[0], s->def.world->scene->route.keys->eye[1],
+                s->def.world->scene->route.keys->eye[2], place[0], place[1], place[2]);
+}
+
+static bool add_matched(session *s, quality_pass *pass, measurements *all, problem *p) {
+    const method_spec *candidate = &s->specs.specs[RESULT_CANDIDATE];
+    inform("Searching for the pixel error at which %s looks as good as %s...", candidate->label,
+           s->specs.specs[RESULT_BASELINE].label);
+    match found = {0};
+    pass->keeps_references = all->searched = true;
+    pass->reference = session_reference(s, p);
+    if (!pass->reference ||
+        !image_quality_match(pass, &s->stages[RESULT_CANDIDATE], &s->stages[RESULT_BASELINE], &found, p))
+        return false;
+    memcpy(all->search_flips, found.flips, sizeof found.flips);
+    return found.flips[1] == 0 || (spec_list_add_at(&s->specs, candidate, found.pixel_error, p) && session_build(s, p));
+}
+
+static bool estimate_geometry(session *s, measurements *all, const interrupt *stop, problem *p) {
+    bool small = true;
+    for (uint32_t m = 0; m < all->method_count; m++) {
+        double *share = &all->methods[m].known.geometry_share;
+        if (!interrupt_check(stop, p) || !geometry_share_estimate(&s->stages[m], share, p))
+            return false;
+        small = small && *share < SMALL_GEOMETRY_SHARE;
+    }
+    if (!small)
+        return true;
+    /* Either there was little geometry to begin with, or LOD has taken it away already. */
+    stage *full = session_reference(s, p);
+    double share;
+    if (!full || !geometry_share_estimate(full, &share, p))
+        return false;
+    if (share < SMALL_GEOMETRY_SHARE)
+        notes_add(
+            all->notes,
+            "LOD will not help here: even in full, geometry is about %.0f%% of the frame, and pixels are the rest.",
+            100 * share);
+    else
+        notes_add(all->notes,
+                  "Coarser LOD will gain little: geometry is about %.0f%% of the frame in full, and under %.0f%% with "
+                  "these methods.",
+                  100 * share, 100 * SMALL_GEOMETRY_SHARE);
+    return true;
+}
+
+static bool measure_all(session *s, const laps_def *laps, quality_pass *pass, problem *p) {
+    measurements *all = laps->measured;
+    if (!laps_run(laps, p))
+        return false;
+    run_notes_on_memory(s, all);
+    all->known.settings.laps = (uint32_t)(all->frame_count / all->lap_frames);
+    if (!estimate_geometry(s, all, laps->interrupt, p))
+        return false;
+    if (!s->config.settings.quality)
+        return true;
+    inform("Measuring the image error, untimed...");
+    pass->reference = session_reference(s, p);
+    return pass->reference && image_quality_measure(pass, s->stages, all, laps->folder->path, p) && context_check(p);
+}
+
+/* Keeps whatever was measured. The summary is made even if saving fails, so that the table still comes out. */
+static bool finish(measurements *all, const result_folder *folder, run_outcome *outcome, problem *p) {
+    if (!all->known.complete && !all->frame_count && p->status < STATUS_SIGNAL)
+        return false;
+    problem failure;
+    if (summarize(all, &outcome->summary, &failure))
+        outcome->saved = result_folder_save(folder, all, &outcome->summary, &failure);
+    else
+        summary_destroy(&outcome->summary);
+    if (!outcome->saved && all->known.complete)
+        *p = failure;
+    else if (!outcome->saved)
+        inform("lodbench: %s", failure.message);
+    return all->known.complete && outcome->saved;
+}
+
+bool benchmark_measure(session *s, const result_folder *folder, interrupt *stop, run_outcome *outcome, problem *p) {
+    const run_settings *settings = &s->config.settings;
+    assert(folder->path[0] && !outcome->summary.methods.count);
+    quality_pass pass = {.interrupt = stop,
+                         .stretches = 2 * settings->quality_frames,
+                         .frame_count =
+                             settings->quality_frames < settings->frames ? settings->quality_frames : settings->frames};
+    bool matches = s->config.contest == CONTEST_MATCH && settings->quality && settings->policy == LOD_POLICY_ERROR;
+    measurements all = {0};
+    memcpy(outcome->folder, folder->path, PATH_SIZE);
+    bool ok = session_build(s, p);
+    for (uint32_t m = 0; ok && m < s->stage_count; m++)
+        ok = check_in_view(&s->stages[m], p);
+    ok = ok && (!matches || add_matched(s, &pass, &all, p)) && start_measurements(s, &all, p);
+    if (ok) {
+        interrupt_defer(stop);
+        laps_def laps = {
+            s->stages,          &all, folder, stop, lap_rule_from(settings->laps, settings->duration), settings->warmup,
+            settings->in_flight};
+        all.known.complete = measure_all(s, &laps, &pass, p);
+        ok = finish(&all, folder, outcome, p);
+    }
+    image_quality_destroy(&pass);
+    measurements_destroy(&all);
+    return ok;
+}
+
+void benchmark_draw_charts(run_outcome *outcome) {
+    saved_results set = {0};
+    outcome->charts = json_array();
+    if (saved_results_add(&set, outcome->folder, &outcome->chart_failure))
+        charts_draw_runs(&set, outcome->folder, outcome->charts, &outcome->chart_failure);
+    saved_results_destroy(&set);
+}
+
+bool run_benchmark(const run_config *config, interrupt *stop, run_outcome *outcome, problem *p) {
+    session *s = calloc(1, sizeof *s);
+    if (!s)
+        return FAIL_MEMORY(p);
+    result_folder folder = {0};
+    bool ok = session_read(s, config, p) && benchmark_prepare(s, &folder, p) &&
+              benchmark_measure(s, &folder, stop, outcome, p);
+    if (ok)
+        benchmark_draw_charts(outcome);
+    result_folder_release(&folder);
+    session_destroy(s);
+    free(s);
+    return ok;
+}
+
+bool run_compare(const run_config *config, verdict_gate limits, interrupt *stop, run_outcome *outcome, problem *p) {
+    assert(config->contest != CONTEST_NONE);
+    return run_benchmark(config, stop, outcome, p) &&
+           (LIST_ADD(outcome->gates,
+                     regression_slowdown_gate(&outcome->summary, limits.max_slowdown, limits.fail_on_unclear)) ||
+            FAIL_MEMORY(p)) &&
+           ci_files_write(&config->ci_files, &outcome->summary, &outcome->gates, p) && gates_check(&outcome->gates, p);
+}

@@ -1,0 +1,53 @@
+#include "run/run_notes.h"
+
+#include "report/text/table.h"
+
+static void note_method(const session *s, const stage *built, json_t *notes) {
+    const char *label = built->def.spec->label, *model = s->config.settings.model;
+    if (built->error_check.worst_ratio > RESULT_HONEST_RATIO)
+        notes_add(notes,
+                  "%s understates its error: where it claims %.3g, lodbench measures %.3g. It draws less than "
+                  "its pixel error allows, so trust only a comparison at equal image quality.",
+                  label, built->error_check.claimed, built->error_check.measured);
+    if (spec_is_on(built->def.spec, "preserve-area") && !built->report.crowns)
+        notes_add(notes,
+                  "%s found no foliage cards, so preserve-area changes nothing: that takes 16 small, flat, separate "
+                  "parts of up to 64 triangles.",
+                  label);
+    uint32_t stalled = built->report.stalled_model;
+    if (built->report.stalled_triangles)
+        notes_add(notes,
+                  "%s cannot take %s below %s of its %s triangles, which holds it back; lodbench inspect says why.",
+                  label, model && stalled == s->scene.model_mesh ? path_name(model) : s->scene.meshes[stalled].name,
+                  text_count(built->report.stalled_triangles).text,
+                  text_count(lod_model_mesh(s->world.models[stalled])->index_count / 3.0).text);
+}
+
+void run_notes_before(const session *s, json_t *notes) {
+    if (s->context.waits_for_display)
+        notes_add(notes, "The driver forces vsync, so frames in the window wait for the display and the times "
+                         "are not the methods' own. Leave out --window.");
+    if (s->context.software)
+        notes_add(notes, TABLE_SOFTWARE_NOTE);
+    bool collapse = false, meshopt = false, control = false;
+    for (uint32_t i = 0; i < s->stage_count; i++) {
+        const method_spec *method = s->stages[i].def.spec;
+        note_method(s, &s->stages[i], notes);
+        collapse |= method->def.method == lod_method_find("collapse");
+        meshopt |= spec_has_source(method, "meshopt");
+        control |= spec_has_source(method, "collapse");
+    }
+    if (collapse && meshopt && !control)
+        notes_add(notes,
+                  "dlod and collapse also differ in their simplifier; dlod:source=collapse isolates continuity.");
+}
+
+void run_notes_on_memory(const session *s, const measurements *all) {
+    double budget = s->scene.cells.memory_mb * 1e6;
+    for (const method_measurements *m = all->methods; m < all->methods + all->method_count; m++)
+        if (m->known.memory_bytes > budget)
+            notes_add(all->notes,
+                      "%s held up to %s, and the scene's \"memory_mb\" is %s: the cells within reach are kept whatever "
+                      "they take.",
+                      m->known.label, text_bytes(m->known.memory_bytes).text, text_bytes(budget).text);
+}

@@ -1,0 +1,143 @@
+#include "run/session.h"
+
+#include <assert.h>
+#include <string.h>
+
+#include "stage/verify_error.h"
+
+#define DEFAULT_METHODS "dlod,collapse"
+
+enum {
+    QUICK_SHARE = 3 /* A quick lap has one in this many of the scene's frames. */
+};
+
+static bool read_scene_methods(session *s, double pixel_error, problem *p) {
+    size_t index;
+    const json_t *text;
+    json_array_foreach (s->scene.methods, index, text) {
+        if (!spec_list_add_stored(&s->specs, json_string_value(text), NULL, pixel_error, p))
+            return reader_blame(&(reader){&s->scene.doc, (json_t *)text, p}, NULL);
+    }
+    return s->specs.count > 0 || spec_list_add(&s->specs, DEFAULT_METHODS, pixel_error, p);
+}
+
+static bool read_methods(session *s, problem *p) {
+    const run_config *config = &s->config;
+    double pixel_error = config->settings.pixel_error;
+    s->specs.count = 0;
+    /* The scene's own are checked even when they are not used: a broken file is always refused. */
+    bool ok = read_scene_methods(s, pixel_error, p);
+    if (config->methods || config->stored_methods.count)
+        s->specs.count = 0;
+    ok = ok && (!config->methods || spec_list_add(&s->specs, config->methods, pixel_error, p));
+    for (size_t i = 0; ok && i < config->stored_methods.count; i++)
+        ok = spec_list_add_stored(&s->specs, config->stored_methods.items[i].spec, &config->plugins, pixel_error, p);
+    for (uint32_t i = 0; ok && i < s->specs.count; i++)
+        ok = spec_spare_plugin(&s->specs.specs[i], &config->rules.outputs, p);
+    return ok;
+}
+
+bool session_read(session *s, const run_config *config, problem *p) {
+    s->config = *config;
+    s->loading.rules = config->rules;
+    run_settings *settings = &s->config.settings;
+    if (!settings->model && settings->up != ASSET_UP_Y)
+        return FAIL(p, STATUS_BAD_INPUT, "--up goes with --model; a scene file gives each mesh its own \"up\"");
+    if ((!s->scene.doc.root && !scene_load(settings->scene, &s->loading, &s->scene, p)) || !read_methods(s, p))
+        return false;
+    settings->copies = settings->copies ? settings->copies : s->scene.copies;
+    uint32_t share = config->quick ? QUICK_SHARE : 1;
+    if (!settings->frames)
+        settings->frames = (scene_frames(&s->scene, settings->copies) + share - 1) / share;
+    settings->laps += config->quick && !settings->laps;
+    return true;
+}
+
+/* A chain that the user made is what they ship, so it is measured unless they name the methods. */
+static bool consider_chains(session *s, problem *p) {
+    bool named = s->config.methods || s->config.stored_methods.count;
+    for (uint32_t i = 0; i < s->specs.count; i++) {
+        s->world.model_refused = !spec_check_chain(&s->specs.specs[i], s->world.has_chain, p);
+        if (s->world.model_refused)
+            return false;
+        named |= spec_has_source(&s->specs.specs[i], "authored");
+    }
+    return named || !s->world.has_chain || spec_list_add(&s->specs, SPEC_AUTHORED, s->config.settings.pixel_error, p);
+}
+
+static bool check_materials(const session *s, problem *p) {
+    size_t count = s->loading.missing_count;
+    return !s->config.needs_materials || !count ||
+           FAIL(p, STATUS_BAD_INPUT,
+                "no verdict, since %zu texture or material file%s missing or unreadable; --allow-missing gives one "
+                "anyway. %s%s",
+                count, count == 1 ? " is" : "s are", count == 1 ? "" : "The first: ", s->loading.first_missing.message);
+}
+
+bool session_load(session *s, problem *p) {
+    const run_settings *settings = &s->config.settings;
+    const world_def def = {&s->scene, settings->model, settings->seed, (asset_up)settings->up, s->config.model_owner};
+    return (s->world.scene || world_create(&def, &s->world, p)) && consider_chains(s, p) &&
+           world_lay_out(&s->world, settings->copies, p);
+}
+
+bool session_open(session *s, problem *p) {
+    run_settings *settings = &s->config.settings;
+    if (!session_load(s, p) || !check_materials(s, p) ||
+        (!s->context.gl && !context_create(settings->window, settings->size[0], settings->size[1], &s->context, p)))
+        return false;
+    if (s->config.require_hardware && s->context.software)
+        return FAIL(p, STATUS_MACHINE, "--require-hardware: %s is a software renderer", s->context.renderer);
+    if (!settings->in_flight) /* A software renderer has no second processor to overlap with. */
+        settings->in_flight = s->context.software ? 1 : 2;
+    return true;
+}
+
+static bool build_stage(session *s, const method_spec *method, stage *out, problem *p) {
+    const run_settings *settings = &s->config.settings;
+    return stage_create(&(stage_def){&s->world, method, &s->renderer, (lod_policy)settings->policy,
+                                     (uint64_t)(settings->upload_budget * 1000)},
+                        out, p);
+}
+
+bool session_build(session *s, problem *p) {
+    assert(s->context.gl);
+    const run_settings *settings = &s->config.settings;
+    renderer_destroy(&s->renderer);
+    renderer_def def = {&s->context,          &s->scene.environment,
+                        &s->world.layout,     &s->world.scene_materials,
+                        settings->size[0],    settings->size[1],
+                        settings->instancing, settings->shadows ? settings->shadow_size : 0,
+                        &s->scene.water,      (const lod_model *const *)s->world.models};
+    if (!renderer_create(&def, &s->renderer, p))
+        return false;
+    while (s->stage_count < s->specs.count) {
+        const method_spec *method = &s->specs.specs[s->stage_count];
+        inform("Building %s...", method->label);
+        if (!build_stage(s, method, &s->stages[s->stage_count++], p))
+            return false;
+    }
+    for (uint32_t i = 0; i < s->stage_count; i++)
+        if (!stage_attach(&s->stages[i], s->config.settings.frames, p) ||
+            (stage_has_copies(&s->stages[i]) && !verify_claimed_error(&s->stages[i], p)))
+            return false;
+    return true;
+}
+
+stage *session_reference(session *s, problem *p) {
+    bool built = s->reference.built ||
+                 (spec_parse("full", 0, &s->reference_spec, p) && build_stage(s, &s->reference_spec, &s->reference, p));
+    return built && stage_attach(&s->reference, s->config.settings.frames, p) ? &s->reference : NULL;
+}
+
+void session_destroy(session *s) {
+    for (uint32_t i = 0; i < s->stage_count; i++)
+        stage_destroy(&s->stages[i]);
+    stage_destroy(&s->reference);
+    renderer_destroy(&s->renderer);
+    context_destroy(&s->context);
+    world_destroy(&s->world);
+    scene_destroy(&s->scene);
+    load_context_destroy(&s->loading);
+    memset(s, 0, sizeof *s);
+}

@@ -1,0 +1,54 @@
+#include "world/loaded_models.h"
+
+#include <math.h>
+
+#include "base/hash.h"
+
+void loaded_place(asset *a, const double *origin, double size, double offset[3]) {
+    lod_bounds bounds = lod_mesh_bounds(&a->levels[0]);
+    double longest = 0;
+    for (int axis = 0; axis < 3; axis++)
+        longest = fmax(longest, (double)bounds.max[axis] - bounds.min[axis]);
+    double scale = size > 0 && longest > 0 ? size / longest : 1, base[3] = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        base[axis] = origin ? 0 : axis == 1 ? bounds.min[1] : bounds.center[axis];
+        offset[axis] = origin ? (a->origin[axis] - origin[axis]) * scale : 0;
+        a->origin[axis] = 0;
+    }
+    for (lod_mesh *mesh = a->levels; mesh < a->levels + a->level_count; mesh++)
+        for (uint32_t v = 0; v < mesh->vertex_count; v++)
+            for (int axis = 0; axis < 3; axis++)
+                mesh->vertices[v].position[axis] = (float)((mesh->vertices[v].position[axis] - base[axis]) * scale);
+}
+
+bool loaded_model(const asset *a, uint32_t first_material, const float *screen_heights, lod_model **model, problem *p) {
+    lod_authored_level levels[ASSET_MAX_LEVELS];
+    for (uint32_t i = 1; i < a->level_count; i++)
+        levels[i - 1] = (lod_authored_level){&a->levels[i], screen_heights ? screen_heights[i - 1] : 0};
+    lod_model_def def = lod_model_def_default();
+    def.mesh = &a->levels[0];
+    def.material = first_material;
+    def.levels = levels;
+    def.one_sided = true;
+    for (uint32_t i = 0; i < a->material_count; i++)
+        def.one_sided = def.one_sided && !a->materials[i].two_sided;
+    def.level_count = a->level_count - 1;
+    lod_error error;
+    return check_lod(lod_model_create(&def, model, &error), &error, p);
+}
+
+uint64_t loaded_hash(const asset *a) {
+    uint64_t hash = hash_bytes(0, a->origin, sizeof a->origin);
+    for (const lod_mesh *mesh = a->levels; mesh < a->levels + a->level_count; mesh++)
+        hash = hash_bytes(hash_bytes(hash, mesh->vertices, mesh->vertex_count * sizeof(lod_vertex)), mesh->indices,
+                          mesh->index_count * sizeof(uint32_t));
+    for (const asset_material *m = a->materials; m < a->materials + a->material_count; m++) {
+        const double fields[] = {m->texture, m->wrap[0], m->wrap[1], m->alpha_cutoff, m->two_sided};
+        hash = hash_bytes(hash, fields, sizeof fields);
+    }
+    for (uint32_t i = 0; i < a->texture_count; i++) {
+        const asset_texture *t = &a->textures[i];
+        hash = hash_bytes(hash_word(hash, t->width), t->texels, (size_t)4 * t->width * t->height);
+    }
+    return hash;
+}
