@@ -4,8 +4,8 @@
 
 #include <meshoptimizer.h>
 
-#include "host.h"
-#include "mesh.h"
+#include "core/memory.h"
+#include "mesh/mesh.h"
 #include "peers.h"
 
 enum {

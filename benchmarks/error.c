@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
-#include "mesh.h"
+#include "mesh/bvh.h"
+#include "mesh/mesh.h"
 #include "peers.h"
-#include "surface.h"
 
 enum {
     SAMPLES = 300000 /* Each way, spread by area. */
@@ -12,8 +12,8 @@ enum {
 
 static double mean_square(const lod_mesh *from, const lod_mesh *to) {
     lod_pool pool = lod_pool_create(NULL);
-    lod_surface surface;
-    must_succeed(lod_surface_create(&pool, to, &surface));
+    lod_bvh bvh;
+    must_succeed(lod_bvh_create(&pool, to, &bvh));
     double area = 0, owed = 0.5, sum = 0;
     uint32_t count = 0;
     vec p[3];
@@ -29,7 +29,7 @@ static double mean_square(const lod_mesh *from, const lod_mesh *to) {
             double u = (random_signed(&random) + 1) / 2, v = (random_signed(&random) + 1) / 2;
             vec step = vec_add(vec_scale(vec_sub(p[1], p[0]), u + v > 1 ? 1 - u : u),
                                vec_scale(vec_sub(p[2], p[0]), u + v > 1 ? 1 - v : v));
-            sum += pow(lod_surface_distance(&surface, vec_add(p[0], step), 0, &hint), 2);
+            sum += pow(lod_bvh_distance(&bvh, vec_add(p[0], step), 0, &hint), 2);
         }
     }
     lod_pool_destroy(&pool);

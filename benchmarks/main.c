@@ -4,7 +4,7 @@
 
 #include <meshoptimizer.h>
 
-#include "host.h"
+#include "core/memory.h"
 #include "peers.h"
 #include "platform/machine.h"
 #include "stage/loaded.h"

@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(generators STATIC ${sources})
-target_include_directories(generators PUBLIC .)
+target_include_directories(generators PUBLIC . ${PROJECT_SOURCE_DIR}/lod/src)
 target_compile_options(generators PRIVATE ${LODBENCH_WARNINGS})
 target_link_libraries(generators PUBLIC lod::lod PRIVATE PkgConfig::STB)

@@ -1,13 +1,13 @@
 # Compiled once, for the static library here and the shared one in packaging/.
-file(GLOB sources CONFIGURE_DEPENDS src/*.c)
+file(GLOB sources CONFIGURE_DEPENDS src/*/*.c)
 add_library(lod_objects OBJECT ${sources})
-target_include_directories(lod_objects PRIVATE include)
+target_include_directories(lod_objects PRIVATE include src)
 target_compile_options(lod_objects PRIVATE ${LODBENCH_WARNINGS})
 target_link_libraries(lod_objects PRIVATE meshoptimizer::meshoptimizer)
 set_target_properties(lod_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" AND UNIX)
   # Without the second flag, position-independent code could not inline the public functions.
-  target_compile_options(lod_objects PRIVATE "SHELL:-include \"${CMAKE_CURRENT_SOURCE_DIR}/src/exports.h\""
+  target_compile_options(lod_objects PRIVATE "SHELL:-include \"${CMAKE_CURRENT_SOURCE_DIR}/src/core/exports.h\""
                                              $<$<NOT:$<PLATFORM_ID:Darwin>>:-fno-semantic-interposition>)
 endif()
 

@@ -1,0 +1,192 @@
+#include <string.h>
+
+#include "cluster/dag_builder.h"
+#include "cluster/partition.h"
+#include "mesh/mesh.h"
+#include "mesh/model.h"
+#include "simplify/simplify.h"
+
+#define STUCK_SHARE 0.85 /* A group that keeps more of its triangles waits for other company. */
+enum {
+    MAX_NEIGHBOURS = 24 /* Counted together; any more become contacts of their own. */
+};
+
+typedef struct round_plan {
+    lod_dag_builder *b;
+    uint32_t *groups, group_count; /* For each live cluster. */
+    uint32_t *members, *starts;    /* Nodes, by group. */
+    uint32_t shared;               /* The owner of a point that is in several groups. */
+    lod_piece *made;
+} round_plan;
+
+static uint32_t point_at(const lod_dag_builder *b, const lod_node *node, uint32_t corner) {
+    const lod_piece *piece = &b->pieces.items[node->piece];
+    return piece->points[piece->patch.mesh.indices[node->cluster.first_index + corner]];
+}
+
+typedef LOD_LIST(lod_keyed) contact_list;
+
+/* Each point remembers the last cluster that used it, and the next to use it touches that one. */
+static lod_status find_contacts(lod_dag_builder *b, contact_list *contacts) {
+    for (uint32_t own = 0; own < b->live.count; own++) {
+        const lod_node *node = &b->nodes.items[b->live.items[own]];
+        if (!LOD_LIST_RESERVE(b->allocator, contacts, 2 * (contacts->count + node->cluster.index_count)))
+            return LOD_NO_MEMORY;
+        for (size_t corner = 0, first = contacts->count; corner < node->cluster.index_count; corner++) {
+            uint32_t *owner = &b->owners[point_at(b, node, (uint32_t)corner)];
+            if (*owner >= b->owner_base && *owner != b->owner_base + own) {
+                lod_keyed contact = lod_contact(*owner - b->owner_base, own, 0);
+                size_t at = first;
+                while (at < contacts->count && (at >= first + MAX_NEIGHBOURS || contacts->items[at].key != contact.key))
+                    at++;
+                if (at == contacts->count)
+                    contacts->items[contacts->count++] = contact;
+                contacts->items[at].values[0]++;
+            }
+            *owner = b->owner_base + own;
+        }
+    }
+    b->owner_base += (uint32_t)b->live.count;
+    return LOD_OK;
+}
+
+static lod_status find_groups(round_plan *r, lod_pool *pool, uint32_t max_triangles) {
+    lod_dag_builder *b = r->b;
+    const lod_bounds *bounds = &b->def->model->bounds;
+    lod_grouping_item *items = lod_pool_take(pool, b->live.count, sizeof *items);
+    r->groups = lod_pool_take(pool, b->live.count, sizeof *r->groups);
+    contact_list contacts = {0};
+    lod_status status = pool->failed ? LOD_NO_MEMORY : find_contacts(b, &contacts);
+    for (size_t i = 0; status == LOD_OK && i < b->live.count; i++) {
+        const lod_cluster *cluster = &b->nodes.items[b->live.items[i]].cluster;
+        vec place = vec_scale(vec_sub(vec_load(cluster->bounds.center), vec_load(bounds->min)), 0.5 / bounds->radius);
+        items[i] = (lod_grouping_item){cluster->index_count / 3, vec_morton(place, 16)};
+    }
+    if (status == LOD_OK)
+        status = lod_grouping_run(
+            b->allocator,
+            &(lod_grouping){items, (uint32_t)b->live.count, contacts.items, contacts.count, max_triangles}, r->groups,
+            &r->group_count);
+    lod_release(b->allocator, contacts.items);
+    return status;
+}
+
+static void list_members_and_locks(round_plan *r) {
+    lod_dag_builder *b = r->b;
+    r->shared = b->owner_base + r->group_count;
+    for (size_t i = 0; i < b->live.count; i++) {
+        const lod_node *node = &b->nodes.items[b->live.items[i]];
+        uint32_t own = b->owner_base + r->groups[i];
+        for (uint32_t corner = 0; corner < node->cluster.index_count; corner++) {
+            uint32_t *owner = &b->owners[point_at(b, node, corner)];
+            *owner = *owner < b->owner_base || *owner == own ? own : r->shared;
+        }
+        r->starts[r->groups[i] + 2]++;
+    }
+    b->owner_base = r->shared + 1;
+    for (uint32_t group = 0; group < r->group_count; group++)
+        r->starts[group + 2] += r->starts[group + 1];
+    for (size_t i = 0; i < b->live.count; i++)
+        r->members[r->starts[r->groups[i] + 1]++] = b->live.items[i];
+}
+
+/* The group's clusters as one welded mesh, in the pool. */
+static bool gather_group(const round_plan *r, uint32_t group, lod_pool *pool, lod_mesh *mesh, uint8_t **locked) {
+    const lod_dag_builder *b = r->b;
+    size_t corners = 0;
+    for (uint32_t i = r->starts[group]; i < r->starts[group + 1]; i++)
+        corners += b->nodes.items[r->members[i]].cluster.index_count;
+    size_t size = lod_hash_table_size(corners / 2 + 1); /* Corners outnumber their vertices. */
+    const lod_vertex **seen = lod_pool_take(pool, corners, sizeof(const lod_vertex *));
+    uint32_t *slots = lod_pool_take(pool, size, sizeof *slots); /* Vertex number + 1. */
+    *mesh = (lod_mesh){.indices = lod_pool_take(pool, corners, sizeof(uint32_t))};
+    *locked = lod_pool_take(pool, corners, 1);
+    for (uint32_t i = r->starts[group]; !pool->failed && i < r->starts[group + 1]; i++) {
+        const lod_node *node = &b->nodes.items[r->members[i]];
+        const lod_piece *piece = &b->pieces.items[node->piece];
+        for (uint32_t corner = 0; corner < node->cluster.index_count; corner++) {
+            uint32_t v = piece->patch.mesh.indices[node->cluster.first_index + corner], point = piece->points[v];
+            const lod_vertex *vertex = &piece->patch.mesh.vertices[v];
+            size_t slot = (size_t)lod_hash_word(0, point) & (size - 1);
+            while (slots[slot] && seen[slots[slot] - 1] != vertex &&
+                   !lod_vertices_are_equal(seen[slots[slot] - 1], vertex))
+                slot = (slot + 1) & (size - 1);
+            if (!slots[slot]) {
+                (*locked)[mesh->vertex_count] = b->owners[point] == r->shared;
+                seen[mesh->vertex_count] = vertex;
+                slots[slot] = ++mesh->vertex_count;
+            }
+            mesh->indices[mesh->index_count++] = slots[slot] - 1;
+        }
+    }
+    mesh->vertices = lod_pool_take(pool, mesh->vertex_count, sizeof(lod_vertex));
+    for (uint32_t v = 0; !pool->failed && v < mesh->vertex_count; v++)
+        mesh->vertices[v] = *seen[v];
+    return !pool->failed;
+}
+
+/* Leaves the piece empty if the group is stuck. */
+static void simplify_group(void *context, uint32_t group) {
+    const round_plan *r = context;
+    const lod_dag_builder *b = r->b;
+    lod_piece *piece = &r->made[group];
+    lod_pool pool = lod_pool_create(b->allocator);
+    lod_mesh whole, reduced = {0};
+    uint8_t *locked;
+    piece->status = gather_group(r, group, &pool, &whole, &locked) ? LOD_OK : LOD_NO_MEMORY;
+    uint32_t triangles = lod_mesh_triangles(&whole);
+    if (piece->status == LOD_OK && triangles > LOD_MIN_TRIANGLES) {
+        lod_reduction wanted = {b->def->model, &whole, (uint32_t)greater(0.5 * triangles, LOD_MIN_TRIANGLES),
+                                b->def->normal_weight, r->group_count > 1 ? locked : NULL};
+        piece->status = lod_reduce_unordered(b->allocator, &wanted, &reduced, &piece->error);
+    }
+    lod_pool_destroy(&pool);
+    /* The last group has no company to wait for, and a kept border's triangles are not its to lose. */
+    double floor = r->group_count == 1 ? b->def->model->border.floor : 0;
+    uint32_t left = lod_mesh_triangles(&reduced);
+    if (piece->status == LOD_OK && left && left < triangles && left - floor <= STUCK_SHARE * (triangles - floor))
+        lod_piece_fill(b, &reduced, piece);
+    lod_mesh_destroy(b->allocator, &reduced);
+}
+
+static lod_status take_results(round_plan *r, uint32_t first_piece) {
+    lod_dag_builder *b = r->b;
+    lod_status status = LOD_OK;
+    b->live.count = 0;
+    for (uint32_t group = 0; status == LOD_OK && group < r->group_count; group++) {
+        const uint32_t *members = &r->members[r->starts[group]], count = r->starts[group + 1] - r->starts[group];
+        status = r->made[group].status;
+        if (status == LOD_OK && r->made[group].patch.cluster_count) {
+            status = lod_dag_add_group(b, members, count, &r->made[group]);
+            if (status == LOD_OK)
+                status = lod_dag_add_clusters(b, first_piece + group, (uint32_t)b->groups.count - 1);
+        } else if (LOD_LIST_RESERVE(b->allocator, &b->live, b->live.count + count)) {
+            memcpy(b->live.items + b->live.count, members, count * sizeof *members);
+            b->live.count += count;
+        } else {
+            status = LOD_NO_MEMORY;
+        }
+    }
+    return status;
+}
+
+lod_status lod_dag_round(lod_dag_builder *b, uint32_t max_triangles) {
+    lod_pool pool = lod_pool_create(b->allocator);
+    round_plan r = {.b = b};
+    lod_status status = find_groups(&r, &pool, max_triangles);
+    r.members = lod_pool_take(&pool, b->live.count, sizeof *r.members);
+    r.starts = lod_pool_take(&pool, (size_t)r.group_count + 2, sizeof *r.starts);
+    if (status == LOD_OK && !pool.failed &&
+        LOD_LIST_RESERVE(b->allocator, &b->pieces, b->pieces.count + r.group_count)) {
+        uint32_t first_piece = (uint32_t)b->pieces.count;
+        r.made = memset(&b->pieces.items[first_piece], 0, r.group_count * sizeof *r.made);
+        b->pieces.count += r.group_count;
+        list_members_and_locks(&r);
+        lod_parallel_for(&b->def->setup->parallel, r.group_count, simplify_group, &r);
+        status = take_results(&r, first_piece);
+    } else {
+        status = LOD_NO_MEMORY;
+    }
+    lod_pool_destroy(&pool);
+    return status;
+}

@@ -1,0 +1,147 @@
+#include "cluster/meshlets.h"
+
+#include <string.h>
+
+#include "core/sort.h"
+#include "mesh/mesh.h"
+#include "meshopt/meshopt.h"
+
+#define ROUNDING_ROOM 1e-6 /* Of the largest coordinate; a float's step is a tenth of that. */
+
+static void store_ball(vec center, double radius, lod_ball *ball) {
+    vec_store(center, ball->center);
+    ball->radius = (float)(radius + ROUNDING_ROOM * (radius + vec_length(center)));
+}
+
+void lod_ball_enclose(lod_ball *ball, const lod_ball *other) {
+    vec center = vec_load(ball->center), step = vec_sub(vec_load(other->center), center);
+    double distance = vec_length(step), radius = (ball->radius + distance + other->radius) / 2;
+    if (ball->radius < 0 || radius <= other->radius)
+        store_ball(vec_load(other->center), other->radius, ball);
+    else if (radius <= ball->radius)
+        store_ball(center, ball->radius, ball);
+    else
+        store_ball(vec_add(center, vec_scale(step, (radius - ball->radius) / distance)), radius, ball);
+}
+
+void lod_ball_reach(lod_ball *ball, const lod_ball *other) {
+    lod_ball grown;
+    vec center = vec_load(ball->center);
+    store_ball(center, sqrt(vec_distance2(center, vec_load(other->center))) + other->radius, &grown);
+    ball->radius = fmaxf(ball->radius, grown.radius);
+}
+
+static void bound_cluster(const lod_mesh *mesh, lod_cluster *cluster) {
+    const lod_mesh own = {mesh->vertices, mesh->indices + cluster->first_index, mesh->vertex_count,
+                          cluster->index_count};
+    lod_bounds bounds = lod_mesh_bounds(&own);
+    store_ball(vec_load(bounds.center), bounds.radius, &cluster->bounds);
+    vec normals[LOD_MESHLET_TRIANGLES], axis = {0};
+    for (uint32_t t = 0; t < lod_mesh_triangles(&own); t++) {
+        vec corner[3];
+        lod_mesh_corners(&own, t, corner);
+        normals[t] = vec_normalize(triangle_normal(corner), (vec){0});
+        axis = vec_add(axis, normals[t]);
+    }
+    axis = vec_normalize(axis, (vec){0});
+    double cosine = 1;
+    for (uint32_t t = 0; t < lod_mesh_triangles(&own); t++)
+        cosine = lesser(cosine, vec_dot(normals[t], axis));
+    vec_store(axis, cluster->axis);
+    cluster->spread = cosine > 0 ? (float)(sqrt(1 - lesser(cosine * cosine, 1)) + 1e-3) : 2;
+    cluster->material = own.vertices[own.indices[0]].material;
+}
+
+/* One material's triangles. meshoptimizer's time goes with the vertices that it is given, so it gets only theirs. */
+static lod_status cut_run(const lod_allocator *allocator, lod_mesh *run, bool alone, uint32_t *sizes, uint32_t *count) {
+    if (alone)
+        return lod_meshopt_make_meshlets(allocator, run, sizes, count);
+    lod_mesh own;
+    uint32_t *sources = lod_allocate(allocator, run->index_count, sizeof *sources);
+    lod_status status = sources ? lod_mesh_compact(allocator, run, &own, sources) : LOD_NO_MEMORY;
+    if (status == LOD_OK) {
+        status = lod_meshopt_make_meshlets(allocator, &own, sizes, count);
+        for (uint32_t i = 0; i < run->index_count; i++)
+            run->indices[i] = sources[own.indices[i]];
+        lod_mesh_destroy(allocator, &own);
+    }
+    lod_release(allocator, sources);
+    return status;
+}
+
+lod_status lod_patch_create(const lod_allocator *allocator, lod_mesh *mesh, lod_patch *patch) {
+    *patch = (lod_patch){0};
+    uint32_t *sizes = lod_allocate(allocator, lod_mesh_triangles(mesh), sizeof *sizes), count = 0;
+    lod_status status = sizes ? lod_mesh_sort_by_material(allocator, mesh) : LOD_NO_MEMORY;
+    for (uint32_t first = 0; status == LOD_OK && first < mesh->index_count;) {
+        lod_mesh run = {mesh->vertices, mesh->indices + first, mesh->vertex_count, lod_mesh_material_run(mesh, first)};
+        status = cut_run(allocator, &run, run.index_count == mesh->index_count, sizes, &count);
+        first += run.index_count;
+    }
+    if (status == LOD_OK)
+        status = lod_mesh_compact(allocator, mesh, &patch->mesh, NULL);
+    patch->clusters = status == LOD_OK ? lod_allocate(allocator, count, sizeof *patch->clusters) : NULL;
+    for (uint32_t first = 0; patch->clusters && patch->cluster_count < count;) {
+        lod_cluster *cluster = &patch->clusters[patch->cluster_count];
+        *cluster =
+            (lod_cluster){.first_index = first, .index_count = sizes[patch->cluster_count++], .source = LOD_NONE};
+        bound_cluster(&patch->mesh, cluster);
+        first += cluster->index_count;
+    }
+    lod_release(allocator, sizes);
+    return patch->clusters ? LOD_OK : LOD_NO_MEMORY;
+}
+
+void lod_patch_destroy(const lod_allocator *allocator, lod_patch *patch) {
+    lod_mesh_destroy(allocator, &patch->mesh);
+    lod_release(allocator, patch->clusters);
+    *patch = (lod_patch){0};
+}
+
+lod_status lod_patch_partition(const lod_allocator *allocator, const lod_mesh *mesh, uint32_t size, uint32_t *indices) {
+    enum {
+        BITS = 10
+    };
+    uint32_t count = lod_mesh_triangles(mesh);
+    if (count <= size) {
+        memcpy(indices, mesh->indices, mesh->index_count * sizeof *indices);
+        return LOD_OK;
+    }
+    lod_keyed *items = lod_allocate(allocator, count, 2 * sizeof *items);
+    if (!items)
+        return LOD_NO_MEMORY;
+    lod_bounds bounds = lod_mesh_bounds(mesh);
+    vec low = vec_load(bounds.min), sides = vec_sub(vec_load(bounds.max), low);
+    double scale = 1 / greater(sides.x, greater(sides.y, sides.z));
+    for (uint32_t t = 0; t < count; t++) {
+        vec corner[3];
+        lod_mesh_corners(mesh, t, corner);
+        items[t] = (lod_keyed){vec_morton(vec_scale(vec_sub(triangle_centroid(corner), low), scale), BITS), {t}};
+    }
+    const lod_keyed *sorted = lod_sort(items, items + count, count);
+    for (size_t t = 0; t < count; t++)
+        memcpy(&indices[3 * t], &mesh->indices[3 * (size_t)sorted[t].values[0]], 3 * sizeof *indices);
+    lod_release(allocator, items);
+    return LOD_OK;
+}
+
+lod_status lod_patch_gather(const lod_allocator *allocator, const lod_mesh *triangles, lod_mesh *piece) {
+    *piece = (lod_mesh){0};
+    uint32_t count = triangles->index_count, used = 0;
+    lod_keyed *items = lod_allocate(allocator, count, 2 * sizeof *items);
+    if (!items)
+        return LOD_NO_MEMORY;
+    for (uint32_t i = 0; i < count; i++)
+        items[i] = (lod_keyed){triangles->indices[i], {i}};
+    const lod_keyed *sorted = lod_sort(items, items + count, count);
+    for (uint32_t i = 0; i < count; i++)
+        used += i == 0 || sorted[i].key != sorted[i - 1].key;
+    lod_status status = lod_mesh_create(allocator, used, count, piece);
+    for (uint32_t i = 0, made = 0; status == LOD_OK && i < count; i++) {
+        if (i == 0 || sorted[i].key != sorted[i - 1].key)
+            piece->vertices[made++] = triangles->vertices[sorted[i].key];
+        piece->indices[sorted[i].values[0]] = made - 1;
+    }
+    lod_release(allocator, items);
+    return status;
+}

@@ -1,0 +1,39 @@
+/* The library's use of what the caller lends: memory, threads, the error message and the CPU clock. */
+#ifndef LOD_CORE_MEMORY_H
+#define LOD_CORE_MEMORY_H
+
+#include <lod/lod.h>
+
+/* In place of an index: none. */
+#define LOD_NONE UINT32_MAX
+
+#ifdef __GNUC__
+#define LOD_PREFETCH(address) __builtin_prefetch(address)
+#else
+#define LOD_PREFETCH(address) ((void)(address))
+#endif
+
+/* Blocks that are freed together. Take them all, then check `failed` once. */
+typedef struct lod_pool {
+    lod_allocator allocator;
+    union lod_pool_block *blocks;
+    bool failed;
+} lod_pool;
+
+lod_pool lod_pool_create(const lod_allocator *allocator);
+void *lod_pool_take(lod_pool *pool, size_t count, size_t size);
+/* The pool may itself live in one of its blocks. */
+void lod_pool_destroy(lod_pool *pool);
+
+/* Moves `items` to room for `needed` and half as many again, by realloc if the allocator is the default. Without
+ * memory, it returns them as they were and leaves *capacity. */
+void *lod_grow(const lod_allocator *allocator, void *items, size_t *capacity, size_t needed, size_t size);
+
+void lod_parallel_for(const lod_parallel *parallel, uint32_t count, lod_task *task, void *context);
+
+/* Returns `status`, having described it in `error` unless it is LOD_OK. */
+lod_status lod_describe(lod_error *error, lod_status status);
+/* Returns LOD_INVALID, with "subject: reason" as the message. */
+lod_status lod_refuse(lod_error *error, const char *subject, const char *reason);
+
+#endif

@@ -1,0 +1,198 @@
+#include "error/hausdorff_incremental.h"
+
+#include "error/samples.h"
+#include "mesh/topology.h"
+
+enum {
+    REBUILD_COST = 30 /* Building a hierarchy takes about as long as looking at each triangle this often. */
+};
+
+typedef struct tracer {
+    lod_topology topology;
+    lod_sample *samples; /* Each is filed under a triangle that is no further from it than the worst error so far. */
+    lod_sounding *soundings; /* For each point. */
+    uint32_t *first_samples; /* For each triangle. */
+    /* For searches of the whole mesh: a hierarchy of it as it once was, and the triangles that have moved since. */
+    lod_pool bvh_pool;
+    lod_bvh bvh;
+    uint32_t *moved, moved_count;
+    bool *has_moved;
+    uint64_t visits; /* To moved triangles, since the hierarchy was built. */
+    const lod_mesh *full;
+    const lod_yardstick *yardstick;
+    vec position; /* Of the sample in hand. */
+    uint16_t chart;
+    double worst;
+} tracer;
+
+static void file_sample(tracer *t, uint32_t index, uint32_t triangle) {
+    t->samples[index].next = t->first_samples[triangle];
+    t->first_samples[triangle] = index;
+}
+
+static void note_move(tracer *t, uint32_t triangle) {
+    if (!t->has_moved[triangle])
+        t->moved[t->moved_count++] = triangle;
+    t->has_moved[triangle] = true;
+}
+
+static lod_status prepare(tracer *t, lod_pool *pool, const lod_mesh *full) {
+    uint32_t triangles = lod_mesh_triangles(full);
+    t->soundings = lod_pool_take(pool, full->vertex_count, sizeof *t->soundings);
+    t->moved = lod_pool_take(pool, triangles, sizeof *t->moved);
+    t->has_moved = lod_pool_take(pool, triangles, sizeof *t->has_moved);
+    if (lod_topology_create(pool, full, &t->topology) != LOD_OK ||
+        lod_samples_create(pool, full, &t->samples, &t->first_samples) != LOD_OK)
+        return LOD_NO_MEMORY;
+    for (uint32_t triangle = 0; triangle < triangles; triangle++)
+        note_move(t, triangle);
+    for (uint32_t v = 0; v < full->vertex_count; v++) {
+        t->soundings[v].nearest = t->soundings[v - (v > 0)].nearest;
+        lod_yardstick_sound(t->yardstick, vec_load(full->vertices[v].position), t->worst, &t->soundings[v]);
+    }
+    return LOD_OK;
+}
+
+static bool is_gone(const tracer *t, uint32_t triangle) {
+    return t->topology.corners[3 * (size_t)triangle].point == LOD_NONE;
+}
+
+static double distance2_to(const void *context, uint32_t triangle) {
+    const tracer *t = context;
+    if (is_gone(t, triangle) || (t->chart && lod_chart_of(t->full, triangle) != t->chart))
+        return INFINITY;
+    vec p[3];
+    lod_topology_positions(&t->topology, 3 * triangle, p);
+    return triangle_distance2(t->position, p);
+}
+
+/* Returns whether the search can stop. */
+static bool try_triangle(const tracer *t, uint32_t triangle, lod_nearest *found) {
+    double distance2 = distance2_to(t, triangle);
+    if (distance2 < found->distance2) {
+        found->distance2 = distance2;
+        found->triangle = triangle;
+    }
+    return distance2 <= found->enough2;
+}
+
+static bool try_fan(const tracer *t, uint32_t point, lod_nearest *found) {
+    LOD_EACH_CORNER (corner, &t->topology, point)
+        if (try_triangle(t, corner / 3, found))
+            return true;
+    return false;
+}
+
+static bool try_neighbours(const tracer *t, uint32_t point, lod_nearest *found) {
+    LOD_EACH_CORNER (corner, &t->topology, point)
+        if (try_fan(t, lod_topology_neighbour(&t->topology, corner, 1), found))
+            return true;
+    return false;
+}
+
+/* Without memory, the old hierarchy is gone and the pool says so. */
+static void rebuild_bvh(tracer *t) {
+    lod_pool_destroy(&t->bvh_pool);
+    if (lod_bvh_reserve(&t->bvh_pool, t->topology.triangle_count, &t->bvh) != LOD_OK)
+        return;
+    for (uint32_t triangle = 0, count = 0; triangle < lod_mesh_triangles(t->full); triangle++) {
+        t->has_moved[triangle] = false;
+        if (is_gone(t, triangle))
+            continue;
+        vec p[3];
+        lod_topology_positions(&t->topology, 3 * triangle, p);
+        lod_bvh_set(&t->bvh, count++, p, triangle);
+    }
+    lod_bvh_build(&t->bvh);
+    t->moved_count = 0;
+    t->visits = 0;
+}
+
+/* Another part of the mesh may pass closer, and after a part has vanished there is nothing else. */
+static void try_everything(tracer *t, lod_nearest *found) {
+    if (t->visits > (uint64_t)REBUILD_COST * t->topology.triangle_count + lod_mesh_triangles(t->full) / 8)
+        rebuild_bvh(t);
+    if (t->bvh.nodes)
+        lod_bvh_search(&t->bvh, t->position, distance2_to, t, found);
+    for (uint32_t i = 0; i < t->moved_count && found->distance2 > found->enough2; t->visits++) {
+        uint32_t triangle = t->moved[i];
+        if (is_gone(t, triangle)) {
+            t->moved[i] = t->moved[--t->moved_count];
+            continue;
+        }
+        vec p[3];
+        lod_topology_positions(&t->topology, 3 * triangle, p);
+        double reach2 = greater(vec_distance2(p[0], p[1]), vec_distance2(p[0], p[2]));
+        if (vec_distance2(t->position, p[0]) < 2 * (reach2 + found->distance2))
+            try_triangle(t, triangle, found);
+        i++;
+    }
+}
+
+/* Moves a triangle's samples to the front of `list`, and returns the longer list. */
+static uint32_t take_samples(tracer *t, uint32_t triangle, uint32_t list) {
+    for (uint32_t index = t->first_samples[triangle], next; index != LOD_NONE; index = next) {
+        next = t->samples[index].next;
+        t->samples[index].next = list;
+        list = index;
+    }
+    t->first_samples[triangle] = LOD_NONE;
+    return list;
+}
+
+/* Files the samples again around `point`, raising the worst error where one has no triangle near enough. */
+static void refile_samples(tracer *t, uint32_t list, uint32_t point) {
+    uint32_t corner = t->topology.points[point].first_corner;
+    uint32_t last = corner == LOD_NONE ? 0 : corner / 3; /* Neighbours in the list are mostly close together. */
+    for (uint32_t index = list, next; index != LOD_NONE; index = next) {
+        next = t->samples[index].next;
+        t->position = vec_load(t->samples[index].position);
+        t->chart = t->samples[index].chart;
+        lod_sample_terms terms = lod_sample_terms_for(t->yardstick, &t->samples[index], t->worst, last);
+        if (!terms.matters)
+            continue;
+        lod_nearest found = terms.search;
+        if (!try_triangle(t, last, &found) && !try_fan(t, point, &found) && !try_neighbours(t, point, &found)) {
+            try_everything(t, &found);
+            t->worst = greater(t->worst, terms.share * sqrt(found.distance2));
+        }
+        last = found.triangle;
+        file_sample(t, index, last);
+    }
+}
+
+lod_status lod_trace(const lod_progressive *progressive, const lod_yardstick *yardstick, float *errors) {
+    lod_pool pool = lod_pool_create(&progressive->pool.allocator);
+    tracer t = {.full = progressive->full,
+                .yardstick = yardstick,
+                .worst = yardstick->zero,
+                .bvh_pool = lod_pool_create(&pool.allocator)};
+    lod_status status = prepare(&t, &pool, progressive->full);
+    errors[0] = 0;
+    for (uint32_t i = 1; status == LOD_OK && i <= progressive->last_step; i++) {
+        const lod_step *step = &progressive->steps[i];
+        uint32_t list = LOD_NONE;
+        LOD_EACH_CORNER (corner, &t.topology, step->kept)
+            list = take_samples(&t, corner / 3, list);
+        LOD_EACH_CORNER (corner, &t.topology, step->removed)
+            list = take_samples(&t, corner / 3, list);
+        lod_topology_collapse(&t.topology, step->kept, step->removed,
+                              progressive->vertices[step->vertex_count - 1].position);
+        if (t.topology.points[step->kept].corner_count)
+            t.worst = lod_yardstick_sound(yardstick, vec_load(t.topology.points[step->kept].position), t.worst,
+                                          &t.soundings[step->kept]);
+        LOD_EACH_CORNER (corner, &t.topology, step->kept) {
+            const lod_sounding *p[3];
+            for (uint32_t turn = 0; turn < 3; turn++)
+                p[turn] = &t.soundings[lod_topology_neighbour(&t.topology, corner, turn)];
+            note_move(&t, corner / 3);
+            t.worst = lod_yardstick_probe(yardstick, p, t.worst);
+        }
+        refile_samples(&t, list, step->kept);
+        errors[i] = t.worst > yardstick->zero ? (float)t.worst : 0;
+        status = t.bvh_pool.failed ? LOD_NO_MEMORY : LOD_OK;
+    }
+    lod_pool_destroy(&t.bvh_pool);
+    lod_pool_destroy(&pool);
+    return status;
+}

@@ -1,0 +1,176 @@
+#include "mesh/bvh.h"
+
+#include "mesh/mesh.h"
+
+enum {
+    LEAF_TRIANGLES = 4,
+    SPATIAL_DEPTH = 48,            /* Deeper nodes are halved by count, */
+    MAX_DEPTH = SPATIAL_DEPTH + 33 /* which bounds the depth for any mesh. */
+};
+
+typedef struct lod_bvh_triangle {
+    float corner[3][3];
+    uint32_t number;
+} triangle;
+
+typedef struct lod_bvh_node {
+    float min[3], max[3];
+    uint32_t first, count; /* A leaf's triangles; with a count of 0, the first of two children. */
+} node;
+
+static float centroid3(const triangle *t, int axis) {
+    return t->corner[0][axis] + t->corner[1][axis] + t->corner[2][axis];
+}
+
+static void enclose(node *bounds, const float min[3], const float max[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        bounds->min[axis] = min[axis] < bounds->min[axis] ? min[axis] : bounds->min[axis];
+        bounds->max[axis] = max[axis] > bounds->max[axis] ? max[axis] : bounds->max[axis];
+    }
+}
+
+static node empty_box(void) {
+    return (node){.min = {INFINITY, INFINITY, INFINITY}, .max = {-INFINITY, -INFINITY, -INFINITY}};
+}
+
+/* Splits at the middle of the centroids' longest side, and returns how many triangles went left. */
+static uint32_t partition(triangle *triangles, uint32_t count) {
+    node bounds = empty_box();
+    for (uint32_t t = 0; t < count; t++) {
+        float centroid[3] = {centroid3(&triangles[t], 0), centroid3(&triangles[t], 1), centroid3(&triangles[t], 2)};
+        enclose(&bounds, centroid, centroid);
+    }
+    int axis = 0;
+    for (int other = 1; other < 3; other++)
+        if (bounds.max[other] - bounds.min[other] > bounds.max[axis] - bounds.min[axis])
+            axis = other;
+    float middle = (bounds.min[axis] + bounds.max[axis]) / 2;
+    uint32_t left = 0;
+    for (uint32_t t = 0; t < count; t++) {
+        if (centroid3(&triangles[t], axis) < middle) {
+            triangle moved = triangles[t];
+            triangles[t] = triangles[left];
+            triangles[left++] = moved;
+        }
+    }
+    return left;
+}
+
+/* Fills in a node whose `first` and `count` are set. */
+static void build(lod_bvh *bvh, node *parent, uint32_t *node_count, int depth) {
+    uint32_t first = parent->first, count = parent->count;
+    *parent = empty_box();
+    if (count <= LEAF_TRIANGLES) {
+        for (uint32_t t = first; t < first + count; t++)
+            for (int i = 0; i < 3; i++)
+                enclose(parent, bvh->triangles[t].corner[i], bvh->triangles[t].corner[i]);
+        parent->first = first;
+        parent->count = count;
+        return;
+    }
+    uint32_t left = depth < SPATIAL_DEPTH ? partition(bvh->triangles + first, count) : 0;
+    if (left == 0 || left == count)
+        left = count / 2;
+    /* Two triangles or more in each leaf keep the nodes fewer than the triangles. */
+    left = (uint32_t)clamp(left, 2, count - 2);
+    node *children = &bvh->nodes[*node_count];
+    parent->first = *node_count;
+    *node_count += 2;
+    children[0] = (node){.first = first, .count = left};
+    children[1] = (node){.first = first + left, .count = count - left};
+    for (int i = 0; i < 2; i++) {
+        build(bvh, &children[i], node_count, depth + 1);
+        enclose(parent, children[i].min, children[i].max);
+    }
+}
+
+lod_status lod_bvh_reserve(lod_pool *pool, uint32_t count, lod_bvh *bvh) {
+    bvh->triangles = lod_pool_take(pool, count, sizeof(triangle));
+    bvh->nodes = lod_pool_take(pool, count, sizeof(node));
+    if (pool->failed)
+        return LOD_NO_MEMORY;
+    bvh->nodes[0].count = count;
+    return LOD_OK;
+}
+
+void lod_bvh_set(lod_bvh *bvh, uint32_t index, const vec corner[3], uint32_t number) {
+    for (int i = 0; i < 3; i++)
+        vec_store(corner[i], bvh->triangles[index].corner[i]);
+    bvh->triangles[index].number = number;
+}
+
+void lod_bvh_build(lod_bvh *bvh) {
+    build(bvh, bvh->nodes, &(uint32_t){1}, 0);
+}
+
+lod_status lod_bvh_create(lod_pool *pool, const lod_mesh *mesh, lod_bvh *bvh) {
+    if (lod_bvh_reserve(pool, lod_mesh_triangles(mesh), bvh) != LOD_OK)
+        return LOD_NO_MEMORY;
+    for (uint32_t t = 0; t < lod_mesh_triangles(mesh); t++) {
+        vec corner[3];
+        lod_mesh_corners(mesh, t, corner);
+        lod_bvh_set(bvh, t, corner, t);
+    }
+    lod_bvh_build(bvh);
+    return LOD_OK;
+}
+
+static double distance2_to(const lod_bvh *bvh, vec p, uint32_t index) {
+    const triangle *t = &bvh->triangles[index];
+    const vec corner[3] = {vec_load(t->corner[0]), vec_load(t->corner[1]), vec_load(t->corner[2])};
+    return triangle_distance2(p, corner);
+}
+
+double lod_bvh_distance_to(const lod_bvh *bvh, vec p, uint32_t hint) {
+    return sqrt(distance2_to(bvh, p, hint));
+}
+
+static double box_distance2(const node *bounds, vec p) {
+    vec nearest = {clamp(p.x, bounds->min[0], bounds->max[0]), clamp(p.y, bounds->min[1], bounds->max[1]),
+                   clamp(p.z, bounds->min[2], bounds->max[2])};
+    return vec_distance2(p, nearest);
+}
+
+typedef struct pending {
+    const node *node;
+    double distance2;
+} pending;
+
+/* Without a judge, triangles go by their places in the surface. */
+static inline void search(const lod_bvh *bvh, vec p, lod_judge *judge, const void *context, lod_nearest *nearest) {
+    double best = nearest->distance2, enough2 = nearest->enough2;
+    pending stack[MAX_DEPTH + 1];
+    stack[0] = (pending){bvh->nodes, 0};
+    for (int size = 1; size > 0 && best > enough2;) {
+        pending next = stack[--size];
+        while (next.distance2 < best && !next.node->count) {
+            const node *children = &bvh->nodes[next.node->first];
+            pending left = {children, box_distance2(children, p)};
+            pending right = {children + 1, box_distance2(children + 1, p)};
+            bool left_first = left.distance2 <= right.distance2;
+            stack[size++] = left_first ? right : left;
+            next = left_first ? left : right;
+        }
+        if (next.distance2 >= best)
+            continue;
+        for (uint32_t t = next.node->first; t < next.node->first + next.node->count && best > enough2; t++) {
+            double distance2 = judge ? judge(context, bvh->triangles[t].number) : distance2_to(bvh, p, t);
+            if (distance2 < best) {
+                best = distance2;
+                nearest->triangle = judge ? bvh->triangles[t].number : t;
+            }
+        }
+    }
+    nearest->distance2 = best;
+}
+
+void lod_bvh_search(const lod_bvh *bvh, vec p, lod_judge *judge, const void *context, lod_nearest *nearest) {
+    search(bvh, p, judge, context, nearest);
+}
+
+double lod_bvh_distance(const lod_bvh *bvh, vec p, double enough, uint32_t *hint) {
+    lod_nearest nearest = {distance2_to(bvh, p, *hint), enough * enough, *hint};
+    search(bvh, p, NULL, NULL, &nearest);
+    *hint = nearest.triangle;
+    return sqrt(nearest.distance2);
+}

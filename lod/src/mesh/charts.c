@@ -1,0 +1,59 @@
+#include "mesh/charts.h"
+
+#include "core/memory.h"
+#include "core/union_find.h"
+
+typedef struct chart {
+    box bounds;
+    double area;
+} chart;
+
+/* Returns the highest number. A set's name is its first vertex, so a part and its first chart have the same. */
+static uint32_t number_vertices(lod_mesh *mesh, const uint32_t *parts, const uint32_t *charts, bool *divided) {
+    for (uint32_t v = 0; v < mesh->vertex_count; v++)
+        divided[parts[v]] |= charts[v] != parts[v];
+    uint32_t count = 0;
+    for (uint32_t v = 0; v < mesh->vertex_count; v++)
+        if (divided[parts[v]])
+            mesh->vertices[v].chart =
+                charts[v] == v ? (uint16_t)(count++ % UINT16_MAX + 1) : mesh->vertices[charts[v]].chart;
+    return count < UINT16_MAX ? count : UINT16_MAX;
+}
+
+static void find_widths(const lod_mesh *mesh, uint32_t last, chart *charts, float *widths) {
+    for (uint32_t i = 0; i <= last; i++)
+        charts[i] = (chart){.bounds = BOX_EMPTY};
+    for (uint32_t t = 0; t < lod_mesh_triangles(mesh); t++) {
+        chart *own = &charts[lod_chart_of(mesh, t)];
+        vec corner[3];
+        lod_mesh_corners(mesh, t, corner);
+        own->area += vec_length(triangle_normal(corner)) / 2;
+        for (int i = 0; i < 3; i++)
+            box_add(&own->bounds, corner[i]);
+    }
+    for (uint32_t i = 1; i <= last; i++)
+        widths[i] = (float)(charts[i].area / greater(box_diagonal(charts[i].bounds), 1e-30));
+}
+
+lod_status lod_charts_number(const lod_allocator *allocator, lod_mesh *mesh, float **widths) {
+    lod_pool pool = lod_pool_create(allocator);
+    uint32_t *parts = lod_pool_take(&pool, mesh->vertex_count, sizeof *parts);
+    uint32_t *charts = lod_pool_take(&pool, mesh->vertex_count, sizeof *charts), last = 0;
+    bool *divided = lod_pool_take(&pool, mesh->vertex_count, sizeof *divided);
+    bool ok = !pool.failed && lod_mesh_find_points(allocator, mesh, parts) == LOD_OK &&
+              lod_mesh_find_alike(allocator, mesh, LOD_ALIKE_BUT_FOR_NORMAL, charts) == LOD_OK;
+    if (ok) {
+        lod_union_find_join_triangles(parts, mesh->vertex_count, mesh->indices, mesh->index_count);
+        lod_union_find_join_triangles(charts, mesh->vertex_count, mesh->indices, mesh->index_count);
+        last = number_vertices(mesh, parts, charts, divided);
+    }
+    if (last) {
+        chart *extents = lod_pool_take(&pool, last + 1, sizeof *extents);
+        *widths = extents ? lod_allocate(allocator, last + 1, sizeof **widths) : NULL;
+        ok = *widths != NULL;
+        if (ok)
+            find_widths(mesh, last, extents, *widths);
+    }
+    lod_pool_destroy(&pool);
+    return ok ? LOD_OK : LOD_NO_MEMORY;
+}

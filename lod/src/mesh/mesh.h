@@ -1,0 +1,52 @@
+/* Mesh operations that only the library uses. */
+#ifndef LOD_MESH_MESH_H
+#define LOD_MESH_MESH_H
+
+#include "core/list.h"
+#include "core/vec.h"
+
+static inline uint32_t lod_mesh_triangles(const lod_mesh *mesh) {
+    return mesh->index_count / 3;
+}
+
+static inline void lod_mesh_corners(const lod_mesh *mesh, uint32_t triangle, vec corner[3]) {
+    for (uint32_t i = 0; i < 3; i++)
+        corner[i] = vec_load(mesh->vertices[mesh->indices[3 * triangle + i]].position);
+}
+
+/* The number of indices from `first` on that have one material. */
+uint32_t lod_mesh_material_run(const lod_mesh *mesh, uint32_t first);
+
+typedef enum lod_likeness {
+    LOD_ALIKE_IN_ALL,
+    LOD_ALIKE_BUT_FOR_NORMAL,
+    LOD_ALIKE_IN_POSITION
+} lod_likeness;
+
+/* Sets firsts[v] to the first vertex that is like v. */
+lod_status lod_mesh_find_alike(const lod_allocator *allocator, const lod_mesh *mesh, lod_likeness likeness,
+                               uint32_t *firsts);
+
+bool lod_vertices_are_equal(const lod_vertex *a, const lod_vertex *b);
+
+/* For two vertices at one position: whether a hard edge is all that parts them. */
+bool lod_vertices_differ_in_normal_alone(const lod_vertex *a, const lod_vertex *b);
+
+/* Where a texture is mirrored, the two sides share their UVs and nothing marks the fold. This doubles the vertices
+ * there, so that simplifiers keep it as they keep a seam. */
+lod_status lod_mesh_split_mirrors(const lod_allocator *allocator, lod_mesh *mesh);
+
+lod_status lod_mesh_copy(const lod_allocator *allocator, const lod_mesh *mesh, lod_mesh *copy);
+
+/* Copies a mesh with the vertices that it uses, in order of first use. Where `sources` is given, it receives each new
+ * vertex's old number. */
+lod_status lod_mesh_compact(const lod_allocator *allocator, const lod_mesh *mesh, lod_mesh *compact, uint32_t *sources);
+
+/* Keeps the order within each material. */
+lod_status lod_mesh_sort_by_material(const lod_allocator *allocator, lod_mesh *mesh);
+
+/* The form in which every method's meshes are drawn: reorders `mesh`'s triangles by material and for the vertex
+ * cache, in place, and then compacts it. */
+lod_status lod_mesh_optimize(const lod_allocator *allocator, lod_mesh *mesh, lod_mesh *optimized, uint32_t *sources);
+
+#endif

@@ -1,0 +1,222 @@
+#include "mesh/model.h"
+
+#include <string.h>
+
+#include "core/memory.h"
+#include "core/union_find.h"
+#include "mesh/charts.h"
+#include "mesh/mesh.h"
+
+/* Beyond these the squares of lengths leave a float's range, in meshoptimizer and in shaders. */
+#define MAX_COORDINATE 1e15
+#define MIN_RADIUS 1e-15
+
+lod_model_def lod_model_def_default(void) {
+    return (lod_model_def){0};
+}
+
+static bool all_within(const float *values, int count, double limit) {
+    for (int i = 0; i < count; i++)
+        if (!(fabsf(values[i]) <= limit))
+            return false;
+    return true;
+}
+
+static lod_status check_mesh(const lod_mesh *mesh, lod_error *error) {
+    if (!mesh->vertices || !mesh->indices || !mesh->index_count || mesh->index_count % 3)
+        return lod_refuse(error, "mesh", "it needs one or more whole triangles");
+    for (uint32_t i = 0; i < mesh->index_count; i++) {
+        if (mesh->indices[i] >= mesh->vertex_count)
+            return lod_refuse(error, "mesh", "an index is past the last vertex");
+        const lod_vertex *vertex = &mesh->vertices[mesh->indices[i]];
+        if (!all_within(vertex->position, 3, MAX_COORDINATE) || !all_within(vertex->normal, 3, MAX_COORDINATE) ||
+            !all_within(vertex->uv, 2, MAX_COORDINATE))
+            return lod_refuse(error, "mesh", "a vertex holds a value that is not a number or is beyond 1e15");
+        if (vertex->material != mesh->vertices[mesh->indices[i - i % 3]].material)
+            return lod_refuse(error, "mesh", "a triangle has more than one material");
+    }
+    return LOD_OK;
+}
+
+static void drop_degenerate_triangles(lod_mesh *mesh) {
+    uint32_t kept = 0;
+    for (uint32_t t = 0; t < lod_mesh_triangles(mesh); t++) {
+        vec c[3];
+        lod_mesh_corners(mesh, t, c);
+        if (vec_distance2(c[0], c[1]) > 0 && vec_distance2(c[1], c[2]) > 0 && vec_distance2(c[2], c[0]) > 0)
+            memmove(&mesh->indices[3 * (size_t)kept++], &mesh->indices[3 * (size_t)t], 3 * sizeof(uint32_t));
+    }
+    mesh->index_count = 3 * kept;
+}
+
+static lod_status prepare_mesh(const lod_allocator *allocator, const lod_mesh *mesh, lod_mesh *prepared,
+                               lod_error *error) {
+    if (check_mesh(mesh, error) != LOD_OK)
+        return LOD_INVALID;
+    lod_mesh welded;
+    lod_status status = lod_mesh_weld(allocator, mesh, &welded);
+    if (status == LOD_OK) {
+        drop_degenerate_triangles(&welded);
+        for (uint32_t v = 0; v < welded.vertex_count; v++)
+            welded.vertices[v].chart = 0;
+        status = lod_mesh_split_mirrors(allocator, &welded);
+    }
+    if (status == LOD_OK)
+        status = lod_mesh_optimize(allocator, &welded, prepared, NULL);
+    lod_mesh_destroy(allocator, &welded);
+    if (status != LOD_OK)
+        return lod_describe(error, status);
+    return prepared->index_count ? LOD_OK : lod_refuse(error, "mesh", "every triangle has two corners in one place");
+}
+
+static lod_status count_pieces(lod_model *model) {
+    const lod_mesh *mesh = &model->mesh;
+    for (uint32_t first = 0; first < mesh->index_count; first += lod_mesh_material_run(mesh, first))
+        model->material_count++;
+    uint32_t *points = lod_allocate(&model->allocator, mesh->vertex_count, sizeof *points);
+    lod_status status = points ? lod_mesh_find_points(&model->allocator, mesh, points) : LOD_NO_MEMORY;
+    if (status == LOD_OK) {
+        for (uint32_t v = 0; v < mesh->vertex_count; v++)
+            model->split_vertices += points[v] != v;
+        lod_union_find_join_triangles(points, mesh->vertex_count, mesh->indices, mesh->index_count);
+        for (uint32_t v = 0; v < mesh->vertex_count; v++)
+            model->part_count += points[v] == v;
+    }
+    lod_release(&model->allocator, points);
+    return status;
+}
+
+static lod_status take_mesh(lod_model *model, const lod_mesh *mesh, lod_error *error) {
+    lod_status status = prepare_mesh(&model->allocator, mesh, &model->mesh, error);
+    if (status != LOD_OK)
+        return status;
+    model->bounds = lod_mesh_bounds(&model->mesh);
+    if (model->bounds.radius < MIN_RADIUS)
+        return lod_refuse(error, "mesh", "it is less than 1e-15 across");
+    status = count_pieces(model);
+    if (status == LOD_OK && model->keeps_border)
+        status = lod_border_create(&model->allocator, &model->mesh, model->part_count, &model->border);
+    /* A generator's other resolutions would lack the numbers. */
+    if (status == LOD_OK && model->split_vertices && !model->generator.generate)
+        status = lod_charts_number(&model->allocator, &model->mesh, &model->chart_widths);
+    return lod_describe(error, status);
+}
+
+static lod_status take_levels(lod_model *model, const lod_model_def *def, lod_error *error) {
+    if (!def->levels || def->level_count > LOD_MAX_AUTHORED_LEVELS)
+        return lod_refuse(error, "levels", "missing, or more than 64");
+    model->authored = lod_allocate(&model->allocator, def->level_count, sizeof *model->authored);
+    if (!model->authored)
+        return lod_describe(error, LOD_NO_MEMORY);
+    lod_status status = LOD_OK;
+    for (uint32_t i = 0; status == LOD_OK && i < def->level_count; i++) {
+        float height = model->screen_heights[i] = def->levels[i].screen_height,
+              before = i ? model->screen_heights[i - 1] : INFINITY;
+        if (!def->levels[i].mesh || !(model->screen_heights[0] == 0 ? height == 0 : height > 0 && height < before))
+            return lod_refuse(error, "levels", "each needs a mesh, and the screen heights must fall or all be 0");
+        status = prepare_mesh(&model->allocator, def->levels[i].mesh, &model->authored[model->authored_count++], error);
+    }
+    return status;
+}
+
+static lod_status take_generator(lod_model *model, const lod_generator *generator, lod_error *error) {
+    if (!generator->generate || !generator->count_triangles || !generator->min_resolution ||
+        generator->min_resolution > generator->max_resolution)
+        return lod_refuse(error, "generator", "it needs both functions, and resolutions that rise from 1 or more");
+    model->generator = *generator;
+    lod_mesh mesh = {0};
+    lod_status status = generator->generate(generator->user, generator->max_resolution, &model->allocator, &mesh);
+    status = status == LOD_OK ? take_mesh(model, &mesh, error) : lod_describe(error, status);
+    lod_mesh_destroy(&model->allocator, &mesh);
+    return status;
+}
+
+static lod_status tabulate_resolutions(lod_model *model) {
+    const lod_generator *generator = &model->generator;
+    uint32_t full = lod_mesh_triangles(&model->mesh);
+    model->max_resolution = generator->generate ? generator->max_resolution : (uint32_t)ceil(sqrt(full));
+    double lowest = sqrt(greater(LOD_MIN_TRIANGLES, model->border.floor));
+    model->min_resolution =
+        generator->generate ? generator->min_resolution : (uint32_t)lesser(lowest, model->max_resolution);
+    uint32_t last = model->max_resolution - model->min_resolution;
+    model->triangles = lod_allocate(&model->allocator, (size_t)last + 1, sizeof(uint32_t));
+    if (!model->triangles)
+        return LOD_NO_MEMORY;
+    for (uint32_t i = 0; i < last; i++) {
+        uint32_t r = model->min_resolution + i;
+        model->triangles[i] = generator->generate ? generator->count_triangles(generator->user, r) : r * r;
+    }
+    model->triangles[last] = full;
+    return LOD_OK;
+}
+
+lod_status lod_model_create(const lod_model_def *def, lod_model **model, lod_error *error) {
+    *model = NULL;
+    if ((def->mesh != NULL) == (def->generator != NULL))
+        return lod_refuse(error, "model", "give either a mesh or a generator");
+    lod_model *made = lod_allocate(&def->allocator, 1, sizeof *made);
+    if (!made)
+        return lod_describe(error, LOD_NO_MEMORY);
+    made->allocator = def->allocator;
+    made->material = def->material;
+    made->one_sided = def->one_sided;
+    made->keeps_border = def->keeps_border;
+    lod_status status =
+        def->generator ? take_generator(made, def->generator, error) : take_mesh(made, def->mesh, error);
+    if (status == LOD_OK && def->level_count)
+        status = take_levels(made, def, error);
+    if (status == LOD_OK)
+        status = lod_describe(error, tabulate_resolutions(made));
+    if (status == LOD_OK)
+        *model = made;
+    else
+        lod_model_destroy(made);
+    return status;
+}
+
+void lod_model_destroy(lod_model *model) {
+    if (!model)
+        return;
+    lod_allocator allocator = model->allocator;
+    lod_mesh_destroy(&allocator, &model->mesh);
+    for (uint32_t i = 0; i < model->authored_count; i++)
+        lod_mesh_destroy(&allocator, &model->authored[i]);
+    lod_border_destroy(&allocator, &model->border);
+    lod_release(&allocator, model->authored);
+    lod_release(&allocator, model->chart_widths);
+    lod_release(&allocator, model->triangles);
+    lod_release(&allocator, model);
+}
+
+const lod_mesh *lod_model_mesh(const lod_model *model) {
+    return &model->mesh;
+}
+
+lod_bounds lod_model_bounds(const lod_model *model) {
+    return model->bounds;
+}
+
+uint32_t lod_model_material(const lod_model *model) {
+    return model->material;
+}
+
+bool lod_model_keeps_border(const lod_model *model) {
+    return model->keeps_border;
+}
+
+float lod_model_triangles_at(const lod_model *model, float resolution) {
+    double above = clamp(resolution, model->min_resolution, model->max_resolution) - model->min_resolution;
+    uint32_t below = (uint32_t)above;
+    double share = above - below, count = model->triangles[below];
+    return (float)(share > 0 ? count + share * (model->triangles[below + 1] - count) : count);
+}
+
+void lod_report_coarsest(lod_report *report, const lod_setup *setup, uint32_t model, uint32_t triangles) {
+    const lod_model *own = setup->models[model];
+    double spare = (double)triangles - own->border.floor; /* A kept border's triangles are no simplifier's fault. */
+    if (spare > LOD_COARSE_ENOUGH && 50 * spare > lod_mesh_triangles(&own->mesh) &&
+        triangles > report->stalled_triangles) {
+        report->stalled_model = model;
+        report->stalled_triangles = triangles;
+    }
+}

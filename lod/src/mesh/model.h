@@ -1,0 +1,32 @@
+/* A model's insides. Generated and loaded models share one scale of detail, the resolution. */
+#ifndef LOD_MESH_MODEL_H
+#define LOD_MESH_MODEL_H
+
+#include "mesh/border.h"
+
+/* No method goes below a tetrahedron. */
+#define LOD_MIN_TRIANGLES 4u
+/* A simplifier that gets down to this many has not stalled. */
+#define LOD_COARSE_ENOUGH 64u
+
+struct lod_model {
+    lod_allocator allocator;
+    lod_mesh mesh;
+    lod_bounds bounds;
+    uint32_t material, material_count;   /* The def's, and how many the mesh uses. */
+    uint32_t part_count, split_vertices; /* The second counts vertices beyond the first at each position. */
+    float *chart_widths;                 /* By chart number, or NULL. */
+    bool one_sided, keeps_border;
+    lod_border border;
+    lod_mesh *authored; /* The levels after the full mesh. */
+    float screen_heights[LOD_MAX_AUTHORED_LEVELS];
+    uint32_t authored_count;
+    lod_generator generator;                 /* All zero for a loaded mesh. */
+    uint32_t min_resolution, max_resolution; /* A loaded mesh has about r * r triangles at resolution r. */
+    uint32_t *triangles;                     /* At each resolution, from the lowest. */
+};
+
+/* Notes in the report if a simplifier that was asked to go all the way stopped early. */
+void lod_report_coarsest(lod_report *report, const lod_setup *setup, uint32_t model, uint32_t triangles);
+
+#endif

@@ -1,0 +1,189 @@
+/* Continuous LOD from a progressive mesh with geomorphs (Hoppe 1996). Closely spaced steps of it are uploaded once,
+ * each in cache order and with the places that its vertices have reached by the next. The vertex shader slides them
+ * there, so that when the next step takes over the two surfaces are the same. */
+#include "core/vec.h"
+#include "mesh/model.h"
+#include "methods/options.h"
+#include "qem/geomorph_levels.h"
+#include "qem/simplifier.h"
+#include "select/chains.h"
+
+#define LONGEST_MORPH 1.5f /* As a factor in the error allowed, and so in distance. */
+
+enum {
+    MORPH,
+    RATIO,
+    NORMAL_WEIGHT,
+    PRESERVE_AREA,
+    IMPOSTOR,
+    OPTION_COUNT = IMPOSTOR + LOD_IMPOSTOR_OPTION_COUNT
+};
+
+static const lod_option options[OPTION_COUNT] = {
+    [MORPH] = {.name = "morph",
+               .initial = 1,
+               .max = 1,
+               .whole = true,
+               .choices = lod_switch_names,
+               .help = "slide vertices between steps instead of jumping"},
+    [RATIO] = {.name = "ratio",
+               .initial = 0.81,
+               .min = 0.5,
+               .max = 0.9,
+               .help = "triangles of each uploaded step over the one before"},
+    [NORMAL_WEIGHT] = LOD_NORMAL_WEIGHT_OPTION,
+    [PRESERVE_AREA] = LOD_PRESERVE_AREA_OPTION,
+    LOD_IMPOSTOR_OPTIONS(IMPOSTOR),
+};
+
+/* Destroy the progressive mesh even if this fails. */
+static lod_status make_plan(const lod_setup *setup, uint32_t index, lod_progressive *progressive, lod_morph_plan *plan,
+                            lod_report *report) {
+    const lod_model *model = setup->models[index];
+    lod_status status = lod_simplify(model, &setup->allocator, (float)setup->options[NORMAL_WEIGHT], progressive);
+    if (status != LOD_OK)
+        return status;
+    lod_report_coarsest(report, setup, index, progressive->steps[progressive->last_step].triangle_count);
+    if (setup->policy != LOD_POLICY_ERROR) {
+        lod_morph_plan_by_count(progressive, setup->options[RATIO], plan);
+        return LOD_OK;
+    }
+    double start = lod_cpu_ms();
+    status = lod_morph_plan_by_error(setup, model, progressive, setup->options[RATIO], plan);
+    report->measure_ms += lod_cpu_ms() - start;
+    return status;
+}
+
+static lod_status build_levels(const lod_setup *setup, uint32_t model, lod_levels *levels, lod_report *report) {
+    lod_progressive progressive;
+    lod_morph_plan plan = {0};
+    bool morphs = setup->options[MORPH] > 0;
+    lod_status status = make_plan(setup, model, &progressive, &plan, report);
+    levels->count = plan.level_count;
+    for (uint32_t i = 0; status == LOD_OK && i < plan.level_count; i++) {
+        status =
+            lod_progressive_extract(&progressive, plan.steps[i], &levels->meshes[i],
+                                    plan.steps[i + (i + 1 < plan.level_count)], morphs ? &levels->targets[i] : NULL);
+        if (!morphs && plan.step_errors)
+            lod_error_curve_add(&levels->curve, (float)i, plan.step_errors[plan.steps[i]]);
+    }
+    if (morphs)
+        levels->curve = plan.curve;
+    lod_progressive_destroy(&progressive);
+    return status;
+}
+
+static lod_chains_def describe_chains(const lod_setup *setup) {
+    return (lod_chains_def){
+        build_levels,
+        {setup->options[PRESERVE_AREA] * setup->options[RATIO], LOD_MAX_LEVELS, setup->options[MORPH] > 0},
+        false,
+        &setup->options[IMPOSTOR]};
+}
+
+static lod_status create(const lod_setup *setup, void **state, lod_report *report) {
+    lod_chains_def def = describe_chains(setup);
+    return lod_chains_create_with(setup, &def, state, report);
+}
+
+/* A level whose successor is far worse holds still until the switch is near. Morphing sooner would spoil the picture
+ * and save no triangle. Returns the error that the morph is to reach. */
+static float pace_morph(const lod_error_curve *curve, uint32_t knot, float max_error) {
+    uint32_t first = knot, next = knot + 1;
+    while (curve->stages[first] > floorf(curve->stages[knot]))
+        first--;
+    while (curve->stages[next] < curve->stages[first] + 1)
+        next++;
+    float from = curve->errors[first], to = curve->errors[next], start = to / LONGEST_MORPH;
+    return start <= from ? max_error
+                         : fminf(max_error, from + (to - from) * fmaxf(max_error - start, 0) / (to - start));
+}
+
+static uint32_t choose_by_error(const lod_chain *chain, float max_error, lod_instance *instance) {
+    const lod_error_curve *curve = &chain->curve;
+    uint32_t knot = lod_coarsest_within(curve->errors, curve->count, max_error), level = (uint32_t)curve->stages[knot];
+    instance->error = curve->errors[knot];
+    if (chain->morphs && knot + 1 < curve->count && max_error > 0) {
+        max_error = pace_morph(curve, knot, max_error);
+        while (curve->errors[knot] > max_error)
+            knot--;
+        float share = (max_error - curve->errors[knot]) / (curve->errors[knot + 1] - curve->errors[knot]);
+        instance->morph = curve->stages[knot] - (float)level + share * (curve->stages[knot + 1] - curve->stages[knot]);
+        instance->error = max_error;
+    }
+    return level;
+}
+
+/* The count at which a level takes over: halfway from the one before, so that on average the count asked for is the
+ * count drawn. */
+static float takeover_count(const lod_chain *chain, uint32_t level) {
+    return ((float)chain->index_counts[level - (level > 0)] + (float)chain->index_counts[level]) / 6;
+}
+
+static uint32_t choose_by_count(const lod_chain *chain, float triangles, lod_instance *instance) {
+    uint32_t level = lod_chain_level_with(chain, triangles);
+    if (level + 1 < chain->count && triangles <= takeover_count(chain, level + 1))
+        level++;
+    instance->error = LOD_UNMEASURED;
+    if (chain->morphs && level + 1 < chain->count) {
+        float start = takeover_count(chain, level);
+        instance->morph = (float)clamp((start - triangles) / (start - takeover_count(chain, level + 1)), 0, 1);
+    }
+    return level;
+}
+
+static lod_status select_steps(void *state, const lod_frame *frame, lod_draw_list *list) {
+    lod_chains *chains = state;
+    const lod_setup *setup = chains->setup;
+    for (const lod_visible *seen = frame->visible; seen < frame->visible + frame->visible_count; seen++) {
+        const lod_chain *chain = &chains->chains[seen->model];
+        if (lod_impostor_will_do(&chain->impostor, seen->max_error)) {
+            lod_batch_add(&chains->batch, chain->first_slot + chain->count,
+                          (lod_instance){.object = seen->object, .error = chain->impostor.error});
+            continue;
+        }
+        for (; chain; chain = chain->next) {
+            lod_instance instance = {.object = seen->object};
+            uint32_t level;
+            if (setup->policy == LOD_POLICY_ERROR)
+                level = choose_by_error(chain, seen->max_error, &instance);
+            else
+                level = choose_by_count(
+                    chain, chain->share * lod_model_triangles_at(setup->models[seen->model], seen->resolution),
+                    &instance);
+            lod_batch_add(&chains->batch, chain->first_slot + level, instance);
+        }
+    }
+    *list = lod_batch_finish(&chains->batch);
+    return LOD_OK;
+}
+
+static lod_status extract(const lod_setup *setup, uint32_t max_triangles, lod_extraction *extraction) {
+    if (setup->options[PRESERVE_AREA] > 0) { /* Cards have only their levels to offer. */
+        lod_setup still = *setup;
+        still.options[MORPH] = 0;
+        lod_chains_def def = describe_chains(&still);
+        return lod_chains_extract_with(&still, &def, max_triangles, extraction);
+    }
+    lod_progressive progressive;
+    lod_morph_plan plan = {0};
+    lod_status status = make_plan(setup, 0, &progressive, &plan, &extraction->report);
+    if (status == LOD_OK) {
+        uint32_t step = lod_progressive_find(&progressive, max_triangles);
+        extraction->error = plan.step_errors ? plan.step_errors[step] : LOD_UNMEASURED;
+        status = lod_progressive_extract(&progressive, step, &extraction->mesh, 0, NULL);
+    }
+    lod_progressive_destroy(&progressive);
+    return status;
+}
+
+const lod_method lod_method_collapse = {.version = LOD_METHOD_VERSION,
+                                        .name = "collapse",
+                                        .help = "continuous LOD: a progressive mesh that morphs with distance",
+                                        .options = options,
+                                        .option_count = OPTION_COUNT,
+                                        .create = create,
+                                        .attach = lod_chains_attach,
+                                        .destroy = lod_chains_destroy,
+                                        .select = select_steps,
+                                        .extract = extract};

@@ -1,0 +1,258 @@
+#include "qem/edge_collapse.h"
+
+#include <string.h>
+
+#include "mesh/model.h"
+
+#define FACET_WEIGHT 0.5 /* Hard edges of under 60 degrees that meet at a point are facets, and no lines. */
+#define SOFT_COSINE 0.9  /* A hard edge of under 25 degrees goes smooth once a collapse has crossed it. */
+enum {
+    MAX_SOFTENED = 16 /* Wedges at one point that are held against each other. */
+};
+
+/* Adds the face in which the edge runs from `corner`, at the end `from`, to the corner `turn` places on. */
+static inline void add_face(const lod_surgery *s, uint32_t corner, uint32_t turn, uint32_t from, lod_edge *e) {
+    uint32_t face = e->face_count++;
+    if (face >= 2)
+        return;
+    e->apexes[face] = lod_topology_neighbour(&s->topology, corner, 3 - turn);
+    e->merge.wedges[face][from] = s->wedges[corner];
+    e->merge.wedges[face][!from] = s->wedges[lod_corner_turn(corner, turn)];
+    e->turns += turn;
+}
+
+static inline void finish_edge(lod_edge *e) {
+    bool seam = e->face_count >= 2 && memcmp(e->merge.wedges[0], e->merge.wedges[1], sizeof e->merge.wedges[0]) != 0;
+    e->regular = e->face_count == 1 || (e->face_count == 2 && e->turns == 3);
+    e->feature = seam || e->face_count != 2 || !e->regular;
+    e->merge.side_count = seam ? 2 : 1;
+}
+
+lod_edge lod_surgery_edge(const lod_surgery *s, uint32_t first, uint32_t second) {
+    const lod_topology *topology = &s->topology;
+    lod_edge e = {.merge.points = {first, second}};
+    /* Walk the shorter fan: a cone's apex can have thousands of corners. */
+    uint32_t from = topology->points[second].corner_count < topology->points[first].corner_count;
+    LOD_EACH_CORNER (corner, topology, e.merge.points[from])
+        for (uint32_t turn = 1; turn <= 2; turn++)
+            if (lod_topology_neighbour(topology, corner, turn) == e.merge.points[!from])
+                add_face(s, corner, turn, from, &e);
+    finish_edge(&e);
+    return e;
+}
+
+lod_status lod_surgery_find_spokes(lod_surgery *s, uint32_t point) {
+    if (!LOD_LIST_RESERVE(&s->record->pool.allocator, &s->spokes, 2 * (size_t)s->topology.points[point].corner_count))
+        return LOD_NO_MEMORY;
+    uint32_t count = 0;
+    s->mark++;
+    LOD_EACH_CORNER (corner, &s->topology, point) {
+        for (uint32_t turn = 1; turn <= 2; turn++) {
+            uint32_t other = lod_topology_neighbour(&s->topology, corner, turn);
+            lod_point_state *state = &s->points[other];
+            if (state->mark != s->mark) {
+                state->mark = s->mark;
+                state->spoke = count;
+                s->spokes.items[count++] = (lod_edge){.merge.points = {point, other}};
+                lod_metric_prefetch(&s->metric, other, s->wedges[lod_corner_turn(corner, turn)]);
+            }
+            add_face(s, corner, turn, 0, &s->spokes.items[state->spoke]);
+        }
+    }
+    s->spokes.count = count;
+    for (uint32_t i = 0; i < count; i++)
+        finish_edge(&s->spokes.items[i]);
+    return LOD_OK;
+}
+
+static lod_vertex *vertex_of(const lod_surgery *s, uint32_t wedge) {
+    return &s->record->vertices[s->vertices[wedge]];
+}
+
+/* A hard edge matters as much as the shading differs across it. */
+static double hold_weight(const lod_surgery *s, const lod_edge *e) {
+    double weight = e->face_count == 2 && e->regular ? 0 : 1;
+    for (int end = 0; weight < 1 && end < 2; end++) {
+        const lod_vertex *a = vertex_of(s, e->merge.wedges[0][end]), *b = vertex_of(s, e->merge.wedges[1][end]);
+        if (a != b && !lod_vertices_differ_in_normal_alone(a, b))
+            return 1;
+        weight = greater(weight, vec_distance2(vec_load(a->normal), vec_load(b->normal)) / 2);
+    }
+    return lesser(weight, 1);
+}
+
+/* Its spokes must have been found. */
+static void classify_point(lod_surgery *s, uint32_t point, float normal_weight) {
+    lod_point_state *state = &s->points[point];
+    uint32_t features = 0;
+    bool regular = true;
+    double firmest = 0;
+    for (const lod_edge *e = s->spokes.items; e < s->spokes.items + s->spokes.count; e++) {
+        firmest = greater(firmest, e->feature ? hold_weight(s, e) : 0);
+        features += e->feature;
+        regular = regular && e->regular;
+        state->on_border |= e->face_count == 1;
+    }
+    state->faceted = features > 2 && firmest < FACET_WEIGHT;
+    if (!features || state->faceted)
+        return;
+    state->kind = regular && features == 2 ? LOD_POINT_ON_LINE : LOD_POINT_JUNCTION;
+    LOD_EACH_CORNER (corner, &s->topology, point) {
+        const lod_edge *e = &s->spokes.items[s->points[lod_topology_neighbour(&s->topology, corner, 1)].spoke];
+        double weight = e->feature ? hold_weight(s, e) : 0;
+        if (weight == 1 || (weight > 0 && normal_weight > 0))
+            lod_metric_hold_edge(&s->metric, &s->topology, corner, weight);
+    }
+}
+
+lod_status lod_surgery_create(lod_pool *pool, const lod_model *model, float normal_weight, lod_progressive *record,
+                              lod_surgery *s) {
+    const lod_mesh *mesh = &model->mesh;
+    *s = (lod_surgery){.record = record, .border = model->keeps_border ? &model->border : NULL};
+    s->points = lod_pool_take(pool, mesh->vertex_count, sizeof *s->points);
+    s->vertices = lod_pool_take(pool, mesh->vertex_count, sizeof *s->vertices);
+    s->wedges = lod_pool_take(pool, mesh->index_count, sizeof *s->wedges);
+    if (lod_topology_create(pool, mesh, &s->topology) != LOD_OK ||
+        lod_metric_create(pool, model, &s->topology, normal_weight, &s->metric) != LOD_OK)
+        return LOD_NO_MEMORY;
+    memcpy(s->wedges, mesh->indices, mesh->index_count * sizeof *s->wedges);
+    for (uint32_t corner = 0; corner < mesh->index_count; corner++)
+        if (s->topology.corners[corner].point != mesh->indices[corner])
+            record->places[mesh->indices[corner]] = s->topology.corners[corner].point;
+    for (uint32_t v = 0; v < mesh->vertex_count; v++)
+        s->vertices[v] = v;
+    for (uint32_t v = 0; v < mesh->vertex_count; v++) {
+        if (!s->topology.points[v].corner_count)
+            continue;
+        if (lod_surgery_find_spokes(s, v) != LOD_OK)
+            return LOD_NO_MEMORY;
+        classify_point(s, v, normal_weight);
+        s->points[v].pinned = s->border && s->points[v].on_border;
+    }
+    return LOD_OK;
+}
+
+void lod_surgery_destroy(lod_surgery *s) {
+    if (s->record)
+        lod_release(&s->record->pool.allocator, s->spokes.items);
+}
+
+typedef struct operation {
+    lod_surgery *s;
+    const uint32_t *ends;
+    const float *position;
+    bool crossing;
+    uint32_t first_new, vertex_count; /* In the record. */
+} operation;
+
+/* Gives a wedge a new vertex at the new position, unless it has one. */
+static void renew_wedge(operation *op, uint32_t wedge) {
+    lod_progressive *record = op->s->record;
+    uint32_t *own = &op->s->vertices[wedge];
+    if (*own >= op->first_new)
+        return;
+    uint32_t made = op->vertex_count++;
+    record->vertices[made] = record->vertices[*own];
+    memcpy(record->vertices[made].position, op->position, sizeof record->vertices[made].position);
+    *own = record->successors[*own] = made;
+}
+
+static void join_wedges(operation *op, uint32_t kept, uint32_t removed) {
+    lod_surgery *s = op->s;
+
+    const lod_vertex a = *vertex_of(s, kept), b = *vertex_of(s, removed);
+    renew_wedge(op, kept);
+    lod_vertex *joined = vertex_of(s, kept);
+    lod_metric_merge_wedges(&s->metric, kept, removed);
+    lod_metric_fit(&s->metric, kept, joined);
+    /* Off its line a vertex may be outside its chart, where the fit would reach into another part of the texture. */
+    for (int i = 0; op->crossing && i < 2; i++)
+        joined->uv[i] = (float)clamp(joined->uv[i], lesser(a.uv[i], b.uv[i]), greater(a.uv[i], b.uv[i]));
+    s->record->successors[s->vertices[removed]] = s->vertices[kept];
+    for (int end = 0; end < 2; end++)
+        LOD_EACH_CORNER (at, &s->topology, op->ends[end])
+            s->wedges[at] = s->wedges[at] == removed ? kept : s->wedges[at];
+}
+
+/* Joins the two wedges of each face on the edge, and notes that the face ends here. */
+static void close_faces(operation *op) {
+    lod_surgery *s = op->s;
+    LOD_EACH_CORNER (corner, &s->topology, op->ends[0]) {
+        for (uint32_t turn = 1; turn <= 2; turn++) {
+            uint32_t other = lod_corner_turn(corner, turn);
+            if (s->topology.corners[other].point != op->ends[1])
+                continue;
+            s->record->last_steps[corner / 3] = s->record->last_step;
+            if (s->wedges[corner] != s->wedges[other])
+                join_wedges(op, s->wedges[corner], s->wedges[other]);
+        }
+    }
+}
+
+/* Otherwise a flat-shaded mesh would keep three vertices for each triangle, lit as the one facet that it began as. */
+static void soften_edges(operation *op) {
+    lod_surgery *s = op->s;
+    uint32_t seen[MAX_SOFTENED], count = 0; /* Corners. */
+    for (int end = 0; end < 2; end++) {
+        LOD_EACH_CORNER (corner, &s->topology, op->ends[end]) {
+            uint32_t i = 0;
+            for (; i < count && s->wedges[seen[i]] != s->wedges[corner]; i++) {
+                const lod_vertex *a = vertex_of(s, s->wedges[seen[i]]), *b = vertex_of(s, s->wedges[corner]);
+                if (lod_vertices_differ_in_normal_alone(a, b) &&
+                    vec_dot(vec_load(a->normal), vec_load(b->normal)) > SOFT_COSINE) {
+                    join_wedges(op, s->wedges[seen[i]], s->wedges[corner]);
+                    break;
+                }
+            }
+            if (i == count && count < MAX_SOFTENED)
+                seen[count++] = corner;
+        }
+    }
+}
+
+/* Leads the ends' places, and the new vertices', to the last of those. */
+static void link_places(const operation *op, const uint32_t old_vertices[2]) {
+    uint32_t *places = op->s->record->places, anchor = op->vertex_count - 1;
+    for (int end = 0; end < 2; end++) {
+        uint32_t old = old_vertices[end];
+        places[places[old] == LOD_NONE ? old : places[old]] = anchor;
+    }
+    for (uint32_t made = op->first_new; made < anchor; made++)
+        places[made] = anchor;
+}
+
+lod_status lod_surgery_collapse(lod_surgery *s, const lod_edge *e, const float position[3], bool crossing) {
+    lod_progressive *record = s->record;
+    uint32_t kept = e->merge.points[0], removed = e->merge.points[1];
+    if (lod_progressive_reserve(record, s->topology.points[kept].corner_count +
+                                            s->topology.points[removed].corner_count) != LOD_OK)
+        return LOD_NO_MEMORY;
+    uint32_t used = record->steps[record->last_step].vertex_count;
+    const uint32_t old_vertices[2] = {s->vertices[e->merge.wedges[0][0]], s->vertices[e->merge.wedges[0][1]]};
+    operation op = {s, e->merge.points, position, crossing, used, used};
+    close_faces(&op);
+    if (crossing || s->points[kept].faceted || s->points[removed].faceted)
+        soften_edges(&op);
+    for (int end = 0; end < 2; end++)
+        LOD_EACH_CORNER (at, &s->topology, e->merge.points[end])
+            renew_wedge(&op, s->wedges[at]);
+    link_places(&op, old_vertices);
+    lod_metric_merge_points(&s->metric, kept, removed);
+    lod_topology_collapse(&s->topology, kept, removed, position);
+    record->steps[++record->last_step] = (lod_step){kept, removed, op.vertex_count, s->topology.triangle_count};
+
+    lod_point_state *a = &s->points[kept], *b = &s->points[removed];
+    a->changed = b->changed = record->last_step;
+    a->on_border |= b->on_border;
+    a->faceted |= b->faceted;
+    a->kind = a->kind > b->kind ? a->kind : b->kind;
+    if (crossing) {
+        /* With one wedge left and no border, no line reaches it any more. */
+        uint32_t first = s->topology.points[kept].first_corner;
+        bool plain = !a->on_border;
+        LOD_EACH_CORNER (at, &s->topology, kept)
+            plain = plain && s->wedges[at] == s->wedges[first];
+        a->kind = plain ? LOD_POINT_FREE : LOD_POINT_JUNCTION;
+    }
+    return LOD_OK;
+}

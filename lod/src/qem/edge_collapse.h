@@ -1,0 +1,64 @@
+/* A mesh in the middle of being simplified: its edges, and the collapse of one. What may collapse is for rules.h to
+ * say, and what does for simplifier.c. */
+#ifndef LOD_QEM_EDGE_COLLAPSE_H
+#define LOD_QEM_EDGE_COLLAPSE_H
+
+#include "mesh/border.h"
+#include "mesh/progressive_mesh.h"
+#include "qem/collapse_cost.h"
+
+/* Borders, seams, hard edges and non-manifold edges are features, and a point is free of them, inside a line of them,
+ * or where such lines meet or end. */
+typedef enum lod_point_kind {
+    LOD_POINT_FREE,
+    LOD_POINT_ON_LINE,
+    LOD_POINT_JUNCTION
+} lod_point_kind;
+
+typedef struct lod_point_state {
+    uint32_t changed; /* The last step that touched it. */
+    uint32_t mark;    /* Equal to the surgery's while the point is in the set being gathered. */
+    uint32_t spoke;   /* Its place among the spokes, while it is marked. */
+    uint8_t kind;
+    bool on_border;
+    bool pinned;  /* On a border that the model keeps: no edge of it collapses. */
+    bool faceted; /* Gentle hard edges meet here, as all over a flat-shaded mesh, and it counts as free. */
+} lod_point_state;
+
+typedef struct lod_edge {
+    lod_merge merge;
+    uint32_t face_count;
+    uint32_t apexes[2]; /* The third points of the first two faces. */
+    uint32_t turns;     /* In those faces, the corners from one end round to the other. */
+    bool regular;       /* One face, or two that agree on which side is out. */
+    bool feature;
+} lod_edge;
+
+typedef struct lod_surgery {
+    lod_progressive *record;
+    lod_topology topology;
+    lod_metric metric;
+    const lod_border *border; /* NULL unless the model keeps it. */
+    lod_point_state *points;
+    uint32_t *wedges;   /* For each corner; numbered as the full mesh's vertices. */
+    uint32_t *vertices; /* For each wedge: its present vertex in the record. */
+    uint32_t mark;
+    LOD_LIST(lod_edge) spokes;
+} lod_surgery;
+
+/* The surgery lives in the pool, and adds its collapses to a record that has none yet. Destroy it even if this fails.
+ */
+lod_status lod_surgery_create(lod_pool *pool, const lod_model *model, float normal_weight, lod_progressive *record,
+                              lod_surgery *s);
+
+void lod_surgery_destroy(lod_surgery *s);
+
+lod_edge lod_surgery_edge(const lod_surgery *s, uint32_t first, uint32_t second);
+
+/* Lists the edges from a point, in one pass round it. */
+lod_status lod_surgery_find_spokes(lod_surgery *s, uint32_t point);
+
+/* Keeps the first end. `crossing` says that this takes a point off its line, or moves a junction. */
+lod_status lod_surgery_collapse(lod_surgery *s, const lod_edge *e, const float position[3], bool crossing);
+
+#endif

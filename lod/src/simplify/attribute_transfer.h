@@ -1,0 +1,13 @@
+/* Gives attributes back to triangles that were simplified with some of their mesh's vertices joined. */
+#ifndef LOD_SIMPLIFY_ATTRIBUTE_TRANSFER_H
+#define LOD_SIMPLIFY_ATTRIBUTE_TRANSFER_H
+
+#include "mesh/border.h"
+
+/* `simplified` indexes the vertices of `source`, and its corners may be any vertices that are alike by `likeness`.
+ * Each triangle of the result lies within one UV chart and material, and the border's points keep normals of their own.
+ * The caller destroys it. */
+lod_status lod_transfer(const lod_allocator *allocator, const lod_mesh *source, const lod_mesh *simplified,
+                        lod_likeness likeness, const lod_border *border, lod_mesh *result);
+
+#endif

@@ -1,0 +1,13 @@
+/* meshoptimizer drops small components in no useful order. This puts that right. */
+#ifndef LOD_SIMPLIFY_LOST_COMPONENTS_H
+#define LOD_SIMPLIFY_LOST_COMPONENTS_H
+
+#include "simplify/simplify.h"
+
+/* Corrects a simplification of the wanted mesh, given as indices with room for all of the mesh's. A part that vanished
+ * although its loss is over `error` comes back as its largest triangle, with both sides if it was closed, and parts
+ * that matter less make room for it. */
+lod_status lod_parts_settle(const lod_allocator *allocator, const lod_reduction *wanted, double error,
+                            lod_mesh *simplified);
+
+#endif

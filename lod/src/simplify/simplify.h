@@ -1,0 +1,30 @@
+/* meshoptimizer's simplifier as a careful pipeline uses it. By itself it never crosses a seam or hard edge and never
+ * moves a non-manifold vertex, so it stalls on much real content, or wrecks the rest of a mesh to reach its target.
+ * Where that would happen, hard edges are given up first, then seams, and last the mesh's connections.
+ *
+ * A border that the model keeps is locked, and the triangles along it are mended. */
+#ifndef LOD_SIMPLIFY_SIMPLIFY_H
+#define LOD_SIMPLIFY_SIMPLIFY_H
+
+#include "mesh/model.h"
+
+typedef struct lod_reduction {
+    const lod_model *model;
+    const lod_mesh *mesh; /* The model's, or an earlier reduction of it. */
+    uint32_t triangles;
+    float normal_weight;   /* It counts only with a meshoptimizer that simplifies by attributes. */
+    const uint8_t *locked; /* For a piece of a mesh: 1 for each vertex that must stay. Otherwise NULL. */
+} lod_reduction;
+
+/* A mesh ready to draw, with at most so many triangles where that can be done. It may come back empty. */
+lod_status lod_reduce(const lod_allocator *allocator, const lod_reduction *wanted, lod_mesh *reduced);
+
+/* The same in no order, and with an estimate of its error in model units. */
+lod_status lod_reduce_unordered(const lod_allocator *allocator, const lod_reduction *wanted, lod_mesh *reduced,
+                                double *error);
+
+/* Generates the model again, or simplifies it again, ready to draw. */
+lod_status lod_model_remesh(const lod_model *model, const lod_allocator *allocator, uint32_t resolution,
+                            float normal_weight, lod_mesh *mesh);
+
+#endif
