@@ -4,7 +4,6 @@
 
 #include <meshoptimizer.h>
 
-#include "core/memory.h"
 #include "mesh/mesh.h"
 #include "peers.h"
 

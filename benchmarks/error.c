@@ -17,10 +17,8 @@ static double mean_square(const lod_mesh *from, const lod_mesh *to) {
     double area = 0, owed = 0.5, sum = 0;
     uint32_t count = 0;
     vec p[3];
-    for (uint32_t t = 0; t < lod_mesh_triangles(from); t++) {
-        lod_mesh_corners(from, t, p);
-        area += vec_length(triangle_normal(p));
-    }
+    for (uint32_t t = 0; t < lod_mesh_triangles(from); t++)
+        area += vec_length(lod_mesh_normal(from, t));
     uint64_t random = 1;
     for (uint32_t t = 0, hint = 0; t < lod_mesh_triangles(from); t++) {
         lod_mesh_corners(from, t, p);

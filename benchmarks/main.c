@@ -4,7 +4,6 @@
 
 #include <meshoptimizer.h>
 
-#include "core/memory.h"
 #include "peers.h"
 #include "platform/machine.h"
 #include "stage/loaded.h"

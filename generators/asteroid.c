@@ -1,8 +1,4 @@
 /* A lumpy octasphere with craters. As on real bodies, the number of craters above a size falls with its square. */
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "kinds.h"
 #include "simplex.h"
 
@@ -68,12 +64,10 @@ static void dig(const crater *c, const lod_mesh *mesh, grid *g) {
 }
 
 static lod_status roughen(const shape *s, const lod_allocator *allocator, lod_mesh *mesh) {
-    bool lent = allocator && allocator->allocate;
     size_t bytes = sizeof(grid) + mesh->vertex_count * sizeof(((grid *)NULL)->vertices[0]);
-    grid *g = lent ? allocator->allocate(allocator->user, bytes) : malloc(bytes);
+    grid *g = lod_allocate(allocator, 1, bytes);
     if (!g)
         return LOD_NO_MEMORY;
-    memset(g, 0, bytes);
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
         const float *p = mesh->vertices[v].position;
         uint32_t *first = &g->firsts[cell_along(p[0])][cell_along(p[1])][cell_along(p[2])];
@@ -90,10 +84,7 @@ static lod_status roughen(const shape *s, const lod_allocator *allocator, lod_me
         stretch_vertex(&mesh->vertices[v],
                        (1 + s->roughness * fmax(-1, fmin(lumps, 1))) * exp((double)g->vertices[v].height));
     }
-    if (lent)
-        allocator->release(allocator->user, g);
-    else
-        free(g);
+    lod_release(allocator, g);
     return LOD_OK;
 }
 

@@ -1,7 +1,5 @@
 /* The cone: two discs of rings, the side about the apex and the base about its centre, with a hard edge at the rim.
  * The apex is one vertex. With a normal for each segment it would be many, and simplifiers could not remove them. */
-#include <math.h>
-
 #include "kinds.h"
 
 #define TAU 6.283185307179586

@@ -1,6 +1,4 @@
 /* The cube, six grids with hard edges between them, and the sphere that it becomes when normalised. */
-#include <math.h>
-
 #include "kinds.h"
 
 static uint64_t count_triangles(const shape *s, uint32_t n) {

@@ -2,6 +2,8 @@
  */
 #include "delaunay.h"
 
+#include <string.h>
+
 /* An edge as it is carried over into a new triangle. */
 typedef struct side {
     uint32_t origin, twin, label;
@@ -13,34 +15,36 @@ static side side_of(const cdt *c, uint32_t edge) {
 
 /* Also points the neighbours back at it. Its first `suspect_count` edges become suspects. */
 static void set_triangle(cdt *c, uint32_t t, const side sides[3], uint32_t suspect_count) {
-    cdt_triangle *own = &c->triangles.at[t];
+    cdt_triangle *own = &c->triangles.items[t];
     for (uint32_t k = 0; k < 3; k++) {
         uint32_t twin = own->twins[k] = sides[k].twin;
         own->corners[k] = sides[k].origin;
         own->labels[k] = sides[k].label;
-        c->vertices.at[sides[k].origin].edge = 4 * t + k;
+        c->vertices.items[sides[k].origin].edge = 4 * t + k;
         if (twin != CDT_NONE)
-            c->triangles.at[twin / 4].twins[twin % 4] = 4 * t + k;
+            c->triangles.items[twin / 4].twins[twin % 4] = 4 * t + k;
         if (k < suspect_count && !sides[k].label)
-            ARRAY_PUSH(&c->work, c->suspects, 4 * t + k);
+            WORKSPACE_ADD(&c->work, c->suspects, 4 * t + k);
     }
     own->version++;
     for (int watcher = 0; watcher < CDT_WATCHERS; watcher++) {
         if (!own->listed[watcher])
-            ARRAY_PUSH(&c->work, c->changed[watcher], t);
+            WORKSPACE_ADD(&c->work, c->changed[watcher], t);
         own->listed[watcher] = true;
     }
 }
 
 /* With room for the two triangles that it brings. */
 static uint32_t add_vertex(cdt *c, lattice_point p) {
-    if (c->work.failed || !ARRAY_RESERVE(&c->work, c->vertices, 1) || !ARRAY_RESERVE(&c->work, c->triangles, 2))
+    if (c->work.failed || !WORKSPACE_RESERVE(&c->work, c->vertices, 1) || !WORKSPACE_RESERVE(&c->work, c->triangles, 2))
         return CDT_NONE;
-    c->vertices.at[c->vertices.count] = (cdt_vertex){p, CDT_NONE, {CDT_NONE, CDT_NONE}};
-    return c->vertices.count++;
+    memset(&c->triangles.items[c->triangles.count], 0, 2 * sizeof(cdt_triangle));
+    c->vertices.items[c->vertices.count] = (cdt_vertex){p, CDT_NONE, {CDT_NONE, CDT_NONE}};
+    return (uint32_t)c->vertices.count++;
 }
 
 bool cdt_create(const lod_allocator *allocator, lattice_point far, cdt *c) {
+    assert(far.x > 0 && far.x <= LATTICE_SIDE && far.y > 0 && far.y <= LATTICE_SIDE);
     *c = (cdt){.work.allocator = allocator ? *allocator : (lod_allocator){0}};
     const lattice_point corners[4] = {{0, 0}, {far.x, 0}, far, {0, far.y}};
     for (int i = 0; i < 4; i++)
@@ -53,16 +57,16 @@ bool cdt_create(const lod_allocator *allocator, lattice_point far, cdt *c) {
 }
 
 void cdt_destroy(cdt *c) {
-    lod_release(&c->work.allocator, c->vertices.at);
-    lod_release(&c->work.allocator, c->triangles.at);
-    lod_release(&c->work.allocator, c->suspects.at);
+    lod_release(&c->work.allocator, c->vertices.items);
+    lod_release(&c->work.allocator, c->triangles.items);
+    lod_release(&c->work.allocator, c->suspects.items);
     for (int watcher = 0; watcher < CDT_WATCHERS; watcher++)
-        lod_release(&c->work.allocator, c->changed[watcher].at);
+        lod_release(&c->work.allocator, c->changed[watcher].items);
     *c = (cdt){0};
 }
 
 uint32_t cdt_first_spoke(const cdt *c, uint32_t vertex) {
-    uint32_t start = c->vertices.at[vertex].edge, edge = start;
+    uint32_t start = c->vertices.items[vertex].edge, edge = start;
     while (cdt_twin(c, edge) != CDT_NONE && (edge = cdt_next(cdt_twin(c, edge))) != start)
         continue;
     return edge;
@@ -74,6 +78,7 @@ uint32_t cdt_next_spoke(const cdt *c, uint32_t edge, uint32_t first) {
 }
 
 void cdt_flip(cdt *c, uint32_t edge) {
+    assert(cdt_twin(c, edge) != CDT_NONE);
     uint32_t twin = cdt_twin(c, edge), t = edge / 4, u = twin / 4;
     const side a = side_of(c, cdt_next(edge)), b = side_of(c, cdt_previous(edge)), d = side_of(c, cdt_next(twin)),
                e = side_of(c, cdt_previous(twin));
@@ -83,7 +88,7 @@ void cdt_flip(cdt *c, uint32_t edge) {
 
 void cdt_settle(cdt *c) {
     while (c->suspects.count && !c->work.failed) {
-        uint32_t edge = c->suspects.at[--c->suspects.count];
+        uint32_t edge = c->suspects.items[--c->suspects.count];
         if (!cdt_label(c, edge) &&
             in_circle(cdt_start(c, edge), cdt_start(c, cdt_next(edge)), cdt_start(c, cdt_previous(edge)),
                       cdt_start(c, cdt_previous(cdt_twin(c, edge)))))
@@ -98,7 +103,7 @@ static bool can_split(const cdt *c, uint32_t edge, lattice_point p) {
 }
 
 static void note_ends(cdt *c, uint32_t vertex, uint32_t from, uint32_t to) {
-    cdt_vertex *all = c->vertices.at;
+    cdt_vertex *all = c->vertices.items;
     const cdt_vertex *inner = all[from].ends[0] != CDT_NONE ? &all[from] : &all[to];
     all[vertex].ends[0] = inner->ends[0] != CDT_NONE ? inner->ends[0] : from;
     all[vertex].ends[1] = inner->ends[0] != CDT_NONE ? inner->ends[1] : to;
@@ -109,7 +114,7 @@ bool cdt_split(cdt *c, uint32_t edge, lattice_point p) {
     const uint32_t count = edges[1] == CDT_NONE ? 1 : 2;
     if (!can_split(c, edge, p) || (count == 2 && !can_split(c, edges[1], p)))
         return false;
-    uint32_t v = add_vertex(c, p), fresh = c->triangles.count;
+    uint32_t v = add_vertex(c, p), fresh = (uint32_t)c->triangles.count;
     if (v == CDT_NONE)
         return false;
     if (label)
@@ -137,7 +142,7 @@ static void split_triangle(cdt *c, uint32_t t, lattice_point p) {
     uint32_t v = add_vertex(c, p);
     if (v == CDT_NONE)
         return;
-    const uint32_t parts[3] = {t, c->triangles.count, c->triangles.count + 1};
+    const uint32_t parts[3] = {t, (uint32_t)c->triangles.count, (uint32_t)c->triangles.count + 1};
     const side sides[3] = {side_of(c, 4 * t), side_of(c, 4 * t + 1), side_of(c, 4 * t + 2)};
     c->triangles.count += 2;
     for (int k = 0; k < 3; k++) {
@@ -174,14 +179,14 @@ uint32_t cdt_insert(cdt *c, lattice_point p, uint32_t near) {
         split_triangle(c, t, p);
     else
         cdt_split(c, under, p);
-    return c->work.failed ? CDT_NONE : c->vertices.count - 1;
+    return c->work.failed ? CDT_NONE : (uint32_t)c->vertices.count - 1;
 }
 
 uint32_t cdt_take_changed(cdt *c, cdt_watcher watcher) {
-    index_array *list = &c->changed[watcher];
+    index_list *list = &c->changed[watcher];
     if (!list->count || c->work.failed)
         return CDT_NONE;
-    uint32_t t = list->at[--list->count];
-    c->triangles.at[t].listed[watcher] = false;
+    uint32_t t = list->items[--list->count];
+    c->triangles.items[t].listed[watcher] = false;
     return t;
 }

@@ -34,10 +34,10 @@ typedef struct cdt_triangle {
 
 typedef struct cdt {
     workspace work;
-    ARRAY(cdt_vertex) vertices;
-    ARRAY(cdt_triangle) triangles;
-    index_array changed[CDT_WATCHERS];
-    index_array suspects; /* Edges that may not be Delaunay. */
+    LOD_LIST(cdt_vertex) vertices;
+    LOD_LIST(cdt_triangle) triangles;
+    index_list changed[CDT_WATCHERS];
+    index_list suspects; /* Edges that may not be Delaunay. */
     uint32_t random;
 } cdt;
 
@@ -54,21 +54,21 @@ static inline uint32_t cdt_previous(uint32_t edge) {
 }
 
 static inline uint32_t cdt_twin(const cdt *c, uint32_t edge) {
-    return c->triangles.at[edge / 4].twins[edge % 4];
+    return c->triangles.items[edge / 4].twins[edge % 4];
 }
 
 static inline uint32_t cdt_label(const cdt *c, uint32_t edge) {
-    return c->triangles.at[edge / 4].labels[edge % 4];
+    return c->triangles.items[edge / 4].labels[edge % 4];
 }
 
 /* The vertex that an edge leaves, */
 static inline uint32_t cdt_origin(const cdt *c, uint32_t edge) {
-    return c->triangles.at[edge / 4].corners[edge % 4];
+    return c->triangles.items[edge / 4].corners[edge % 4];
 }
 
 /* and where that is. */
 static inline lattice_point cdt_start(const cdt *c, uint32_t edge) {
-    return c->vertices.at[cdt_origin(c, edge)].point;
+    return c->vertices.items[cdt_origin(c, edge)].point;
 }
 
 /* These go through the edges that leave a vertex, one for each triangle around it, and end with CDT_NONE. */

@@ -1,7 +1,5 @@
 #include "generators.h"
 
-#include <math.h>
-
 #include <stb_perlin.h>
 
 #include "kinds.h"
@@ -37,6 +35,7 @@ typedef struct octave {
 } octave;
 
 static void plan_octaves(const shape *s, octave *octaves) {
+    assert(s->octaves <= SHAPE_MAX_OCTAVES);
     uint64_t state = s->seed;
     float total = 2 - ldexpf(2, -(int)s->octaves);
     for (uint32_t i = 0; i < s->octaves; i++) {
@@ -76,6 +75,7 @@ lod_status shape_generate(const shape *s, uint32_t resolution, const lod_allocat
         s->kind->count_triangles(s, resolution) > SHAPE_MAX_TRIANGLES)
         return LOD_INVALID;
     lod_status status = s->kind->build(s, resolution, allocator, mesh);
+    assert(status != LOD_OK || mesh->index_count / 3 == s->kind->count_triangles(s, resolution));
     if (status != LOD_OK || (s->roughness == 0 && !s->craters))
         return status;
     status = (s->kind->roughen ? s->kind->roughen : add_perlin_noise)(s, allocator, mesh);

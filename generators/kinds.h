@@ -2,12 +2,19 @@
 #ifndef GENERATORS_KINDS_H
 #define GENERATORS_KINDS_H
 
+#include "core/vec.h"
 #include "generators.h"
 
 extern const shape_kind shape_cube, shape_sphere, shape_cone, shape_octasphere, shape_planet, shape_asteroid;
 
 uint64_t octasphere_triangles(const shape *s, uint32_t n);
 lod_status octasphere_build(const shape *s, uint32_t n, const lod_allocator *allocator, lod_mesh *mesh);
+
+/* Rises from 0 at 0 to 1 at 1, and is flat beyond. */
+static inline double smooth_step(double share) {
+    double t = clamp(share, 0, 1);
+    return t * t * (3 - 2 * t);
+}
 
 static inline void stretch_vertex(lod_vertex *vertex, double factor) {
     for (int axis = 0; axis < 3; axis++)

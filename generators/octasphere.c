@@ -1,7 +1,5 @@
 /* An octahedron with N more points along each edge, pushed out to the unit sphere. It is rings of points from one pole
  * to the other, so no vertex is doubled. */
-#include <math.h>
-
 #include "kinds.h"
 
 uint64_t octasphere_triangles(const shape *s, uint32_t n) {

@@ -1,22 +1,16 @@
 /* Continents, mountain ranges and a sea floor on the octasphere. Sea level is the radius 1. */
-#include <math.h>
-
 #include "kinds.h"
 #include "simplex.h"
-
-static double smooth_step(double from, double to, double value) {
-    double t = fmin(fmax((value - from) / (to - from), 0), 1);
-    return t * t * (3 - 2 * t);
-}
 
 /* -1 to 1. */
 static double height_at(const shape *s, const float p[3]) {
     double land = simplex_fractal(p, (fractal){0.6 * s->frequency, s->octaves, mix_bits(s->seed, 1)});
     /* A shelf, then a slope down to a floor that keeps a little of the relief. */
     if (land <= 0)
-        return fmax(0.35 * land - 0.4 * smooth_step(0.04, 0.2, -land), -1);
-    double ranges = smooth_step(-0.25, 0.35, simplex_fractal(p, (fractal){s->frequency, 2, mix_bits(s->seed, 2)}));
-    double mask = ranges * smooth_step(0, 0.22, land);
+        return fmax(0.35 * land - 0.4 * smooth_step((-land - 0.04) / (0.2 - 0.04)), -1);
+    double ranges =
+        smooth_step((simplex_fractal(p, (fractal){s->frequency, 2, mix_bits(s->seed, 2)}) + 0.25) / (0.35 + 0.25));
+    double mask = ranges * smooth_step(land / 0.22);
     double crests = mask > 0 ? simplex_ridged(p, (fractal){2.4 * s->frequency, s->octaves, mix_bits(s->seed, 3)}) : 0;
     return fmin(0.35 * land + 0.8 * mask * crests, 1);
 }

@@ -1,24 +1,13 @@
 /* The noise is a multifractal (Musgrave 1994): as in eroded land, valleys are smoother than the hills above them. */
 #include "relief.h"
 
-#include <math.h>
-#include <stddef.h>
-
+#include "kinds.h"
 #include "simplex.h"
 
 #define NOISE_REACH 5e8 /* Simplex noise takes coordinates within a billion, so beyond this it is mirrored. */
 
 relief relief_default(void) {
     return (relief){.height = RELIEF_HEIGHT, .frequency = RELIEF_FREQUENCY, .octaves = RELIEF_OCTAVES, .seed = 1};
-}
-
-static double within(double value, double low, double high) {
-    return value < low ? low : value > high ? high : value;
-}
-
-static double smooth_step(double share) {
-    double t = within(share, 0, 1);
-    return t * t * (3 - 2 * t);
 }
 
 /* Folds any value into 0 to `length`. */
@@ -40,7 +29,7 @@ static double noise_at(const relief *r, double x, double z) {
         v = 1.2 * u + 1.6 * v;
         u = turned;
     }
-    return within(sum / total, -1, 1);
+    return clamp(sum / total, -1, 1);
 }
 
 /* 0 to 1. The outermost samples lie on the map's edges. */
@@ -48,7 +37,7 @@ static double map_at(const relief *r, double x, double z) {
     const height_map *map = &r->map;
     double u = mirror(x / r->map_size[0] + 0.5, 1) * (map->columns - 1),
            v = mirror(z / r->map_size[1] + 0.5, 1) * (map->rows - 1);
-    uint32_t column = (uint32_t)within(u, 0, map->columns - 2), row = (uint32_t)within(v, 0, map->rows - 2);
+    uint32_t column = (uint32_t)clamp(u, 0, map->columns - 2), row = (uint32_t)clamp(v, 0, map->rows - 2);
     const uint16_t *near = map->samples + (size_t)row * map->columns + column, *far = near + map->columns;
     double first = near[0] + (u - column) * (near[1] - near[0]), second = far[0] + (u - column) * (far[1] - far[0]);
     return (first + (v - row) * (second - first)) / UINT16_MAX;
@@ -61,7 +50,7 @@ static double distance_to_path(const carving *c, double x, double z) {
         const float *a = c->path.points[i], *b = c->path.points[last ? i + 1 : 0];
         double dx = (double)b[0] - a[0], dz = (double)b[1] - a[1], px = x - a[0], pz = z - a[1];
         double t = dx != 0 || dz != 0 ? (px * dx + pz * dz) / (dx * dx + dz * dz) : 0;
-        t = within(t, c->endless && i == 0 ? -INFINITY : 0, c->endless && i + 1 == last ? INFINITY : 1);
+        t = clamp(t, c->endless && i == 0 ? -INFINITY : 0, c->endless && i + 1 == last ? INFINITY : 1);
         least = fmin(least, (px - t * dx) * (px - t * dx) + (pz - t * dz) * (pz - t * dz));
     }
     return sqrt(least);

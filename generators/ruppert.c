@@ -20,11 +20,12 @@ static bool is_narrow(const refiner *f, lattice_point at, lattice_point p, latti
 
 /* Whether an edge joins two segments on one shell around the sharp corner where they meet. */
 static bool spans_corner(const cdt *c, uint32_t edge) {
-    const cdt_vertex *p = &c->vertices.at[cdt_origin(c, edge)], *q = &c->vertices.at[cdt_origin(c, cdt_next(edge))];
+    const cdt_vertex *p = &c->vertices.items[cdt_origin(c, edge)],
+                     *q = &c->vertices.items[cdt_origin(c, cdt_next(edge))];
     for (int i = 0; i < 4 && p->ends[0] != CDT_NONE; i++) {
         if (p->ends[i / 2] != q->ends[i % 2] || p->ends[!(i / 2)] == q->ends[!(i % 2)])
             continue;
-        lattice_point corner = c->vertices.at[p->ends[i / 2]].point;
+        lattice_point corner = c->vertices.items[p->ends[i / 2]].point;
         double to_p = sqrt((double)squared_distance(corner, p->point)),
                to_q = sqrt((double)squared_distance(corner, q->point));
         return fabs(to_p - to_q) < 0.001 * to_p + 4 && (double)squared_distance(p->point, q->point) < to_p * to_q;
@@ -32,7 +33,7 @@ static bool spans_corner(const cdt *c, uint32_t edge) {
     return false;
 }
 
-/* The shortest edge of a triangle that is to be mended, or CDT_NONE. */
+/* The shortest edge of a triangle that is too skinny, or CDT_NONE. */
 static uint32_t skinny_edge(const refiner *f, uint32_t t, int64_t *length2) {
     const lattice_point p[3] = {cdt_start(f->c, 4 * t), cdt_start(f->c, 4 * t + 1), cdt_start(f->c, 4 * t + 2)};
     const int64_t lengths[3] = {squared_distance(p[0], p[1]), squared_distance(p[1], p[2]),
@@ -50,7 +51,7 @@ static void enqueue(refiner *f, uint32_t t) {
     int64_t length2;
     if (skinny_edge(f, t, &length2) != CDT_NONE)
         triangle_queue_push(&f->c->work, &f->r->queue,
-                            (queued){-(float)length2, t, f->c->triangles.at[t].version, 0, 0});
+                            (queue_entry){-(float)length2, t, f->c->triangles.items[t].version, 0, 0});
 }
 
 static lattice_point round_to(lattice_point step, double x, double y) {
@@ -104,19 +105,19 @@ static bool is_kept(const refiner *f, uint32_t edge) {
  * split counts only if the two would make a skinny triangle. */
 static uint32_t find_encroached(refiner *f, lattice_point p, uint32_t t) {
     cdt *c = f->c;
-    index_array *cavity = &f->r->cavity;
+    index_list *cavity = &f->r->cavity;
     cavity->count = 0;
     for (uint32_t k = 0; k < 3; k++)
-        ARRAY_PUSH(&c->work, *cavity, 4 * t + k);
+        WORKSPACE_ADD(&c->work, *cavity, 4 * t + k);
     while (cavity->count) {
-        uint32_t edge = cavity->at[--cavity->count], twin = cdt_twin(c, edge);
+        uint32_t edge = cavity->items[--cavity->count], twin = cdt_twin(c, edge);
         lattice_point a = cdt_start(c, edge), b = cdt_start(c, cdt_next(edge));
         if (cdt_label(c, edge)) {
             if (alignment(p, a, b) < 0 && (!is_kept(f, edge) || is_narrow(f, a, b, p) || is_narrow(f, b, a, p)))
                 return edge;
         } else if (in_circle(b, a, cdt_start(c, cdt_previous(twin)), p)) {
-            ARRAY_PUSH(&c->work, *cavity, cdt_next(twin));
-            ARRAY_PUSH(&c->work, *cavity, cdt_previous(twin));
+            WORKSPACE_ADD(&c->work, *cavity, cdt_next(twin));
+            WORKSPACE_ADD(&c->work, *cavity, cdt_previous(twin));
         }
     }
     return CDT_NONE;
@@ -124,7 +125,7 @@ static uint32_t find_encroached(refiner *f, lattice_point p, uint32_t t) {
 
 /* Whether another segment leaves the vertex at an acute angle to the one that leads to `far`. */
 static bool is_sharp(const cdt *c, uint32_t vertex, uint32_t far) {
-    const cdt_vertex *all = c->vertices.at;
+    const cdt_vertex *all = c->vertices.items;
     if (all[vertex].ends[0] != CDT_NONE)
         return false;
     uint32_t first = cdt_first_spoke(c, vertex);
@@ -143,7 +144,7 @@ static bool is_sharp(const cdt *c, uint32_t vertex, uint32_t far) {
 static bool split_segment(refiner *f, uint32_t edge) {
     cdt *c = f->c;
     uint32_t from = cdt_origin(c, edge), to = cdt_origin(c, cdt_next(edge));
-    lattice_point a = c->vertices.at[from].point, b = c->vertices.at[to].point;
+    lattice_point a = c->vertices.items[from].point, b = c->vertices.items[to].point;
     double length = sqrt((double)squared_distance(a, b));
     if (is_kept(f, edge) || length < RUPPERT_MIN_EDGE)
         return false;
@@ -156,7 +157,7 @@ static bool split_segment(refiner *f, uint32_t edge) {
     return cdt_split(c, edge, p);
 }
 
-static void mend(refiner *f, uint32_t t) {
+static void fix_skinny(refiner *f, uint32_t t) {
     int64_t length2;
     uint32_t shortest = skinny_edge(f, t, &length2), home = t;
     if (shortest == CDT_NONE)
@@ -180,6 +181,7 @@ static void derive_limits(ruppert *r) {
 }
 
 void ruppert_refine(ruppert *r, cdt *c) {
+    assert(r->step.x >= 1 && r->step.y >= 1 && r->min_angle <= 30);
     if (r->min_angle <= 0)
         return;
     if (r->sine2 == 0)
@@ -190,14 +192,14 @@ void ruppert_refine(ruppert *r, cdt *c) {
             enqueue(&f, t);
         if (!r->queue.count)
             return;
-        queued next = triangle_queue_pop(&r->queue);
-        if (next.version == c->triangles.at[next.triangle].version)
-            mend(&f, next.triangle);
+        queue_entry next = triangle_queue_pop(&r->queue);
+        if (next.version == c->triangles.items[next.triangle].version)
+            fix_skinny(&f, next.triangle);
     }
 }
 
 void ruppert_destroy(ruppert *r, const cdt *c) {
-    lod_release(&c->work.allocator, r->queue.at);
-    lod_release(&c->work.allocator, r->cavity.at);
+    lod_release(&c->work.allocator, r->queue.items);
+    lod_release(&c->work.allocator, r->cavity.items);
     *r = (ruppert){0};
 }

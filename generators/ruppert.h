@@ -17,11 +17,11 @@ typedef struct ruppert {
     double off_center;      /* In lengths of the shortest edge. */
     double snap;            /* The most that snapping moves a point. */
     triangle_queue queue;
-    index_array cavity;
+    index_list cavity;
 } ruppert;
 
-/* Mends the triangles that have changed since the last call. Skinny ones remain only at corners where segments meet at
- * less than 60 degrees, and for the reasons above. */
+/* Refines the triangles that have changed since the last call. Skinny ones remain only at corners where segments meet
+ * at less than 60 degrees, and for the reasons above. */
 void ruppert_refine(ruppert *r, cdt *c);
 void ruppert_destroy(ruppert *r, const cdt *c);
 

@@ -1,7 +1,5 @@
 #include "tile.h"
 
-#include <math.h>
-
 #include "kinds.h"
 #include "tile_lines.h"
 #include "tile_refine.h"
@@ -41,6 +39,7 @@ void tile_destroy(tile *t) {
 }
 
 lod_vertex tile_vertex(const tile *t, double column, double row) {
+    assert(column >= 0 && column <= t->def.cells[0] && row >= 0 && row <= t->def.cells[1]);
     const tile_def *d = &t->def;
     int32_t i = (int32_t)column, j = (int32_t)row;
     double u = column - i, v = row - j, height = 0, slope[2] = {0};

@@ -2,32 +2,30 @@
 
 #include <math.h>
 
-#define REACH 2.0 /* In lattice units: what rounding can put between a segment and a point that was on it. */
-#define INSET 0.5 /* In cells: how far outlines stay from a border that cannot have new vertices. */
-#define HUDDLE                                                                                                         \
-    0.3 /* Of an edge: the shore's points this near one vertex become one, or slivers would need refining.             \
-         */
+#define REACH 2.0      /* In lattice units: what rounding can put between a segment and a point that was on it. */
+#define INSET 0.5      /* In cells: how far outlines stay from a border that cannot have new vertices. */
+#define SHORE_SNAP 0.3 /* Of an edge: shore points this near a vertex merge, or slivers would need refining. */
 
-typedef struct tracer {
+typedef struct line_finder {
     const tile *tile;
     workspace work;
-    ARRAY(segment) found;
-} tracer;
+    LOD_LIST(segment) found;
+} line_finder;
 
 /* A vertex of the grid, or a step between two. */
 typedef struct node {
     int32_t column, row;
 } node;
 
-static void add(tracer *tr, lattice_point a, lattice_point b) {
-    ARRAY_PUSH(&tr->work, tr->found, ((segment){{a, b}}));
+static void add(line_finder *tr, lattice_point a, lattice_point b) {
+    WORKSPACE_ADD(&tr->work, tr->found, ((segment){{a, b}}));
 }
 
 static lattice_point to_lattice(const tile *t, double column, double row) {
     return (lattice_point){(int32_t)lround(column * t->step.x), (int32_t)lround(row * t->step.y)};
 }
 
-static void add_border(tracer *tr) {
+static void add_border(line_finder *tr) {
     const tile *t = tr->tile;
     for (int side = 0; side < 4; side++) {
         int axis = side % 2;
@@ -57,7 +55,7 @@ static bool clip(const tile *t, const double from[2], const double to[2], double
 }
 
 /* An outline that leaves the tile bends to the border's nearest vertex. */
-static void add_exit(tracer *tr, const double at[2]) {
+static void add_exit(line_finder *tr, const double at[2]) {
     const tile *t = tr->tile;
     double gaps[2], vertex[2] = {round(at[0]), round(at[1])};
     for (int axis = 0; axis < 2; axis++)
@@ -67,7 +65,7 @@ static void add_exit(tracer *tr, const double at[2]) {
     add(tr, to_lattice(t, at[0], at[1]), to_lattice(t, vertex[0], vertex[1]));
 }
 
-static void add_stretch(tracer *tr, const float a[2], const float b[2]) {
+static void add_stretch(line_finder *tr, const float a[2], const float b[2]) {
     const tile_def *d = &tr->tile->def;
     double from[2], to[2], shares[2], ends[2][2];
     for (int axis = 0; axis < 2; axis++) {
@@ -111,7 +109,7 @@ static int sides_of(const tile *t, node n) {
 }
 
 /* The shore's nearest point on the edges around a vertex; on the border, its nearest there if it has one close by. */
-static lattice_point huddle_at(const tile *t, node n) {
+static lattice_point snap_shore_at(const tile *t, node n) {
     static const node steps[6] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, 1}, {-1, -1}};
     double least = INFINITY;
     lattice_point nearest = to_lattice(t, n.column, n.row);
@@ -120,7 +118,7 @@ static lattice_point huddle_at(const tile *t, node n) {
         if ((uint32_t)other.column > t->def.cells[0] || (uint32_t)other.row > t->def.cells[1])
             continue;
         double share = shore_share(t, n, other), rank = sides_of(t, n) & sides_of(t, other) ? share - 1 : share;
-        if (share < HUDDLE && rank < least) {
+        if (share < SHORE_SNAP && rank < least) {
             least = rank;
             nearest = between(t, n, other, share);
         }
@@ -130,14 +128,14 @@ static lattice_point huddle_at(const tile *t, node n) {
 
 /* The edge's ends must come in the same order from both of its triangles. */
 static lattice_point shore_point(const tile *t, node a, node b, double share) {
-    double huddle = t->def.keeps_border && sides_of(t, a) & sides_of(t, b) ? 1 : HUDDLE;
+    double huddle = t->def.keeps_border && sides_of(t, a) & sides_of(t, b) ? 1 : SHORE_SNAP;
     if (share <= 0.5 && share < huddle)
-        return huddle_at(t, a);
-    return shore_share(t, b, a) < huddle ? huddle_at(t, b) : between(t, a, b, share);
+        return snap_shore_at(t, a);
+    return shore_share(t, b, a) < huddle ? snap_shore_at(t, b) : between(t, a, b, share);
 }
 
 /* Marching triangles. */
-static void add_shore_in(tracer *tr, const node corners[3]) {
+static void add_shore_in(line_finder *tr, const node corners[3]) {
     lattice_point ends[3];
     int count = 0;
     for (int i = 0; i < 3; i++) {
@@ -163,7 +161,7 @@ lod_status tile_find_lines(tile *t) {
     const tile_rules *rules = &d->rules;
     double unit = fmax(d->cell[0] * d->cells[0], d->cell[1] * d->cells[1]) / LATTICE_SIDE;
     t->step = (lattice_point){(int32_t)(d->cell[0] / unit), (int32_t)(d->cell[1] / unit)};
-    tracer tr = {.tile = t, .work.allocator = t->allocator};
+    line_finder tr = {.tile = t, .work.allocator = t->allocator};
     for (uint32_t i = 0; i < rules->outline_count; i++) {
         const polyline *line = &rules->outlines[i];
         for (uint32_t k = 0; k < count_stretches(line); k++)
@@ -180,7 +178,7 @@ lod_status tile_find_lines(tile *t) {
     }
     if (d->keeps_border)
         add_border(&tr);
-    t->lines = (segment_set){tr.found.at, tr.found.count, reach};
+    t->lines = (segment_set){tr.found.items, (uint32_t)tr.found.count, reach};
     return tr.work.failed ? LOD_NO_MEMORY : LOD_OK;
 }
 
@@ -200,18 +198,18 @@ static lattice_point scaled(const float point[2], double scale) {
 lod_status outlines_check(const polyline *lines, uint32_t count, const lod_allocator *allocator,
                           outline_stretch crossing[2]) {
     double scale = LATTICE_SIDE / (2 * fmax(farthest_coordinate(lines, count), 1e-30));
-    tracer tr = {.work.allocator = allocator ? *allocator : (lod_allocator){0}};
+    line_finder tr = {.work.allocator = allocator ? *allocator : (lod_allocator){0}};
     for (const polyline *line = lines; count && line < lines + count; line++)
         for (uint32_t k = 0; k < count_stretches(line); k++)
             add(&tr, scaled(line->points[k], scale), scaled(line->points[k + (line->count > 1)], scale));
     cdt c;
     uint32_t pair[2] = {0};
     bool apart = !cdt_create(allocator, (lattice_point){LATTICE_SIDE, LATTICE_SIDE}, &c) ||
-                 cdt_add_segments(&c, (segment_set){tr.found.at, tr.found.count, REACH}, pair);
+                 cdt_add_segments(&c, (segment_set){tr.found.items, (uint32_t)tr.found.count, REACH}, pair);
     lod_status status = tr.work.failed || c.work.failed ? LOD_NO_MEMORY : apart ? LOD_OK : LOD_INVALID;
     for (int i = 0; i < 2 && status == LOD_INVALID; i++)
         crossing[i] = find_stretch(lines, pair[i]);
     cdt_destroy(&c);
-    lod_release(allocator, tr.found.at);
+    lod_release(allocator, tr.found.items);
     return status;
 }

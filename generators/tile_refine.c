@@ -2,8 +2,6 @@
  * triangle queues the grid's vertex that is farthest from it, and only triangles that change are scanned again. */
 #include "tile_refine.h"
 
-#include <math.h>
-
 #include "kinds.h"
 #include "ruppert.h"
 
@@ -14,7 +12,7 @@ typedef struct fitter {
     cdt c;
     ruppert angles;
     triangle_queue queue;
-    ARRAY(lod_vertex) vertices;
+    LOD_LIST(lod_vertex) vertices;
 } fitter;
 
 /* x and z are in cells. */
@@ -23,9 +21,9 @@ typedef struct corner {
 } corner;
 
 static void lift_vertices(fitter *f) {
-    while (f->vertices.count < f->c.vertices.count && ARRAY_RESERVE(&f->c.work, f->vertices, 1)) {
-        lattice_point p = f->c.vertices.at[f->vertices.count].point;
-        f->vertices.at[f->vertices.count++] =
+    while (f->vertices.count < f->c.vertices.count && WORKSPACE_RESERVE(&f->c.work, f->vertices, 1)) {
+        lattice_point p = f->c.vertices.items[f->vertices.count].point;
+        f->vertices.items[f->vertices.count++] =
             tile_vertex(f->tile, (double)p.x / f->tile->step.x, (double)p.y / f->tile->step.y);
     }
 }
@@ -33,9 +31,9 @@ static void lift_vertices(fitter *f) {
 /* In order of z. */
 static void sorted_corners(const fitter *f, uint32_t t, corner out[3]) {
     for (int k = 0; k < 3; k++) {
-        uint32_t v = f->c.triangles.at[t].corners[k];
-        lattice_point p = f->c.vertices.at[v].point;
-        corner next = {(double)p.x / f->tile->step.x, (double)p.y / f->tile->step.y, f->vertices.at[v].position[1]};
+        uint32_t v = f->c.triangles.items[t].corners[k];
+        lattice_point p = f->c.vertices.items[v].point;
+        corner next = {(double)p.x / f->tile->step.x, (double)p.y / f->tile->step.y, f->vertices.items[v].position[1]};
         int at = k;
         for (; at > 0 && out[at - 1].z > next.z; at--)
             out[at] = out[at - 1];
@@ -67,7 +65,7 @@ static void scan(fitter *f, uint32_t t) {
     double along_x = (u.height * v.z - v.height * u.z) / area, along_z = (v.height * u.x - u.height * v.x) / area;
     double long_lean = v.x / v.z, first_lean = u.z > 0 ? u.x / u.z : 0,
            second_lean = v.z > u.z ? (v.x - u.x) / (v.z - u.z) : 0;
-    queued best = {.triangle = t, .version = f->c.triangles.at[t].version};
+    queue_entry best = {.triangle = t, .version = f->c.triangles.items[t].version};
     for (int32_t row = round_up(c[0].z); row <= c[2].z; row++) {
         double a = c[0].x + (row - c[0].z) * long_lean,
                b = c[1].x + (row - c[1].z) * (row < c[1].z ? first_lean : second_lean);
@@ -93,12 +91,12 @@ static double worst_error(fitter *f) {
     lift_vertices(f);
     for (uint32_t t; (t = cdt_take_changed(&f->c, CDT_HEIGHTS)) != CDT_NONE;)
         scan(f, t);
-    while (f->queue.count && f->queue.at[0].version != f->c.triangles.at[f->queue.at[0].triangle].version)
+    while (f->queue.count && f->queue.items[0].version != f->c.triangles.items[f->queue.items[0].triangle].version)
         triangle_queue_pop(&f->queue);
-    return f->queue.count && !f->c.work.failed ? f->queue.at[0].priority : -1;
+    return f->queue.count && !f->c.work.failed ? f->queue.items[0].priority : -1;
 }
 
-/* A vertex just inside a long stretch of border would take many more to mend, so it goes onto the border. */
+/* A vertex just inside a long stretch of border would take many more to fix, so it goes onto the border. */
 static lattice_point avoid_sliver(const fitter *f, lattice_point p, uint32_t t) {
     for (uint32_t edge = 4 * t; edge % 4 < 3 && f->angles.min_angle > 0 && !f->angles.keeps_border; edge++) {
         lattice_point a = cdt_start(&f->c, edge), b = cdt_start(&f->c, cdt_next(edge));
@@ -124,7 +122,7 @@ static bool split_segment_at(fitter *f, lattice_point p, uint32_t t) {
 }
 
 static void insert_worst(fitter *f) {
-    queued worst = triangle_queue_pop(&f->queue);
+    queue_entry worst = triangle_queue_pop(&f->queue);
     lattice_point p = {worst.column * f->tile->step.x, worst.row * f->tile->step.y};
     if (!split_segment_at(f, p, worst.triangle))
         cdt_insert(&f->c, avoid_sliver(f, p, worst.triangle), worst.triangle);
@@ -147,18 +145,18 @@ static void begin(fitter *f, const tile *t, uint32_t max_triangles, const lod_al
 static lod_status finish(fitter *f, const lod_allocator *allocator, lod_mesh *mesh) {
     lift_vertices(f);
     *mesh = (lod_mesh){0};
-    lod_status status = f->c.work.failed
-                            ? LOD_NO_MEMORY
-                            : lod_mesh_create(allocator, f->vertices.count, 3 * f->c.triangles.count, mesh);
+    lod_status status = f->c.work.failed ? LOD_NO_MEMORY
+                                         : lod_mesh_create(allocator, (uint32_t)f->vertices.count,
+                                                           3 * (uint32_t)f->c.triangles.count, mesh);
     for (uint32_t v = 0; v < mesh->vertex_count; v++)
-        mesh->vertices[v] = f->vertices.at[v];
+        mesh->vertices[v] = f->vertices.items[v];
     /* Counter-clockwise in x and z is clockwise from above. */
     for (uint32_t t = 0; t < mesh->index_count / 3; t++) {
-        const uint32_t *corners = f->c.triangles.at[t].corners;
+        const uint32_t *corners = f->c.triangles.items[t].corners;
         put_triangle(mesh->indices + 3 * (size_t)t, corners[0], corners[2], corners[1]);
     }
-    lod_release(allocator, f->vertices.at);
-    lod_release(allocator, f->queue.at);
+    lod_release(allocator, f->vertices.items);
+    lod_release(allocator, f->queue.items);
     ruppert_destroy(&f->angles, &f->c);
     cdt_destroy(&f->c);
     return status;

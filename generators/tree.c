@@ -2,8 +2,6 @@
  * of an endless list of cards on them, at the size that keeps their total area. */
 #include "tree.h"
 
-#include <math.h>
-
 #include "kinds.h"
 #include "simplex.h"
 
@@ -37,12 +35,12 @@ typedef struct skeleton {
     uint32_t count, first_leafy, random;
 } skeleton;
 
-typedef struct habit {
+typedef struct species_params {
     void (*grow)(skeleton *k);
     float card_area;      /* Of all cards. */
     float spread, upward; /* How far cards stray from their branch, and how much they face the sky. */
     point heart, reach;   /* The crown's middle and half-axes: cards face away from it, and are darker inside. */
-} habit;
+} species_params;
 
 static point mixed(point a, float wa, point b, float wb) {
     return (point){a.x * wa + b.x * wb, a.y * wa + b.y * wb, a.z * wa + b.z * wb};
@@ -85,6 +83,7 @@ static void add_branch(skeleton *k, const point ends[2], float radius, float sag
     point via =
         mixed(mixed(ends[0], 0.5f, ends[1], 0.5f), 1, scattered(&k->random, r == TRUNK ? 0.04f : 0.15f), length);
     via.y -= sag * length;
+    assert(k->count < MAX_BRANCHES);
     k->branches[k->count++] = (branch){ends[0], via, ends[1], radius, r};
 }
 
@@ -139,14 +138,14 @@ static void grow_bush(skeleton *k) {
     add_twigs(k, 0, 0.3f);
 }
 
-static const habit habits[] = {
+static const species_params species_table[] = {
     [TREE_BROADLEAF] = {grow_broadleaf, 2.6f, 0.075f, 0.3f, {0, 0.62f, 0}, {0.38f, 0.38f, 0.38f}},
     [TREE_CONIFER] = {grow_conifer, 1.9f, 0.03f, 0.5f, {0, 0.35f, 0}, {0.2f, 0.55f, 0.2f}},
     [TREE_BUSH] = {grow_bush, 5.5f, 0.16f, 0.4f, {0, 0.15f, 0}, {0.85f, 0.8f, 0.85f}}};
 
 static void grow(const shape *s, skeleton *k) {
     *k = (skeleton){.random = mix_bits(s->seed, s->species + 1)};
-    habits[s->species].grow(k);
+    species_table[s->species].grow(k);
 }
 
 static uint32_t sides_of(const branch *b, uint32_t n) {
@@ -209,7 +208,7 @@ static const branch *choose_branch(const skeleton *k, const float *lengths, floa
     return &k->branches[i];
 }
 
-static void add_card(const habit *h, const branch *b, float side, uint32_t random, lod_mesh *mesh) {
+static void add_card(const species_params *h, const branch *b, float side, uint32_t random, lod_mesh *mesh) {
     point middle = along(b, 0.2f + 0.8f * sqrtf(next_share(&random)));
     middle = mixed(middle, 1, scattered(&random, h->spread), 1);
     point out = mixed(middle, 1, h->heart, -1);
@@ -249,7 +248,7 @@ static lod_status build(const shape *s, uint32_t n, const lod_allocator *allocat
     mesh->vertex_count = mesh->index_count = 0;
     for (const branch *b = k.branches; b < k.branches + k.count; b++)
         add_tube(b, n, mesh);
-    const habit *h = &habits[s->species];
+    const species_params *h = &species_table[s->species];
     for (uint32_t card = 0; card < n * n; card++) {
         float share = (float)(card * 0x9e3779b9u >> 8) / (1 << 24); /* Any first few are spread over the branches. */
         add_card(h, choose_branch(&k, lengths, share), sqrtf(h->card_area) / (float)n, mix_bits(k.random, card), mesh);

@@ -1,8 +1,8 @@
-/* Arrays that grow, and a priority queue of triangles. All zero is empty. */
+/* Lists that remember a failed allocation, and a priority queue of triangles. All zero is empty. */
 #ifndef GENERATORS_WORKLIST_H
 #define GENERATORS_WORKLIST_H
 
-#include <lod/lod.h>
+#include "core/list.h"
 
 /* Once an allocation has failed, all later ones do, so that a job need check only where it would use the memory. */
 typedef struct workspace {
@@ -10,36 +10,29 @@ typedef struct workspace {
     bool failed;
 } workspace;
 
-#define ARRAY(type)                                                                                                    \
-    struct {                                                                                                           \
-        type *at;                                                                                                      \
-        uint32_t count, capacity;                                                                                      \
-    }
+#define WORKSPACE_MAX_ITEMS (1u << 29) /* A triangle's edges, numbered 4t + k, must fit in 32 bits. */
 
-/* Returns the items, moved to room for `wanted` or more if that could be had. */
-void *workspace_grow(workspace *w, void *items, size_t item_size, uint32_t *capacity, uint64_t wanted);
+/* Whether a LOD_LIST has room for `more` items. */
+#define WORKSPACE_RESERVE(w, list, more)                                                                               \
+    ((list).count + (more) <= (list).capacity ||                                                                       \
+     !((w)->failed = (w)->failed || (list).count + (more) > WORKSPACE_MAX_ITEMS ||                                     \
+                     !LOD_LIST_RESERVE(&(w)->allocator, &(list), (list).count + (more))))
 
-/* Whether there is room for `more` items. */
-#define ARRAY_RESERVE(w, array, more)                                                                                  \
-    ((uint64_t)(array).count + (more) <= (array).capacity ||                                                           \
-     ((array).at =                                                                                                     \
-          workspace_grow(w, (array).at, sizeof *(array).at, &(array).capacity, (uint64_t)(array).count + (more)),      \
-      !(w)->failed))
+#define WORKSPACE_ADD(w, list, item)                                                                                   \
+    (WORKSPACE_RESERVE(w, list, 1) ? (void)((list).items[(list).count++] = (item)) : (void)0)
 
-#define ARRAY_PUSH(w, array, item) (ARRAY_RESERVE(w, array, 1) ? (void)((array).at[(array).count++] = (item)) : (void)0)
+typedef LOD_LIST(uint32_t) index_list;
 
-typedef ARRAY(uint32_t) index_array;
-
-typedef struct queued {
+typedef struct queue_entry {
     float priority;
     uint32_t triangle, version;
     uint16_t column, row; /* Of the sample that is farthest from the triangle. */
-} queued;
+} queue_entry;
 
 /* A binary heap: the first has the highest priority. */
-typedef ARRAY(queued) triangle_queue;
+typedef LOD_LIST(queue_entry) triangle_queue;
 
-void triangle_queue_push(workspace *w, triangle_queue *q, queued item);
-queued triangle_queue_pop(triangle_queue *q);
+void triangle_queue_push(workspace *w, triangle_queue *q, queue_entry item);
+queue_entry triangle_queue_pop(triangle_queue *q);
 
 #endif

@@ -323,23 +323,6 @@ TEST(neighbours_meet_only_if_they_keep_their_borders) {
     }
 }
 
-typedef struct ledger {
-    size_t calls, live, fail_at; /* Call number fail_at, counted from 1, is refused. */
-} ledger;
-
-static void *allocate(void *user, size_t bytes) {
-    ledger *l = user;
-    if (++l->calls == l->fail_at)
-        return NULL;
-    l->live++;
-    return malloc(bytes);
-}
-
-static void release(void *user, void *memory) {
-    ((ledger *)user)->live--;
-    free(memory);
-}
-
 static lod_status build_and_extract(lod_selector_def def, const lod_mesh *mesh, lod_allocator allocator) {
     lod_model *model;
     lod_extraction extraction = {0};
@@ -363,7 +346,7 @@ TEST(each_allocation_may_fail_without_a_leak) {
         rig_define(&r, specs[m]);
         lod_status status = LOD_NO_MEMORY;
         for (ledger l = {.fail_at = 1}; status != LOD_OK; l = (ledger){.fail_at = l.fail_at + 1}) {
-            status = build_and_extract(r.def, &mesh, (lod_allocator){allocate, release, &l});
+            status = build_and_extract(r.def, &mesh, ledger_allocator(&l));
             assert_int_equal(l.live, 0);
             assert_int_equal(status, l.calls < l.fail_at ? LOD_OK : LOD_NO_MEMORY);
         }

@@ -125,12 +125,12 @@ static int compare_edges(const void *a, const void *b) {
 /* Counter-clockwise triangles with no edge twice, open only at the rectangle's sides, whose areas add up to its own;
  * every edge is on a segment or locally Delaunay; and the edges on each segment add up to its length. */
 static void check_triangulation(const cdt *c, const drawing *d) {
-    const cdt_vertex *v = c->vertices.at;
+    const cdt_vertex *v = c->vertices.items;
     size_t count = 3 * (size_t)c->triangles.count;
     edge *edges = calloc(count + 1, sizeof *edges);
     require(edges && !c->work.failed, "no memory");
     for (size_t i = 0; i < count; i++) {
-        const uint32_t *corners = c->triangles.at[i / 3].corners;
+        const uint32_t *corners = c->triangles.items[i / 3].corners;
         edges[i] = (edge){corners[i % 3], corners[(i + 1) % 3], corners[(i + 2) % 3]};
     }
     qsort(edges, count, sizeof *edges, compare_edges);
@@ -184,7 +184,7 @@ static uint32_t check_angles(const cdt *c, const drawing *d, double min_angle) {
     for (uint32_t i = 0; i < 3 * c->triangles.count; i++) {
         lattice_point p[3];
         for (uint32_t k = 0; k < 3; k++)
-            p[k] = c->vertices.at[c->triangles.at[i / 3].corners[(i + k) % 3]].point;
+            p[k] = c->vertices.items[c->triangles.items[i / 3].corners[(i + k) % 3]].point;
         if (distance(p[1], p[2]) > fmin(distance(p[0], p[1]), distance(p[0], p[2])) ||
             degrees_at(p[0], p[1], p[2]) >= min_angle)
             continue;
@@ -257,9 +257,9 @@ TEST(nearly_degenerate_outlines_end_too) {
         assert_true(triangulate(&d, NULL, &c, crossing));
         refine(&c, 20);
         assert_in_range(c.vertices.count, 5, 20000);
-        for (const cdt_triangle *t = c.triangles.at; t < c.triangles.at + c.triangles.count; t++)
-            assert_true(turn(c.vertices.at[t->corners[0]].point, c.vertices.at[t->corners[1]].point,
-                             c.vertices.at[t->corners[2]].point) > 0);
+        for (const cdt_triangle *t = c.triangles.items; t < c.triangles.items + c.triangles.count; t++)
+            assert_true(turn(c.vertices.items[t->corners[0]].point, c.vertices.items[t->corners[1]].point,
+                             c.vertices.items[t->corners[2]].point) > 0);
         cdt_destroy(&c);
     }
 }

@@ -101,17 +101,38 @@ TEST(a_thinned_crown_keeps_its_area_where_a_simplified_one_goes_bald) {
     rig_destroy(&r);
 }
 
+/* The distance from the full mesh of what is drawn at this error, with no hysteresis. */
+static double drawn_distance(rig *r, double max_error, uint32_t *card_triangles) {
+    lod_selector_reset(r->selector);
+    lod_mesh mesh = rig_mesh(r, rig_select(r, rig_view(r, max_error)));
+    card_area(&mesh, card_triangles);
+    double distance = slow_hausdorff(lod_model_mesh(r->model), &mesh);
+    lod_mesh_destroy(NULL, &mesh);
+    return distance;
+}
+
+/* The lower bounds rest on the cards alone, since the wood's levels depend on the version of meshoptimizer. */
 TEST(a_thinned_crown_is_as_near_as_it_claims) {
     rig r;
     rig_from_shape(&r, tree_of(TREE_BUSH, 2), 9, true);
     for (int m = 0; m < 2; m++) {
         rig_define(&r, m ? "collapse:preserve-area=on" : "dlod:preserve-area=on");
         rig_start(&r);
-        for (int step = 1; step <= 3; step++) {
-            lod_mesh mesh = rig_mesh(&r, rig_select(&r, rig_view(&r, 0.12 * step)));
-            assert_between(slow_hausdorff(lod_model_mesh(r.model), &mesh), step == 3 ? 0.1 : 0, 1.25 * 0.12 * step);
-            lod_mesh_destroy(NULL, &mesh);
+        lod_build *build;
+        assert_ok(lod_build_create(&r.def, &build, NULL));
+        lod_level cards;
+        uint32_t level = 1, drawn;
+        for (; lod_build_level(build, 0, 1, level, &cards); level++) {
+            assert_between(drawn_distance(&r, 1.001 * cards.error, &drawn) / cards.error, 0.75, 1.05);
+            assert_int_equal(drawn, cards.geometry.mesh.index_count / 3);
         }
+        assert_true(level > 2);
+        lod_build_destroy(build);
+        /* Removing the first cards already costs more than 0.12, so all 81 stay. */
+        assert_true(drawn_distance(&r, 0.12, &drawn) <= 1.25 * 0.12);
+        assert_int_equal(drawn, 2 * 81);
+        for (int step = 2; step <= 3; step++)
+            assert_between(drawn_distance(&r, 0.12 * step, &drawn) / (0.12 * step), 0.7, 1.25);
     }
     rig_destroy(&r);
 }

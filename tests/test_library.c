@@ -6,23 +6,6 @@
 static const char *const methods[] = {"full",     "fixed",  "dlod:fade=on",   "dlod:source=collapse",
                                       "collapse", "remesh", "cluster:group=4"};
 
-typedef struct ledger {
-    size_t calls, live, fail_at; /* Call number fail_at, counted from 1, is refused. */
-} ledger;
-
-static void *allocate(void *user, size_t bytes) {
-    ledger *l = user;
-    if (++l->calls == l->fail_at)
-        return NULL;
-    l->live++;
-    return malloc(bytes);
-}
-
-static void release(void *user, void *memory) {
-    ((ledger *)user)->live--;
-    free(memory);
-}
-
 static lod_status use_everything(rig *r, lod_allocator allocator) {
     lod_generator generator = shape_generator(&r->shape, 3, 5);
     lod_model *model;
@@ -52,7 +35,7 @@ TEST(each_allocation_may_fail_without_a_leak) {
     for (size_t m = 0; m < COUNT_OF(methods); m++) {
         rig_define(&r, methods[m]);
         for (ledger l = {.fail_at = 1};; l = (ledger){.fail_at = l.fail_at + 1}) {
-            lod_status status = use_everything(&r, (lod_allocator){allocate, release, &l});
+            lod_status status = use_everything(&r, ledger_allocator(&l));
             assert_int_equal(l.live, 0);
             assert_int_equal(rig_live_geometries(&r), 0);
             assert_int_equal(status, l.calls < l.fail_at ? LOD_OK : LOD_NO_MEMORY);
@@ -103,7 +86,7 @@ TEST(each_allocation_may_fail_on_a_hard_mesh_too) {
         rig_define(&r, specs[m]);
         lod_status status = LOD_NO_MEMORY;
         for (ledger l = {.fail_at = 1}; status != LOD_OK; l = (ledger){.fail_at = l.fail_at + 1}) {
-            status = use_hard_mesh(&r, &mesh, (lod_allocator){allocate, release, &l});
+            status = use_hard_mesh(&r, &mesh, ledger_allocator(&l));
             assert_int_equal(l.live, 0);
             assert_int_equal(status, l.calls < l.fail_at ? LOD_OK : LOD_NO_MEMORY);
         }
@@ -123,7 +106,7 @@ TEST(each_allocation_may_fail_with_crowns_impostors_and_workers) {
         lod_status status = LOD_NO_MEMORY;
         /* A tree takes thousands, so not every one is tried. */
         for (ledger l = {.fail_at = 1}; status != LOD_OK; l = (ledger){.fail_at = l.fail_at + 1 + l.fail_at / 100}) {
-            status = use_everything(&r, (lod_allocator){allocate, release, &l});
+            status = use_everything(&r, ledger_allocator(&l));
             assert_int_equal(l.live, 0);
             assert_int_equal(rig_live_geometries(&r), 0);
             assert_true(status == LOD_OK || (status == LOD_NO_MEMORY && l.calls >= l.fail_at));
@@ -138,7 +121,7 @@ TEST(only_remesh_allocates_or_uploads_in_a_frame) {
     for (size_t m = 0; m < COUNT_OF(methods); m++) {
         ledger l = {0};
         rig_define(&r, methods[m]);
-        r.def.setup.allocator = (lod_allocator){allocate, release, &l};
+        r.def.setup.allocator = ledger_allocator(&l);
         r.def.setup.parallel = (lod_parallel){0};
         rig_start(&r);
         bool remesh = strcmp(methods[m], "remesh") == 0;

@@ -5,6 +5,23 @@
 #include "scene/scene.h"
 #include "support/testing.h"
 
+static void *allocate(void *user, size_t bytes) {
+    ledger *l = user;
+    if (++l->calls == l->fail_at)
+        return NULL;
+    l->live++;
+    return malloc(bytes);
+}
+
+static void release(void *user, void *memory) {
+    ((ledger *)user)->live--;
+    free(memory);
+}
+
+lod_allocator ledger_allocator(ledger *l) {
+    return (lod_allocator){allocate, release, l};
+}
+
 shape test_shape(const char *kind, float roughness, uint32_t seed) {
     shape s = shape_default(shape_kind_choose(kind, "shape", &(problem){0}));
     s.roughness = roughness;

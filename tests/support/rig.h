@@ -26,6 +26,13 @@ typedef struct rig {
     uint64_t queued, done;
 } rig;
 
+/* Counts what an allocator does, on one thread. */
+typedef struct ledger {
+    size_t calls, live, fail_at; /* Call number fail_at, counted from 1, is refused. */
+} ledger;
+
+lod_allocator ledger_allocator(ledger *l);
+
 shape test_shape(const char *kind, float roughness, uint32_t seed);
 
 /* A square of n x n vertices over x and z from -1 to 1, facing up, with hills of this height. */

@@ -29,7 +29,7 @@ typedef struct lod_error {
 /* The version of meshoptimizer that the library was built against, such as "0.18". */
 void lod_meshoptimizer_version(char text[16]);
 
-/* ---- What the caller lends ---- */
+/* ---- Memory and threads, from the caller ---- */
 
 /* All zero means malloc and free. With a lod_parallel, both functions must be safe to call from its threads. */
 typedef struct lod_allocator {
@@ -74,7 +74,7 @@ typedef struct lod_vertex {
     float uv[2];
     uint8_t color[4];  /* sRGB and alpha. */
     uint16_t material; /* The same at a triangle's three corners. */
-    uint16_t chart;    /* Leave it 0. A model numbers the pieces between its seams here. */
+    uint16_t chart;    /* Leave it 0. A model numbers its UV charts here. */
 } lod_vertex;
 
 /* Counter-clockwise triangles. Vertices that share a position but differ otherwise form a seam or a hard edge. */
@@ -149,8 +149,8 @@ lod_model_def lod_model_def_default(void);
 lod_status lod_model_create(const lod_model_def *def, lod_model **model, lod_error *error);
 void lod_model_destroy(lod_model *model);
 
-/* Welded but for the lines where UVs mirror, sorted by material, cache-ordered, and without the triangles that have two
- * corners in one place. */
+/* Welded except along the lines where UVs mirror, sorted by material, cache-ordered, and without the triangles that
+ * have two corners in one place. */
 const lod_mesh *lod_model_mesh(const lod_model *model);
 lod_bounds lod_model_bounds(const lod_model *model);
 uint32_t lod_model_material(const lod_model *model); /* The def's. */
@@ -160,7 +160,7 @@ float lod_model_triangles_at(const lod_model *model, float resolution);
 
 /* Edges are counted by the positions of their ends. */
 typedef struct lod_description {
-    uint32_t parts;
+    uint32_t parts;                            /* Connected components. */
     uint32_t border_edges, non_manifold_edges; /* With one triangle, and with more than two. */
     uint32_t seam_edges;                       /* UVs, colours or materials change across them, or UVs mirror. */
     uint32_t hard_edges;                       /* Only the normals do. */
@@ -171,7 +171,7 @@ typedef struct lod_description {
 
 lod_status lod_model_describe(const lod_model *model, lod_description *description);
 
-/* The error that the methods select by: a mesh's greatest distance from the model's, in either direction. If its
+/* The error that the methods select by: the two-sided Hausdorff distance between a mesh and the model's. If its
  * vertices have the model's charts, half the distance that their outlines have moved counts too. */
 lod_status lod_model_measure(const lod_model *model, const lod_mesh *mesh, float *error);
 
@@ -211,7 +211,7 @@ typedef struct lod_instance {
     uint32_t object;
     float morph; /* 0 draws the vertices and 1 their morph targets. */
     float fade;  /* With a dither value d in (0, 1): f > 0 keeps pixels with d < f; f < 0 keeps those with d >= -f. */
-    float error; /* Surface distance from the full mesh, in model units. */
+    float error; /* Hausdorff distance from the full mesh, in model units. */
 } lod_instance;
 
 enum {
@@ -353,7 +353,7 @@ const lod_method *lod_plugin_method(void);
 
 typedef struct lod_selector_def {
     const lod_method *method;
-    lod_setup setup;                   /* The models and objects must outlive the selector, unchanged. */
+    lod_setup setup;                   /* The models and objects must outlive the selector. */
     float near_distance, far_distance; /* Distance policy: where the resolution is highest, and lowest. */
     bool plain_instructions;           /* Does without AVX2, which changes nothing but the speed. */
 } lod_selector_def;
@@ -364,13 +364,24 @@ typedef struct lod_selector lod_selector;
 lod_selector_def lod_selector_def_default(const lod_method *method);
 lod_status lod_selector_def_set(lod_selector_def *def, const char *option, double value, lod_error *error);
 
+/* Builds and uploads one model at a time, and keeps no CPU copy of the levels. */
 lod_status lod_selector_create(const lod_selector_def *def, lod_selector **selector, lod_error *error);
 void lod_selector_destroy(lod_selector *selector);
 lod_report lod_selector_report(const lod_selector *selector);
 
-/* Gives the selector other objects, keeping what it has built. After a failure it can only be destroyed. */
+/* Gives the selector other objects, keeping what it has built and forgetting earlier frames. After a failure it can
+ * only be destroyed. */
 lod_status lod_selector_set_objects(lod_selector *selector, const lod_object *objects, uint32_t count,
                                     lod_error *error);
+
+/* Moves objects, keeping their fades and hysteresis. `objects` replaces the selector's array, and may be the same one
+ * edited in place. It has the same count and models. `moved` lists the objects whose transforms changed; NULL means
+ * all. A transform that is not finite, or a changed model, gives LOD_INVALID and leaves the selector as it was; undo an
+ * edit in place before selecting again. The built-in methods allocate nothing here. Any other method gets its `attach`
+ * called, as for
+ * lod_selector_set_objects. */
+lod_status lod_selector_move_objects(lod_selector *selector, const lod_object *objects, const uint32_t *moved,
+                                     uint32_t moved_count, lod_error *error);
 
 /* Culls and selects for the next frame. Of the built-in methods only `remesh` allocates here, and
  * `cluster` when a list is its longest yet. */
@@ -386,6 +397,76 @@ void lod_selector_reset(lod_selector *selector);
  * small. It needs no objects and no sink. */
 lod_status lod_extract(const lod_selector_def *def, uint32_t max_triangles, lod_extraction *extraction,
                        lod_error *error);
+
+/* ---- Building apart from selection ---- */
+
+/* What a built-in method makes of some models, held in CPU memory. It never changes, so any threads may read it and
+ * make selectors from it at once. */
+typedef struct lod_build lod_build;
+
+/* Uses the def's method, models, policy, options, allocator and `parallel`, and nothing else. The models must outlive
+ * the build. LOD_INVALID for a method that is not built in. */
+lod_status lod_build_create(const lod_selector_def *def, lod_build **build, lod_error *error);
+void lod_build_destroy(lod_build *build);
+lod_report lod_build_report(const lod_build *build);
+
+/* As lod_selector_create, which is this with a NULL build, but it only uploads. The build must outlive the selector.
+ * The def must have the build's method, models, policy and options, except for options that only affect selection, such
+ * as fades and impostors. */
+lod_status lod_selector_create_from_build(const lod_build *build, const lod_selector_def *def, lod_selector **selector,
+                                          lod_error *error);
+
+/* A model has one chain of levels. With preserve-area it may have two, drawn together: its body, then its cards. */
+#define LOD_MAX_CHAINS 2u
+
+typedef struct lod_level {
+    lod_geometry geometry; /* The build owns it. Its morph targets have the shape of the next level. */
+    float error;           /* Model units, with no morph applied; or LOD_UNMEASURED. */
+} lod_level;
+
+/* Reads a level of a chain, from 0, the finest. False past the last level, chain or model. `cluster` and `remesh` have
+ * no chains. */
+bool lod_build_level(const lod_build *build, uint32_t model, uint32_t chain, uint32_t index, lod_level *level);
+
+typedef struct lod_sphere {
+    float center[3], radius;
+} lod_sphere;
+
+#define LOD_NO_GROUP UINT32_MAX
+
+/* A meshlet: at most 128 triangles of one material. */
+typedef struct lod_cluster {
+    lod_sphere bounds;
+    float cone_axis[3], cone_sine; /* Its normals are within this angle of the axis; above 1 if there is no cone. */
+    uint32_t first_index, index_count, material;
+    uint32_t source; /* The group that was simplified to make it, or LOD_NO_GROUP in the full mesh. */
+} lod_cluster;
+
+/* Clusters that were simplified together. Its sphere and error cover those of every group below it. */
+typedef struct lod_cluster_group {
+    lod_sphere bounds;
+    float error;    /* Of the clusters that it made, in model units. The distance policy only estimates it. */
+    uint32_t saved; /* Triangles. */
+    uint32_t first_member, member_count;
+} lod_cluster_group;
+
+/* The cut for an error is the members of the groups with more error, less those whose source has more too. */
+typedef struct lod_dag {
+    lod_mesh mesh;             /* The triangles of all the clusters. */
+    lod_cluster *clusters;     /* In the order of their indices, which is by material. */
+    lod_cluster_group *groups; /* Each comes after those below it. The last is the root, whose error is infinite. */
+    uint32_t *members;         /* Cluster numbers. */
+    uint32_t cluster_count, group_count;
+    uint32_t triangles; /* Of the full mesh. */
+} lod_dag;
+
+/* A model's cluster DAG, which the build owns. NULL past the last model, or for a method other than `cluster`. */
+const lod_dag *lod_build_dag(const lod_build *build, uint32_t model);
+
+/* As lod_extract, for any model and among what has been built: a level, a cut of the DAG with one error all over, or a
+ * resolution that `remesh` makes now. The mesh comes from the build's allocator. */
+lod_status lod_build_extract(const lod_build *build, uint32_t model, uint32_t max_triangles, lod_extraction *extraction,
+                             lod_error *error);
 
 #ifdef __cplusplus
 }

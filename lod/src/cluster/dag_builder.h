@@ -1,4 +1,4 @@
-/* A graph while it is built: dag.c runs the rounds, and dag_round.c makes one. */
+/* A DAG while it is built: dag.c runs the rounds, and dag_round.c makes one. */
 #ifndef LOD_CLUSTER_DAG_BUILDER_H
 #define LOD_CLUSTER_DAG_BUILDER_H
 
@@ -6,17 +6,17 @@
 #include "core/list.h"
 #include "mesh/point_table.h"
 
-/* A patch, and its vertices' numbers in the point table. */
-typedef struct lod_piece {
-    lod_patch patch;
+/* A chunk of the full mesh or a simplified group, with its vertices' numbers in the point table. */
+typedef struct lod_submesh {
+    lod_meshlets meshlets;
     uint32_t *points;
     double error; /* meshoptimizer's estimate. */
     lod_status status;
-} lod_piece;
+} lod_submesh;
 
 typedef struct lod_node {
     lod_cluster cluster;
-    uint32_t piece;
+    uint32_t submesh;
 } lod_node;
 
 typedef struct lod_dag_builder {
@@ -25,20 +25,20 @@ typedef struct lod_dag_builder {
     lod_point_table table;
     uint32_t *owners; /* For each point: scratch, whose values only ever rise, so that it needs no clearing. */
     uint32_t owner_base;
-    LOD_LIST(lod_piece) pieces;
+    LOD_LIST(lod_submesh) submeshes;
     LOD_LIST(lod_node) nodes;
-    LOD_LIST(lod_group) groups;
+    LOD_LIST(lod_cluster_group) groups;
     LOD_LIST(uint32_t) members, live; /* Nodes. The live ones are in no group yet. */
 } lod_dag_builder;
 
-/* Cuts the mesh into a piece, and sets its status. It may run on any thread. */
-void lod_piece_fill(const lod_dag_builder *b, lod_mesh *mesh, lod_piece *piece);
+/* Splits the mesh into the meshlets of a submesh, and sets its status. It may run on any thread. */
+void lod_submesh_fill(const lod_dag_builder *b, lod_mesh *mesh, lod_submesh *submesh);
 
-/* Makes a piece's clusters live. */
-lod_status lod_dag_add_clusters(lod_dag_builder *b, uint32_t piece, uint32_t source);
+/* Makes a submesh's clusters live. */
+lod_status lod_dag_add_clusters(lod_dag_builder *b, uint32_t submesh, uint32_t source);
 
 /* Makes a group of nodes, with an error and a sphere that cover theirs. */
-lod_status lod_dag_add_group(lod_dag_builder *b, const uint32_t *nodes, uint32_t count, const lod_piece *made);
+lod_status lod_dag_add_group(lod_dag_builder *b, const uint32_t *nodes, uint32_t count, const lod_submesh *made);
 
 /* Groups the live clusters and simplifies each group. Those of a group that will not simplify stay live. */
 lod_status lod_dag_round(lod_dag_builder *b, uint32_t max_triangles);

@@ -3,13 +3,13 @@
 #include "mesh/mesh.h"
 
 enum {
-    UNJUDGED,
+    UNVISITED,
     FINE_ENOUGH,
     TOO_COARSE
 };
 
-typedef struct walk {
-    const lod_cutter *cutter;
+typedef struct traversal {
+    const lod_cut_scratch *scratch;
     const lod_cut_def *def;
     vec rows[3], offset; /* From the model to the world, with the eye at the origin. */
     double scale, error_per_distance;
@@ -18,20 +18,20 @@ typedef struct walk {
     double plane_offsets[6], plane_scales[6];
     uint32_t plane_count;
     bool culls_backs;
-    uint32_t queued, judged;
-} walk;
+    uint32_t queued, visited;
+} traversal;
 
-lod_status lod_cutter_create(lod_pool *pool, const lod_dag *dag, lod_cutter *cutter) {
-    *cutter = (lod_cutter){.dag = dag};
-    cutter->queue = lod_pool_take(pool, dag->group_count, sizeof *cutter->queue);
-    cutter->judged = lod_pool_take(pool, dag->group_count, sizeof *cutter->judged);
-    cutter->verdicts = lod_pool_take(pool, dag->group_count, sizeof *cutter->verdicts);
-    cutter->chosen = lod_pool_take(pool, dag->cluster_count / 64 + 1, sizeof *cutter->chosen);
-    cutter->chosen_words = lod_pool_take(pool, dag->cluster_count / 4096 + 1, sizeof *cutter->chosen_words);
+lod_status lod_cut_scratch_create(lod_pool *pool, const lod_dag *dag, lod_cut_scratch *scratch) {
+    *scratch = (lod_cut_scratch){.dag = dag};
+    scratch->queue = lod_pool_take(pool, dag->group_count, sizeof *scratch->queue);
+    scratch->visited = lod_pool_take(pool, dag->group_count, sizeof *scratch->visited);
+    scratch->states = lod_pool_take(pool, dag->group_count, sizeof *scratch->states);
+    scratch->chosen = lod_pool_take(pool, dag->cluster_count / 64 + 1, sizeof *scratch->chosen);
+    scratch->chosen_words = lod_pool_take(pool, dag->cluster_count / 4096 + 1, sizeof *scratch->chosen_words);
     return pool->failed ? LOD_NO_MEMORY : LOD_OK;
 }
 
-static void place_object(walk *w, const lod_view *view) {
+static void place_object(traversal *w, const lod_view *view) {
     const float(*m)[4] = w->def->object->transform;
     for (int row = 0; row < 3; row++)
         w->rows[row] = vec_load(m[row]);
@@ -40,15 +40,15 @@ static void place_object(walk *w, const lod_view *view) {
     w->error_per_distance = view->max_error_px * 2 * tan(view->fov_y / 2.0) / view->height_px;
 }
 
-static bool is_behind(const walk *w, uint32_t plane, const lod_ball *ball, double side) {
-    return side * (vec_dot(w->plane_normals[plane], vec_load(ball->center)) + w->plane_offsets[plane]) <
-           -ball->radius * w->plane_scales[plane];
+static bool is_behind(const traversal *w, uint32_t plane, const lod_sphere *sphere, double side) {
+    return side * (vec_dot(w->plane_normals[plane], vec_load(sphere->center)) + w->plane_offsets[plane]) <
+           -sphere->radius * w->plane_scales[plane];
 }
 
 /* Only the planes that cross the object are kept. Which side of a face the eye is on survives any transform that does
  * not mirror, so cones are tested in the model's space. */
-static void prepare_culling(walk *w, const lod_view *view) {
-    const lod_dag *dag = w->cutter->dag;
+static void prepare_culling(traversal *w, const lod_view *view) {
+    const lod_dag *dag = w->scratch->dag;
     for (uint32_t i = 0; i < view->plane_count; i++) {
         vec n = vec_load(view->planes[i]);
         uint32_t kept = w->plane_count;
@@ -68,24 +68,25 @@ static void prepare_culling(walk *w, const lod_view *view) {
                       -1 / determinant);
 }
 
-static bool in_frustum(const walk *w, const lod_ball *ball) {
+static bool in_frustum(const traversal *w, const lod_sphere *sphere) {
     for (uint32_t i = 0; i < w->plane_count; i++)
-        if (is_behind(w, i, ball, 1))
+        if (is_behind(w, i, sphere, 1))
             return false;
     return true;
 }
 
 /* Every ray into the sphere must be within 90 degrees of every normal in the cone. */
-static bool faces_away(const walk *w, const lod_cluster *cluster) {
-    if (!w->culls_backs || cluster->spread >= 1)
+static bool faces_away(const traversal *w, const lod_cluster *cluster) {
+    if (!w->culls_backs || cluster->cone_sine >= 1)
         return false;
     vec ray = vec_sub(vec_load(cluster->bounds.center), w->eye);
-    double along = vec_dot(ray, vec_load(cluster->axis)), across = sqrt(greater(vec_dot(ray, ray) - along * along, 0));
-    return along * sqrt(1 - (double)cluster->spread * cluster->spread) - across * cluster->spread >
+    double along = vec_dot(ray, vec_load(cluster->cone_axis)),
+           across = sqrt(greater(vec_dot(ray, ray) - along * along, 0));
+    return along * sqrt(1 - (double)cluster->cone_sine * cluster->cone_sine) - across * cluster->cone_sine >
            cluster->bounds.radius;
 }
 
-static bool is_too_coarse(const walk *w, const lod_group *group) {
+static bool is_too_coarse(const traversal *w, const lod_cluster_group *group) {
     const lod_view *view = w->def->view;
     if (!view)
         return group->error > w->def->max_error;
@@ -95,33 +96,33 @@ static bool is_too_coarse(const walk *w, const lod_group *group) {
     return w->scale * group->error > w->error_per_distance * nearest || view->max_error_px == 0;
 }
 
-static bool must_enter(walk *w, uint32_t number) {
-    const lod_cutter *cutter = w->cutter;
-    if (cutter->verdicts[number] == UNJUDGED) {
-        const lod_group *group = &cutter->dag->groups[number];
-        cutter->verdicts[number] = is_too_coarse(w, group) ? TOO_COARSE : FINE_ENOUGH;
-        cutter->judged[w->judged++] = number;
-        if (cutter->verdicts[number] == TOO_COARSE && in_frustum(w, &group->bounds))
-            cutter->queue[w->queued++] = number;
+static bool must_enter(traversal *w, uint32_t number) {
+    const lod_cut_scratch *scratch = w->scratch;
+    if (scratch->states[number] == UNVISITED) {
+        const lod_cluster_group *group = &scratch->dag->groups[number];
+        scratch->states[number] = is_too_coarse(w, group) ? TOO_COARSE : FINE_ENOUGH;
+        scratch->visited[w->visited++] = number;
+        if (scratch->states[number] == TOO_COARSE && in_frustum(w, &group->bounds))
+            scratch->queue[w->queued++] = number;
     }
-    return cutter->verdicts[number] == TOO_COARSE;
+    return scratch->states[number] == TOO_COARSE;
 }
 
 /* Reads the bits in order, and clears them. */
-static uint32_t collect_runs(const lod_cutter *cutter, bool separate, lod_run *runs) {
-    const lod_dag *dag = cutter->dag;
+static uint32_t collect_runs(const lod_cut_scratch *scratch, bool separate, lod_run *runs) {
+    const lod_dag *dag = scratch->dag;
     uint32_t count = 0;
     for (uint32_t high = 0; high <= dag->cluster_count / 4096; high++) {
-        for (uint64_t *words = &cutter->chosen_words[high]; *words; *words &= *words - 1) {
+        for (uint64_t *words = &scratch->chosen_words[high]; *words; *words &= *words - 1) {
             uint32_t word = 64 * high + lod_lowest_bit(*words);
-            for (uint64_t *bits = &cutter->chosen[word]; *bits; *bits &= *bits - 1) {
+            for (uint64_t *bits = &scratch->chosen[word]; *bits; *bits &= *bits - 1) {
                 uint32_t number = 64 * word + lod_lowest_bit(*bits);
                 const lod_cluster *cluster = &dag->clusters[number];
                 if (!count || separate || runs[count - 1].first + runs[count - 1].count != number ||
                     cluster[-1].material != cluster->material)
                     runs[count++] = (lod_run){.first = number};
                 runs[count - 1].count++;
-                if (cluster->source != LOD_NONE)
+                if (cluster->source != LOD_NO_GROUP)
                     runs[count - 1].error = (float)greater(runs[count - 1].error, dag->groups[cluster->source].error);
             }
         }
@@ -129,27 +130,28 @@ static uint32_t collect_runs(const lod_cutter *cutter, bool separate, lod_run *r
     return count;
 }
 
-uint32_t lod_cut(const lod_cutter *cutter, const lod_cut_def *def, lod_run *runs) {
-    const lod_dag *dag = cutter->dag;
-    walk w = {.cutter = cutter, .def = def, .queued = 1};
+uint32_t lod_dag_cut(const lod_cut_scratch *scratch, const lod_cut_def *def, lod_run *runs) {
+    assert(def->object || (!def->view && !def->culler));
+    const lod_dag *dag = scratch->dag;
+    traversal w = {.scratch = scratch, .def = def, .queued = 1};
     if (def->view || def->culler)
         place_object(&w, def->view ? def->view : def->culler);
     if (def->culler)
         prepare_culling(&w, def->culler);
-    cutter->queue[0] = dag->group_count - 1;
+    scratch->queue[0] = dag->group_count - 1;
     for (uint32_t next = 0; next < w.queued; next++) {
-        const lod_group *group = &dag->groups[cutter->queue[next]];
+        const lod_cluster_group *group = &dag->groups[scratch->queue[next]];
         for (uint32_t i = 0; i < group->member_count; i++) {
             uint32_t number = dag->members[group->first_member + i];
             const lod_cluster *cluster = &dag->clusters[number];
-            if ((cluster->source != LOD_NONE && must_enter(&w, cluster->source)) || !in_frustum(&w, &cluster->bounds) ||
-                faces_away(&w, cluster))
+            if ((cluster->source != LOD_NO_GROUP && must_enter(&w, cluster->source)) ||
+                !in_frustum(&w, &cluster->bounds) || faces_away(&w, cluster))
                 continue;
-            cutter->chosen[number / 64] |= (uint64_t)1 << number % 64;
-            cutter->chosen_words[number / 4096] |= (uint64_t)1 << number / 64 % 64;
+            scratch->chosen[number / 64] |= (uint64_t)1 << number % 64;
+            scratch->chosen_words[number / 4096] |= (uint64_t)1 << number / 64 % 64;
         }
     }
-    while (w.judged > 0)
-        cutter->verdicts[cutter->judged[--w.judged]] = UNJUDGED;
-    return collect_runs(cutter, def->separate, runs);
+    while (w.visited > 0)
+        scratch->states[scratch->visited[--w.visited]] = UNVISITED;
+    return collect_runs(scratch, def->separate, runs);
 }

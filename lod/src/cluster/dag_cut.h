@@ -1,21 +1,21 @@
-/* One object's cut through a graph of clusters. The walk starts at the root and enters only groups that are too coarse
+/* One object's cut through a cluster DAG. The traversal starts at the root and enters only groups that are too coarse
  * and in view, so its time goes with what it finds. */
 #ifndef LOD_CLUSTER_DAG_CUT_H
 #define LOD_CLUSTER_DAG_CUT_H
 
 #include "cluster/dag.h"
 
-/* Scratch for one graph, which is clear between walks. */
-typedef struct lod_cutter {
+/* Scratch for one DAG, which is clear between traversals. */
+typedef struct lod_cut_scratch {
     const lod_dag *dag;
-    uint32_t *queue;  /* Groups to enter. */
-    uint32_t *judged; /* Groups whose verdict is set. */
-    uint8_t *verdicts;
+    uint32_t *queue;   /* Groups to enter. */
+    uint32_t *visited; /* Groups whose state is set. */
+    uint8_t *states;
     uint64_t *chosen, *chosen_words; /* A bit for each cluster, and one for each word of those. */
-} lod_cutter;
+} lod_cut_scratch;
 
 typedef struct lod_cut_def {
-    const lod_view *view;     /* With NULL, the next holds everywhere. */
+    const lod_view *view;     /* With NULL, max_error applies everywhere. */
     float max_error;          /* Model units; below 0 asks for the full mesh. */
     const lod_object *object; /* It may be NULL with no view. */
     const lod_view *culler;   /* The frustum and the eye to cull by, or NULL. */
@@ -29,10 +29,10 @@ typedef struct lod_run {
     float error; /* The greatest. */
 } lod_run;
 
-/* The cutter lives in the pool. */
-lod_status lod_cutter_create(lod_pool *pool, const lod_dag *dag, lod_cutter *cutter);
+/* The scratch lives in the pool. */
+lod_status lod_cut_scratch_create(lod_pool *pool, const lod_dag *dag, lod_cut_scratch *scratch);
 
-/* `runs` needs room for one for each cluster. Returns their number. */
-uint32_t lod_cut(const lod_cutter *cutter, const lod_cut_def *def, lod_run *runs);
+/* Writes the clusters of the cut, in order. `runs` needs room for one for each cluster. Returns their number. */
+uint32_t lod_dag_cut(const lod_cut_scratch *scratch, const lod_cut_def *def, lod_run *runs);
 
 #endif

@@ -1,27 +1,27 @@
-/* Each group's error against the full mesh itself. Adding up the errors of the steps would overstate it by about half.
- */
+/* Each group's error against the full mesh itself. Adding up the errors of the steps would overstate it by about
+ * half. */
 #include <string.h>
 
 #include "cluster/meshlets.h"
 #include "error/samples.h"
 #include "mesh/model.h"
 
-typedef struct surveyor {
+typedef struct measurer {
     const lod_allocator *allocator;
-    const lod_mesh *geometry;
+
     lod_dag *dag;
-    lod_yardstick yardstick;
+    lod_hausdorff hausdorff;
     lod_sample *samples;
     uint32_t *lists;         /* For each cluster: the samples that it stands for. */
     uint32_t *made, *starts; /* Clusters, by the group that made them; last come those of the full mesh. */
     lod_status *statuses;    /* For each group. */
     uint32_t first_group;    /* Of the round. */
-} surveyor;
+} measurer;
 
 /* Some clusters' triangles, with the geometry's vertices. `owners`, if given, receives each triangle's cluster. */
-static lod_mesh list_triangles(const surveyor *s, lod_pool *pool, const uint32_t *clusters, uint32_t count,
+static lod_mesh list_triangles(const measurer *s, lod_pool *pool, const uint32_t *clusters, uint32_t count,
                                uint32_t **owners) {
-    lod_mesh mesh = {.vertices = s->geometry->vertices, .vertex_count = s->geometry->vertex_count};
+    lod_mesh mesh = {.vertices = s->dag->mesh.vertices, .vertex_count = s->dag->mesh.vertex_count};
     size_t corners = 0;
     for (uint32_t i = 0; i < count; i++)
         corners += s->dag->clusters[clusters[i]].index_count;
@@ -30,7 +30,7 @@ static lod_mesh list_triangles(const surveyor *s, lod_pool *pool, const uint32_t
         *owners = lod_pool_take(pool, corners / 3, sizeof **owners);
     for (uint32_t i = 0; !pool->failed && i < count; i++) {
         const lod_cluster *cluster = &s->dag->clusters[clusters[i]];
-        memcpy(mesh.indices + mesh.index_count, s->geometry->indices + cluster->first_index,
+        memcpy(mesh.indices + mesh.index_count, s->dag->mesh.indices + cluster->first_index,
                cluster->index_count * sizeof(uint32_t));
         for (uint32_t t = 0; owners && t < cluster->index_count / 3; t++)
             (*owners)[mesh.index_count / 3 + t] = clusters[i];
@@ -46,66 +46,66 @@ typedef struct target {
     double worst;
 } target;
 
-static void refile_samples(const surveyor *s, uint32_t list, target *to) {
+static void reattach_samples(const measurer *s, uint32_t list, target *to) {
     uint32_t last = 0;
     for (uint32_t index = list, next; index != LOD_NONE; index = next) {
         lod_sample *sample = &s->samples[index];
         next = sample->next;
-        lod_sample_terms terms = lod_sample_terms_for(&s->yardstick, sample, to->worst, last);
-        if (!terms.matters)
+        lod_sample_query wanted = lod_sample_query_for(&s->hausdorff, sample, to->worst, last);
+        if (!wanted.matters)
             continue;
         lod_chart_query query = {&to->mesh, vec_load(sample->position), sample->chart};
-        terms.search.distance2 = lesser(terms.search.distance2, lod_judge_within_chart(&query, last));
-        lod_bvh_search(&to->bvh, query.position, lod_judge_within_chart, &query, &terms.search);
-        to->worst = greater(to->worst, terms.share * sqrt(terms.search.distance2));
-        last = terms.search.triangle;
+        wanted.search.distance2 = lesser(wanted.search.distance2, lod_chart_distance2(&query, last));
+        lod_bvh_search(&to->bvh, query.position, lod_chart_distance2, &query, &wanted.search);
+        to->worst = greater(to->worst, wanted.share * sqrt(wanted.search.distance2));
+        last = wanted.search.triangle;
         sample->next = s->lists[to->owners[last]];
         s->lists[to->owners[last]] = index;
     }
 }
 
 /* Samples alone would miss the middle of a long triangle, where the first step's small error is. */
-static lod_status search_full_members(const surveyor *s, const lod_group *group, lod_pool *pool, target *to) {
+static lod_status search_full_members(const measurer *s, const lod_cluster_group *group, lod_pool *pool, target *to) {
     uint32_t *full = lod_pool_take(pool, group->member_count, sizeof *full), count = 0;
     for (uint32_t i = 0; full && i < group->member_count; i++)
-        if (s->dag->clusters[s->dag->members[group->first_member + i]].source == LOD_NONE)
+        if (s->dag->clusters[s->dag->members[group->first_member + i]].source == LOD_NO_GROUP)
             full[count++] = s->dag->members[group->first_member + i];
     lod_mesh triangles = list_triangles(s, pool, full, count, NULL), own = {0};
-    lod_status status = pool->failed ? LOD_NO_MEMORY : lod_patch_gather(s->allocator, &triangles, &own);
+    lod_status status = pool->failed ? LOD_NO_MEMORY : lod_gather_submesh(s->allocator, &triangles, &own);
     if (status == LOD_OK)
-        status = lod_yardstick_search(&s->yardstick, &own, &to->bvh, &to->worst);
+        status = lod_hausdorff_one_sided(&s->hausdorff, &own, &to->bvh, &to->worst);
     lod_mesh_destroy(s->allocator, &own);
     return status;
 }
 
 static void measure_group(void *context, uint32_t index) {
-    const surveyor *s = context;
+    const measurer *s = context;
     uint32_t number = s->first_group + index;
-    lod_group *group = &s->dag->groups[number];
+    lod_cluster_group *group = &s->dag->groups[number];
     const uint32_t *members = &s->dag->members[group->first_member];
     lod_pool pool = lod_pool_create(s->allocator);
-    target to = {.worst = s->yardstick.zero};
+    target to = {.worst = s->hausdorff.zero};
     for (uint32_t i = 0; i < group->member_count; i++)
-        if (s->dag->clusters[members[i]].source != LOD_NONE)
+        if (s->dag->clusters[members[i]].source != LOD_NO_GROUP)
             to.worst = greater(to.worst, s->dag->groups[s->dag->clusters[members[i]].source].error);
     lod_mesh triangles =
         list_triangles(s, &pool, &s->made[s->starts[number]], s->starts[number + 1] - s->starts[number], &to.owners);
-    lod_status status = pool.failed ? LOD_NO_MEMORY : lod_patch_gather(s->allocator, &triangles, &to.mesh);
+    lod_status status = pool.failed ? LOD_NO_MEMORY : lod_gather_submesh(s->allocator, &triangles, &to.mesh);
     if (status == LOD_OK)
         status = lod_bvh_create(&pool, &to.mesh, &to.bvh);
     for (uint32_t i = 0; status == LOD_OK && i < group->member_count; i++)
-        refile_samples(s, s->lists[members[i]], &to);
+        reattach_samples(s, s->lists[members[i]], &to);
     if (status == LOD_OK)
         status = search_full_members(s, group, &pool, &to);
     if (status == LOD_OK)
-        status = lod_yardstick_search(&s->yardstick, &to.mesh, &s->yardstick.bvh, &to.worst);
-    group->error = to.worst > s->yardstick.zero ? (float)to.worst : 0;
+        status = lod_hausdorff_one_sided(&s->hausdorff, &to.mesh, &s->hausdorff.bvh, &to.worst);
+    group->error = to.worst > s->hausdorff.zero ? (float)to.worst : 0;
     s->statuses[number] = status;
     lod_mesh_destroy(s->allocator, &to.mesh);
     lod_pool_destroy(&pool);
 }
 
-static lod_status prepare(surveyor *s, lod_pool *pool) {
+static lod_status prepare(measurer *s, lod_pool *pool) {
     const lod_dag *dag = s->dag;
     uint32_t root = dag->group_count - 1, *owners, *lists;
     s->lists = lod_pool_take(pool, dag->cluster_count, sizeof *s->lists);
@@ -124,20 +124,15 @@ static lod_status prepare(surveyor *s, lod_pool *pool) {
     lod_mesh full = list_triangles(s, pool, &s->made[s->starts[root]], s->starts[root + 1] - s->starts[root], &owners);
     if (pool->failed || lod_samples_create(pool, &full, &s->samples, &lists) != LOD_OK)
         return LOD_NO_MEMORY;
-    for (uint32_t t = 0; t < lod_mesh_triangles(&full); t++) {
-        for (uint32_t index = lists[t], next; index != LOD_NONE; index = next) {
-            next = s->samples[index].next;
-            s->samples[index].next = s->lists[owners[t]];
-            s->lists[owners[t]] = index;
-        }
-    }
+    for (uint32_t t = 0; t < lod_mesh_triangles(&full); t++)
+        lod_samples_move(s->samples, lists[t], &s->lists[owners[t]]);
     return LOD_OK;
 }
 
-lod_status lod_dag_measure(const lod_dag_def *def, const lod_mesh *geometry, const uint32_t *round_ends, lod_dag *dag) {
-    surveyor s = {.allocator = &def->setup->allocator, .geometry = geometry, .dag = dag};
+lod_status lod_dag_measure(const lod_dag_def *def, const uint32_t *round_ends, lod_dag *dag) {
+    measurer s = {.allocator = &def->setup->allocator, .dag = dag};
     lod_pool pool = lod_pool_create(s.allocator);
-    lod_status status = lod_yardstick_create(def->model, s.allocator, &s.yardstick);
+    lod_status status = lod_hausdorff_create(&pool, def->model, &s.hausdorff);
     if (status == LOD_OK)
         status = prepare(&s, &pool);
     for (; status == LOD_OK && s.first_group + 1 < dag->group_count; round_ends++) {
@@ -145,7 +140,5 @@ lod_status lod_dag_measure(const lod_dag_def *def, const lod_mesh *geometry, con
         for (; status == LOD_OK && s.first_group < *round_ends; s.first_group++)
             status = s.statuses[s.first_group];
     }
-    lod_yardstick_destroy(&s.yardstick);
-    lod_pool_destroy(&pool);
-    return status;
+    return lod_pool_finish(&pool, status);
 }

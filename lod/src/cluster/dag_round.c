@@ -6,9 +6,9 @@
 #include "mesh/model.h"
 #include "simplify/simplify.h"
 
-#define STUCK_SHARE 0.85 /* A group that keeps more of its triangles waits for other company. */
+#define STUCK_SHARE 0.85 /* A group that keeps more of its triangles is regrouped in the next round. */
 enum {
-    MAX_NEIGHBOURS = 24 /* Counted together; any more become contacts of their own. */
+    MAX_NEIGHBOURS = 24 /* Counted together; any more become links of their own. */
 };
 
 typedef struct round_plan {
@@ -16,32 +16,32 @@ typedef struct round_plan {
     uint32_t *groups, group_count; /* For each live cluster. */
     uint32_t *members, *starts;    /* Nodes, by group. */
     uint32_t shared;               /* The owner of a point that is in several groups. */
-    lod_piece *made;
+    lod_submesh *made;
 } round_plan;
 
 static uint32_t point_at(const lod_dag_builder *b, const lod_node *node, uint32_t corner) {
-    const lod_piece *piece = &b->pieces.items[node->piece];
-    return piece->points[piece->patch.mesh.indices[node->cluster.first_index + corner]];
+    const lod_submesh *submesh = &b->submeshes.items[node->submesh];
+    return submesh->points[submesh->meshlets.mesh.indices[node->cluster.first_index + corner]];
 }
 
-typedef LOD_LIST(lod_keyed) contact_list;
+typedef LOD_LIST(lod_keyed) link_list;
 
 /* Each point remembers the last cluster that used it, and the next to use it touches that one. */
-static lod_status find_contacts(lod_dag_builder *b, contact_list *contacts) {
+static lod_status find_adjacency(lod_dag_builder *b, link_list *links) {
     for (uint32_t own = 0; own < b->live.count; own++) {
         const lod_node *node = &b->nodes.items[b->live.items[own]];
-        if (!LOD_LIST_RESERVE(b->allocator, contacts, 2 * (contacts->count + node->cluster.index_count)))
+        if (!LOD_LIST_RESERVE(b->allocator, links, 2 * (links->count + node->cluster.index_count)))
             return LOD_NO_MEMORY;
-        for (size_t corner = 0, first = contacts->count; corner < node->cluster.index_count; corner++) {
+        for (size_t corner = 0, first = links->count; corner < node->cluster.index_count; corner++) {
             uint32_t *owner = &b->owners[point_at(b, node, (uint32_t)corner)];
             if (*owner >= b->owner_base && *owner != b->owner_base + own) {
-                lod_keyed contact = lod_contact(*owner - b->owner_base, own, 0);
+                lod_keyed link = lod_adjacency(*owner - b->owner_base, own, 0);
                 size_t at = first;
-                while (at < contacts->count && (at >= first + MAX_NEIGHBOURS || contacts->items[at].key != contact.key))
+                while (at < links->count && (at >= first + MAX_NEIGHBOURS || links->items[at].key != link.key))
                     at++;
-                if (at == contacts->count)
-                    contacts->items[contacts->count++] = contact;
-                contacts->items[at].values[0]++;
+                if (at == links->count)
+                    links->items[links->count++] = link;
+                links->items[at].values[0]++;
             }
             *owner = b->owner_base + own;
         }
@@ -53,21 +53,20 @@ static lod_status find_contacts(lod_dag_builder *b, contact_list *contacts) {
 static lod_status find_groups(round_plan *r, lod_pool *pool, uint32_t max_triangles) {
     lod_dag_builder *b = r->b;
     const lod_bounds *bounds = &b->def->model->bounds;
-    lod_grouping_item *items = lod_pool_take(pool, b->live.count, sizeof *items);
+    lod_partition_item *items = lod_pool_take(pool, b->live.count, sizeof *items);
     r->groups = lod_pool_take(pool, b->live.count, sizeof *r->groups);
-    contact_list contacts = {0};
-    lod_status status = pool->failed ? LOD_NO_MEMORY : find_contacts(b, &contacts);
+    link_list links = {0};
+    lod_status status = pool->failed ? LOD_NO_MEMORY : find_adjacency(b, &links);
     for (size_t i = 0; status == LOD_OK && i < b->live.count; i++) {
         const lod_cluster *cluster = &b->nodes.items[b->live.items[i]].cluster;
         vec place = vec_scale(vec_sub(vec_load(cluster->bounds.center), vec_load(bounds->min)), 0.5 / bounds->radius);
-        items[i] = (lod_grouping_item){cluster->index_count / 3, vec_morton(place, 16)};
+        items[i] = (lod_partition_item){cluster->index_count / 3, vec_morton(place, 16)};
     }
     if (status == LOD_OK)
-        status = lod_grouping_run(
-            b->allocator,
-            &(lod_grouping){items, (uint32_t)b->live.count, contacts.items, contacts.count, max_triangles}, r->groups,
-            &r->group_count);
-    lod_release(b->allocator, contacts.items);
+        status = lod_partition_clusters(
+            b->allocator, &(lod_partition_def){items, (uint32_t)b->live.count, links.items, links.count, max_triangles},
+            r->groups, &r->group_count);
+    lod_release(b->allocator, links.items);
     return status;
 }
 
@@ -103,10 +102,10 @@ static bool gather_group(const round_plan *r, uint32_t group, lod_pool *pool, lo
     *locked = lod_pool_take(pool, corners, 1);
     for (uint32_t i = r->starts[group]; !pool->failed && i < r->starts[group + 1]; i++) {
         const lod_node *node = &b->nodes.items[r->members[i]];
-        const lod_piece *piece = &b->pieces.items[node->piece];
+        const lod_submesh *submesh = &b->submeshes.items[node->submesh];
         for (uint32_t corner = 0; corner < node->cluster.index_count; corner++) {
-            uint32_t v = piece->patch.mesh.indices[node->cluster.first_index + corner], point = piece->points[v];
-            const lod_vertex *vertex = &piece->patch.mesh.vertices[v];
+            uint32_t v = submesh->meshlets.mesh.indices[node->cluster.first_index + corner], point = submesh->points[v];
+            const lod_vertex *vertex = &submesh->meshlets.mesh.vertices[v];
             size_t slot = (size_t)lod_hash_word(0, point) & (size - 1);
             while (slots[slot] && seen[slots[slot] - 1] != vertex &&
                    !lod_vertices_are_equal(seen[slots[slot] - 1], vertex))
@@ -125,41 +124,41 @@ static bool gather_group(const round_plan *r, uint32_t group, lod_pool *pool, lo
     return !pool->failed;
 }
 
-/* Leaves the piece empty if the group is stuck. */
+/* Leaves the submesh empty if the group is stuck. */
 static void simplify_group(void *context, uint32_t group) {
     const round_plan *r = context;
     const lod_dag_builder *b = r->b;
-    lod_piece *piece = &r->made[group];
+    lod_submesh *submesh = &r->made[group];
     lod_pool pool = lod_pool_create(b->allocator);
-    lod_mesh whole, reduced = {0};
+    lod_mesh whole, simplified = {0};
     uint8_t *locked;
-    piece->status = gather_group(r, group, &pool, &whole, &locked) ? LOD_OK : LOD_NO_MEMORY;
+    submesh->status = gather_group(r, group, &pool, &whole, &locked) ? LOD_OK : LOD_NO_MEMORY;
     uint32_t triangles = lod_mesh_triangles(&whole);
-    if (piece->status == LOD_OK && triangles > LOD_MIN_TRIANGLES) {
-        lod_reduction wanted = {b->def->model, &whole, (uint32_t)greater(0.5 * triangles, LOD_MIN_TRIANGLES),
-                                b->def->normal_weight, r->group_count > 1 ? locked : NULL};
-        piece->status = lod_reduce_unordered(b->allocator, &wanted, &reduced, &piece->error);
+    if (submesh->status == LOD_OK && triangles > LOD_MIN_TRIANGLES) {
+        lod_simplify_def wanted = {b->def->model, &whole, (uint32_t)greater(0.5 * triangles, LOD_MIN_TRIANGLES),
+                                   b->def->normal_weight, r->group_count > 1 ? locked : NULL};
+        submesh->status = lod_simplify_with_error(b->allocator, &wanted, &simplified, &submesh->error);
     }
     lod_pool_destroy(&pool);
-    /* The last group has no company to wait for, and a kept border's triangles are not its to lose. */
+    /* The last group cannot be regrouped, and the triangles that a kept border needs do not count against it. */
     double floor = r->group_count == 1 ? b->def->model->border.floor : 0;
-    uint32_t left = lod_mesh_triangles(&reduced);
-    if (piece->status == LOD_OK && left && left < triangles && left - floor <= STUCK_SHARE * (triangles - floor))
-        lod_piece_fill(b, &reduced, piece);
-    lod_mesh_destroy(b->allocator, &reduced);
+    uint32_t left = lod_mesh_triangles(&simplified);
+    if (submesh->status == LOD_OK && left && left < triangles && left - floor <= STUCK_SHARE * (triangles - floor))
+        lod_submesh_fill(b, &simplified, submesh);
+    lod_mesh_destroy(b->allocator, &simplified);
 }
 
-static lod_status take_results(round_plan *r, uint32_t first_piece) {
+static lod_status take_results(round_plan *r, uint32_t first_submesh) {
     lod_dag_builder *b = r->b;
     lod_status status = LOD_OK;
     b->live.count = 0;
     for (uint32_t group = 0; status == LOD_OK && group < r->group_count; group++) {
         const uint32_t *members = &r->members[r->starts[group]], count = r->starts[group + 1] - r->starts[group];
         status = r->made[group].status;
-        if (status == LOD_OK && r->made[group].patch.cluster_count) {
+        if (status == LOD_OK && r->made[group].meshlets.cluster_count) {
             status = lod_dag_add_group(b, members, count, &r->made[group]);
             if (status == LOD_OK)
-                status = lod_dag_add_clusters(b, first_piece + group, (uint32_t)b->groups.count - 1);
+                status = lod_dag_add_clusters(b, first_submesh + group, (uint32_t)b->groups.count - 1);
         } else if (LOD_LIST_RESERVE(b->allocator, &b->live, b->live.count + count)) {
             memcpy(b->live.items + b->live.count, members, count * sizeof *members);
             b->live.count += count;
@@ -177,16 +176,15 @@ lod_status lod_dag_round(lod_dag_builder *b, uint32_t max_triangles) {
     r.members = lod_pool_take(&pool, b->live.count, sizeof *r.members);
     r.starts = lod_pool_take(&pool, (size_t)r.group_count + 2, sizeof *r.starts);
     if (status == LOD_OK && !pool.failed &&
-        LOD_LIST_RESERVE(b->allocator, &b->pieces, b->pieces.count + r.group_count)) {
-        uint32_t first_piece = (uint32_t)b->pieces.count;
-        r.made = memset(&b->pieces.items[first_piece], 0, r.group_count * sizeof *r.made);
-        b->pieces.count += r.group_count;
+        LOD_LIST_RESERVE(b->allocator, &b->submeshes, b->submeshes.count + r.group_count)) {
+        uint32_t first_submesh = (uint32_t)b->submeshes.count;
+        r.made = memset(&b->submeshes.items[first_submesh], 0, r.group_count * sizeof *r.made);
+        b->submeshes.count += r.group_count;
         list_members_and_locks(&r);
         lod_parallel_for(&b->def->setup->parallel, r.group_count, simplify_group, &r);
-        status = take_results(&r, first_piece);
+        status = take_results(&r, first_submesh);
     } else {
         status = LOD_NO_MEMORY;
     }
-    lod_pool_destroy(&pool);
-    return status;
+    return lod_pool_finish(&pool, status);
 }

@@ -8,52 +8,52 @@
 
 #define ROUNDING_ROOM 1e-6 /* Of the largest coordinate; a float's step is a tenth of that. */
 
-static void store_ball(vec center, double radius, lod_ball *ball) {
-    vec_store(center, ball->center);
-    ball->radius = (float)(radius + ROUNDING_ROOM * (radius + vec_length(center)));
+static void store_sphere(vec center, double radius, lod_sphere *sphere) {
+    vec_store(center, sphere->center);
+    sphere->radius = (float)(radius + ROUNDING_ROOM * (radius + vec_length(center)));
 }
 
-void lod_ball_enclose(lod_ball *ball, const lod_ball *other) {
-    vec center = vec_load(ball->center), step = vec_sub(vec_load(other->center), center);
-    double distance = vec_length(step), radius = (ball->radius + distance + other->radius) / 2;
-    if (ball->radius < 0 || radius <= other->radius)
-        store_ball(vec_load(other->center), other->radius, ball);
-    else if (radius <= ball->radius)
-        store_ball(center, ball->radius, ball);
+void lod_sphere_enclose(lod_sphere *sphere, const lod_sphere *other) {
+    vec center = vec_load(sphere->center), step = vec_sub(vec_load(other->center), center);
+    double distance = vec_length(step), radius = (sphere->radius + distance + other->radius) / 2;
+    if (sphere->radius < 0 || radius <= other->radius)
+        store_sphere(vec_load(other->center), other->radius, sphere);
+    else if (radius <= sphere->radius)
+        store_sphere(center, sphere->radius, sphere);
     else
-        store_ball(vec_add(center, vec_scale(step, (radius - ball->radius) / distance)), radius, ball);
+        store_sphere(vec_add(center, vec_scale(step, (radius - sphere->radius) / distance)), radius, sphere);
 }
 
-void lod_ball_reach(lod_ball *ball, const lod_ball *other) {
-    lod_ball grown;
-    vec center = vec_load(ball->center);
-    store_ball(center, sqrt(vec_distance2(center, vec_load(other->center))) + other->radius, &grown);
-    ball->radius = fmaxf(ball->radius, grown.radius);
+void lod_sphere_reach(lod_sphere *sphere, const lod_sphere *other) {
+    lod_sphere grown;
+    vec center = vec_load(sphere->center);
+    store_sphere(center, sqrt(vec_distance2(center, vec_load(other->center))) + other->radius, &grown);
+    sphere->radius = fmaxf(sphere->radius, grown.radius);
 }
 
 static void bound_cluster(const lod_mesh *mesh, lod_cluster *cluster) {
+    assert(cluster->index_count > 0 && cluster->index_count <= 3 * LOD_MESHLET_TRIANGLES);
     const lod_mesh own = {mesh->vertices, mesh->indices + cluster->first_index, mesh->vertex_count,
                           cluster->index_count};
     lod_bounds bounds = lod_mesh_bounds(&own);
-    store_ball(vec_load(bounds.center), bounds.radius, &cluster->bounds);
+    store_sphere(vec_load(bounds.center), bounds.radius, &cluster->bounds);
     vec normals[LOD_MESHLET_TRIANGLES], axis = {0};
     for (uint32_t t = 0; t < lod_mesh_triangles(&own); t++) {
-        vec corner[3];
-        lod_mesh_corners(&own, t, corner);
-        normals[t] = vec_normalize(triangle_normal(corner), (vec){0});
+        normals[t] = vec_normalize(lod_mesh_normal(&own, t), (vec){0});
         axis = vec_add(axis, normals[t]);
     }
     axis = vec_normalize(axis, (vec){0});
     double cosine = 1;
     for (uint32_t t = 0; t < lod_mesh_triangles(&own); t++)
         cosine = lesser(cosine, vec_dot(normals[t], axis));
-    vec_store(axis, cluster->axis);
-    cluster->spread = cosine > 0 ? (float)(sqrt(1 - lesser(cosine * cosine, 1)) + 1e-3) : 2;
+    vec_store(axis, cluster->cone_axis);
+    cluster->cone_sine = cosine > 0 ? (float)(sqrt(1 - lesser(cosine * cosine, 1)) + 1e-3) : 2;
     cluster->material = own.vertices[own.indices[0]].material;
 }
 
 /* One material's triangles. meshoptimizer's time goes with the vertices that it is given, so it gets only theirs. */
-static lod_status cut_run(const lod_allocator *allocator, lod_mesh *run, bool alone, uint32_t *sizes, uint32_t *count) {
+static lod_status split_run(const lod_allocator *allocator, lod_mesh *run, bool alone, uint32_t *sizes,
+                            uint32_t *count) {
     if (alone)
         return lod_meshopt_make_meshlets(allocator, run, sizes, count);
     lod_mesh own;
@@ -69,36 +69,37 @@ static lod_status cut_run(const lod_allocator *allocator, lod_mesh *run, bool al
     return status;
 }
 
-lod_status lod_patch_create(const lod_allocator *allocator, lod_mesh *mesh, lod_patch *patch) {
-    *patch = (lod_patch){0};
+lod_status lod_meshlets_create(const lod_allocator *allocator, lod_mesh *mesh, lod_meshlets *meshlets) {
+    *meshlets = (lod_meshlets){0};
     uint32_t *sizes = lod_allocate(allocator, lod_mesh_triangles(mesh), sizeof *sizes), count = 0;
     lod_status status = sizes ? lod_mesh_sort_by_material(allocator, mesh) : LOD_NO_MEMORY;
     for (uint32_t first = 0; status == LOD_OK && first < mesh->index_count;) {
         lod_mesh run = {mesh->vertices, mesh->indices + first, mesh->vertex_count, lod_mesh_material_run(mesh, first)};
-        status = cut_run(allocator, &run, run.index_count == mesh->index_count, sizes, &count);
+        status = split_run(allocator, &run, run.index_count == mesh->index_count, sizes, &count);
         first += run.index_count;
     }
     if (status == LOD_OK)
-        status = lod_mesh_compact(allocator, mesh, &patch->mesh, NULL);
-    patch->clusters = status == LOD_OK ? lod_allocate(allocator, count, sizeof *patch->clusters) : NULL;
-    for (uint32_t first = 0; patch->clusters && patch->cluster_count < count;) {
-        lod_cluster *cluster = &patch->clusters[patch->cluster_count];
-        *cluster =
-            (lod_cluster){.first_index = first, .index_count = sizes[patch->cluster_count++], .source = LOD_NONE};
-        bound_cluster(&patch->mesh, cluster);
+        status = lod_mesh_compact(allocator, mesh, &meshlets->mesh, NULL);
+    meshlets->clusters = status == LOD_OK ? lod_allocate(allocator, count, sizeof *meshlets->clusters) : NULL;
+    for (uint32_t first = 0; meshlets->clusters && meshlets->cluster_count < count;) {
+        lod_cluster *cluster = &meshlets->clusters[meshlets->cluster_count];
+        *cluster = (lod_cluster){
+            .first_index = first, .index_count = sizes[meshlets->cluster_count++], .source = LOD_NO_GROUP};
+        bound_cluster(&meshlets->mesh, cluster);
         first += cluster->index_count;
     }
     lod_release(allocator, sizes);
-    return patch->clusters ? LOD_OK : LOD_NO_MEMORY;
+    return meshlets->clusters ? LOD_OK : LOD_NO_MEMORY;
 }
 
-void lod_patch_destroy(const lod_allocator *allocator, lod_patch *patch) {
-    lod_mesh_destroy(allocator, &patch->mesh);
-    lod_release(allocator, patch->clusters);
-    *patch = (lod_patch){0};
+void lod_meshlets_destroy(const lod_allocator *allocator, lod_meshlets *meshlets) {
+    lod_mesh_destroy(allocator, &meshlets->mesh);
+    lod_release(allocator, meshlets->clusters);
+    *meshlets = (lod_meshlets){0};
 }
 
-lod_status lod_patch_partition(const lod_allocator *allocator, const lod_mesh *mesh, uint32_t size, uint32_t *indices) {
+lod_status lod_morton_sort_triangles(const lod_allocator *allocator, const lod_mesh *mesh, uint32_t size,
+                                     uint32_t *indices) {
     enum {
         BITS = 10
     };
@@ -125,8 +126,8 @@ lod_status lod_patch_partition(const lod_allocator *allocator, const lod_mesh *m
     return LOD_OK;
 }
 
-lod_status lod_patch_gather(const lod_allocator *allocator, const lod_mesh *triangles, lod_mesh *piece) {
-    *piece = (lod_mesh){0};
+lod_status lod_gather_submesh(const lod_allocator *allocator, const lod_mesh *triangles, lod_mesh *submesh) {
+    *submesh = (lod_mesh){0};
     uint32_t count = triangles->index_count, used = 0;
     lod_keyed *items = lod_allocate(allocator, count, 2 * sizeof *items);
     if (!items)
@@ -136,11 +137,11 @@ lod_status lod_patch_gather(const lod_allocator *allocator, const lod_mesh *tria
     const lod_keyed *sorted = lod_sort(items, items + count, count);
     for (uint32_t i = 0; i < count; i++)
         used += i == 0 || sorted[i].key != sorted[i - 1].key;
-    lod_status status = lod_mesh_create(allocator, used, count, piece);
+    lod_status status = lod_mesh_create(allocator, used, count, submesh);
     for (uint32_t i = 0, made = 0; status == LOD_OK && i < count; i++) {
         if (i == 0 || sorted[i].key != sorted[i - 1].key)
-            piece->vertices[made++] = triangles->vertices[sorted[i].key];
-        piece->indices[sorted[i].values[0]] = made - 1;
+            submesh->vertices[made++] = triangles->vertices[sorted[i].key];
+        submesh->indices[sorted[i].values[0]] = made - 1;
     }
     lod_release(allocator, items);
     return status;

@@ -3,52 +3,53 @@
 #include "core/union_find.h"
 #include "mesh/mesh.h"
 
-typedef struct grouper {
-    const lod_grouping *def;
+typedef struct partitioner {
+    const lod_partition_def *def;
     uint32_t *parents, *triangles;
     uint32_t *matched; /* The last round in which a group grew. */
-    lod_keyed *contacts, *spare;
+    lod_keyed *links, *spare;
     size_t count;
-} grouper;
+} partitioner;
 
-static void sort_contacts(grouper *g) {
-    lod_keyed *sorted = lod_sort(g->contacts, g->spare, g->count);
-    g->spare = sorted == g->contacts ? g->spare : g->contacts;
-    g->contacts = sorted;
+static void sort_links(partitioner *g) {
+    lod_keyed *sorted = lod_sort(g->links, g->spare, g->count);
+    g->spare = sorted == g->links ? g->spare : g->links;
+    g->links = sorted;
 }
 
-/* Leaves one contact for each two groups that touch and would fit in one. */
-static void merge_contacts(grouper *g) {
+/* Leaves one link for each two groups that touch and would fit in one. */
+static void merge_links(partitioner *g) {
     size_t kept = 0;
     for (size_t i = 0; i < g->count; i++) {
-        lod_keyed old = g->contacts[i];
+        lod_keyed old = g->links[i];
         uint32_t a = lod_union_find_root(g->parents, (uint32_t)(old.key >> 32)),
                  b = lod_union_find_root(g->parents, (uint32_t)old.key);
         if (a != b && g->triangles[a] + g->triangles[b] <= g->def->max_triangles)
-            g->contacts[kept++] = lod_contact(a, b, old.values[0]);
+            g->links[kept++] = lod_adjacency(a, b, old.values[0]);
     }
     g->count = kept;
-    sort_contacts(g);
+    sort_links(g);
     kept = 0;
     for (size_t i = 0; i < g->count; i++) {
-        if (kept && g->contacts[kept - 1].key == g->contacts[i].key)
-            g->contacts[kept - 1].values[0] += g->contacts[i].values[0];
+        if (kept && g->links[kept - 1].key == g->links[i].key)
+            g->links[kept - 1].values[0] += g->links[i].values[0];
         else
-            g->contacts[kept++] = g->contacts[i];
+            g->links[kept++] = g->links[i];
     }
     g->count = kept;
 }
 
-static void join(grouper *g, uint32_t a, uint32_t b) {
+static void join(partitioner *g, uint32_t a, uint32_t b) {
+    assert(a != b && g->parents[a] == a && g->parents[b] == b);
     g->parents[b] = a;
     g->triangles[a] += g->triangles[b];
 }
 
 /* An outline goes with the root of the area, so the score is about the share of each one's outline that would go. */
-static void match(grouper *g, uint32_t round, lod_keyed *ranking) {
+static void match(partitioner *g, uint32_t round, lod_keyed *ranking) {
     for (size_t i = 0; i < g->count; i++) {
-        uint32_t a = (uint32_t)(g->contacts[i].key >> 32), b = (uint32_t)g->contacts[i].key;
-        double score = g->contacts[i].values[0] * (1 / sqrt(g->triangles[a]) + 1 / sqrt(g->triangles[b]));
+        uint32_t a = (uint32_t)(g->links[i].key >> 32), b = (uint32_t)g->links[i].key;
+        double score = g->links[i].values[0] * (1 / sqrt(g->triangles[a]) + 1 / sqrt(g->triangles[b]));
         ranking[i] = (lod_keyed){~lod_float_key((float)score) >> 12, {a, b}};
     }
     const lod_keyed *best = lod_sort(ranking, g->spare, g->count);
@@ -62,7 +63,7 @@ static void match(grouper *g, uint32_t round, lod_keyed *ranking) {
 }
 
 /* Groups that still have room, such as those of loose leaves, join the one before them in space. */
-static uint32_t number_groups(grouper *g, lod_keyed *order, uint32_t *groups) {
+static uint32_t number_groups(partitioner *g, lod_keyed *order, uint32_t *groups) {
     uint32_t count = 0, group_count = 0, open = LOD_NONE, most = g->def->max_triangles;
     for (uint32_t i = 0; i < g->def->count; i++)
         if (g->parents[i] == i)
@@ -82,13 +83,10 @@ static uint32_t number_groups(grouper *g, lod_keyed *order, uint32_t *groups) {
     return group_count;
 }
 
-lod_status lod_grouping_run(const lod_allocator *allocator, const lod_grouping *def, uint32_t *groups,
-                            uint32_t *group_count) {
+lod_status lod_partition_clusters(const lod_allocator *allocator, const lod_partition_def *def, uint32_t *groups,
+                                  uint32_t *group_count) {
     lod_pool pool = lod_pool_create(allocator);
-    grouper g = {.def = def,
-                 .contacts = def->contacts,
-                 .spare = def->contacts + def->contact_count,
-                 .count = def->contact_count};
+    partitioner g = {.def = def, .links = def->links, .spare = def->links + def->link_count, .count = def->link_count};
     g.parents = lod_pool_take(&pool, def->count, sizeof *g.parents);
     g.triangles = lod_pool_take(&pool, def->count, sizeof *g.triangles);
     g.matched = lod_pool_take(&pool, def->count, sizeof *g.matched);
@@ -97,14 +95,13 @@ lod_status lod_grouping_run(const lod_allocator *allocator, const lod_grouping *
         g.triangles[i] = def->items[i].triangles;
     }
     if (!pool.failed)
-        merge_contacts(&g);
+        merge_links(&g);
     lod_keyed *scratch = lod_pool_take(&pool, g.count + 2 * (size_t)def->count, sizeof *scratch);
     for (uint32_t round = 1; !pool.failed && g.count; round++) {
         match(&g, round, scratch);
-        merge_contacts(&g);
+        merge_links(&g);
     }
     if (!pool.failed)
         *group_count = number_groups(&g, scratch, groups);
-    lod_pool_destroy(&pool);
-    return pool.failed ? LOD_NO_MEMORY : LOD_OK;
+    return lod_pool_finish(&pool, LOD_OK);
 }

@@ -2,24 +2,25 @@
 
 static void fill(void *context, uint32_t index) {
     (void)index;
-    lod_order *order = context;
-    order->status = order->make(order->source, order->key, order->allocator, &order->mesh);
+    lod_job *job = context;
+    job->status = job->make(job->source, job->key, job->allocator, &job->mesh);
 }
 
-bool lod_orders_place(lod_orders *orders, lod_order order) {
-    lod_order *placed = &orders->ring[(orders->first + orders->count) % LOD_MAX_ORDERS];
-    *placed = order;
-    placed->ticket = orders->worker.start(orders->worker.user, fill, placed);
-    orders->count += placed->ticket != 0;
+bool lod_job_queue_push(lod_job_queue *jobs, lod_job job) {
+    assert(jobs->count < LOD_MAX_JOBS);
+    lod_job *placed = &jobs->ring[(jobs->first + jobs->count) % LOD_MAX_JOBS];
+    *placed = job;
+    placed->ticket = jobs->worker.start(jobs->worker.user, fill, placed);
+    jobs->count += placed->ticket != 0;
     return placed->ticket != 0;
 }
 
-bool lod_orders_take(lod_orders *orders, bool wait, lod_order *done) {
-    const lod_order *oldest = &orders->ring[orders->first];
-    if (!orders->count || !orders->worker.is_done(orders->worker.user, oldest->ticket, wait))
+bool lod_job_queue_pop(lod_job_queue *jobs, bool wait, lod_job *done) {
+    const lod_job *oldest = &jobs->ring[jobs->first];
+    if (!jobs->count || !jobs->worker.is_done(jobs->worker.user, oldest->ticket, wait))
         return false;
     *done = *oldest;
-    orders->first = (orders->first + 1) % LOD_MAX_ORDERS;
-    orders->count--;
+    jobs->first = (jobs->first + 1) % LOD_MAX_JOBS;
+    jobs->count--;
     return true;
 }

@@ -54,7 +54,14 @@ void lod_pool_destroy(lod_pool *pool) {
     }
 }
 
+lod_status lod_pool_finish(lod_pool *pool, lod_status status) {
+    status = pool->failed ? LOD_NO_MEMORY : status;
+    lod_pool_destroy(pool);
+    return status;
+}
+
 void *lod_grow(const lod_allocator *allocator, void *items, size_t *capacity, size_t needed, size_t size) {
+    assert(size > 0 && (!items || needed > *capacity));
     if (needed >= SIZE_MAX / 2 / size)
         return items;
     size_t larger = needed + needed / 2 + 1;
@@ -79,7 +86,7 @@ void lod_parallel_for(const lod_parallel *parallel, uint32_t count, lod_task *ta
         task(context, i);
 }
 
-lod_status lod_describe(lod_error *error, lod_status status) {
+lod_status lod_set_error(lod_error *error, lod_status status) {
     if (error && status != LOD_OK)
         snprintf(error->message, sizeof error->message, "%s",
                  status == LOD_NO_MEMORY ? "out of memory" : "a generator or the geometry sink refused");

@@ -1,6 +1,8 @@
-/* The library's use of what the caller lends: memory, threads, the error message and the CPU clock. */
+/* The library's use of the caller's allocator, threads and error message. */
 #ifndef LOD_CORE_MEMORY_H
 #define LOD_CORE_MEMORY_H
+
+#include <assert.h>
 
 #include <lod/lod.h>
 
@@ -21,9 +23,11 @@ typedef struct lod_pool {
 } lod_pool;
 
 lod_pool lod_pool_create(const lod_allocator *allocator);
-void *lod_pool_take(lod_pool *pool, size_t count, size_t size);
+void *lod_pool_take(lod_pool *pool, size_t count, size_t size); /* Zeroed; NULL once any has failed. */
 /* The pool may itself live in one of its blocks. */
 void lod_pool_destroy(lod_pool *pool);
+/* Destroys the pool, and returns `status`, or LOD_NO_MEMORY if any of its allocations failed. */
+lod_status lod_pool_finish(lod_pool *pool, lod_status status);
 
 /* Moves `items` to room for `needed` and half as many again, by realloc if the allocator is the default. Without
  * memory, it returns them as they were and leaves *capacity. */
@@ -32,7 +36,7 @@ void *lod_grow(const lod_allocator *allocator, void *items, size_t *capacity, si
 void lod_parallel_for(const lod_parallel *parallel, uint32_t count, lod_task *task, void *context);
 
 /* Returns `status`, having described it in `error` unless it is LOD_OK. */
-lod_status lod_describe(lod_error *error, lod_status status);
+lod_status lod_set_error(lod_error *error, lod_status status);
 /* Returns LOD_INVALID, with "subject: reason" as the message. */
 lod_status lod_refuse(lod_error *error, const char *subject, const char *reason);
 

@@ -1,6 +1,9 @@
 #include "core/sort.h"
 
+#include <assert.h>
+
 lod_keyed *lod_sort(lod_keyed *items, lod_keyed *spare, size_t count) {
+    assert(!count || items + count <= spare || spare + count <= items);
     uint64_t varying = 0;
     for (size_t i = 1; i < count; i++)
         varying |= items[i].key ^ items[0].key;

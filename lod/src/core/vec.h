@@ -2,6 +2,7 @@
 #ifndef LOD_CORE_VEC_H
 #define LOD_CORE_VEC_H
 
+#include <assert.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -25,6 +26,7 @@ static inline double clamp(double value, double low, double high) {
 
 /* The place of the lowest bit that is set; there must be one. */
 static inline uint32_t lod_lowest_bit(uint64_t bits) {
+    assert(bits);
 #ifdef __GNUC__
     return (uint32_t)__builtin_ctzll(bits);
 #else
@@ -94,6 +96,7 @@ static inline vec vec_normalize(vec a, vec fallback) {
 
 /* The Morton code of a point in the unit cube, with up to 21 bits for each axis. */
 static inline uint64_t vec_morton(vec p, int bits) {
+    assert(bits > 0 && bits <= 21);
     const double axes[3] = {p.x, p.y, p.z}, cells = (double)(1u << bits);
     uint64_t code = 0;
     for (int axis = 0; axis < 3; axis++) {
@@ -122,8 +125,8 @@ static inline double box_diagonal(box b) {
     return sqrt(vec_distance2(b.min, b.max));
 }
 
-/* A transform's largest axis scale, and under shear a bound on its greatest stretch (Gershgorin's, on the Gram matrix).
- */
+/* A transform's largest axis scale, and under shear a bound on its greatest stretch (Gershgorin's, on the Gram
+ * matrix). */
 static inline double lod_largest_scale(const float m[3][4]) {
     double largest2 = 0;
     for (int i = 0; i < 3; i++) {

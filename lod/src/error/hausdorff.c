@@ -5,16 +5,16 @@
 
 #define ZERO_SHARE 1e-5 /* Of the radius. */
 
-/* Every triangle is cut in four, which samples each of its edges, and the pieces are bisected down to the spacing. */
+/* Every triangle is cut in four, which samples each of its edges, and the quarters are bisected down to the spacing. */
 enum {
     MAX_DEPTH = 12
 };
 
-/* After that, a piece is bisected again only while it comes this close to the worst distance so far. */
+/* After that, a triangle is bisected again only while it comes this close to the worst distance so far. */
 static const double refine_above[] = {0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.96, 0.98};
 #define REFINEMENTS (sizeof refine_above / sizeof *refine_above)
 
-typedef lod_sounding sample;
+typedef lod_point_distance sample;
 
 typedef struct search {
     const lod_bvh *target;
@@ -64,19 +64,19 @@ static void search_triangle(search *s, const sample *a, const sample *b, const s
     sample ab = take_sample(s, vec_middle(a->position, b->position), a->nearest);
     sample bc = take_sample(s, vec_middle(b->position, c->position), b->nearest);
     sample ca = take_sample(s, vec_middle(c->position, a->position), c->nearest);
-    const sample *const pieces[4][3] = {{a, &ab, &ca}, {&ab, b, &bc}, {&ca, &bc, c}, {&ab, &bc, &ca}};
+    const sample *const quarters[4][3] = {{a, &ab, &ca}, {&ab, b, &bc}, {&ca, &bc, c}, {&ab, &bc, &ca}};
     for (int i = 0; i < 4; i++)
-        bisect(s, pieces[i], 0, 0);
+        bisect(s, quarters[i], 0, 0);
 }
 
-double lod_yardstick_sound(const lod_yardstick *yardstick, vec position, double worst, lod_sounding *sounding) {
-    search s = {&yardstick->bvh, yardstick->probe_spacing, worst};
-    *sounding = take_sample(&s, position, sounding->nearest);
+double lod_hausdorff_point(const lod_hausdorff *hausdorff, vec position, double worst, lod_point_distance *point) {
+    search s = {&hausdorff->bvh, hausdorff->incremental_spacing, worst};
+    *point = take_sample(&s, position, point->nearest);
     return s.worst;
 }
 
-double lod_yardstick_probe(const lod_yardstick *yardstick, const lod_sounding *const corner[3], double worst) {
-    search s = {&yardstick->bvh, yardstick->probe_spacing, worst};
+double lod_hausdorff_triangle(const lod_hausdorff *hausdorff, const lod_point_distance *const corner[3], double worst) {
+    search s = {&hausdorff->bvh, hausdorff->incremental_spacing, worst};
     search_triangle(&s, corner[0], corner[1], corner[2]);
     return s.worst;
 }
@@ -92,19 +92,19 @@ static void search_mesh(search *s, const lod_mesh *mesh, sample *samples) {
         search_triangle(s, &samples[index[0]], &samples[index[1]], &samples[index[2]]);
 }
 
-lod_status lod_yardstick_search(const lod_yardstick *yardstick, const lod_mesh *from, const lod_bvh *to,
-                                double *worst) {
-    sample *samples = lod_allocate(&yardstick->pool.allocator, from->vertex_count, sizeof *samples);
+lod_status lod_hausdorff_one_sided(const lod_hausdorff *hausdorff, const lod_mesh *from, const lod_bvh *to,
+                                   double *worst) {
+    sample *samples = lod_allocate(&hausdorff->allocator, from->vertex_count, sizeof *samples);
     if (!samples)
         return LOD_NO_MEMORY;
-    search s = {to, yardstick->spacing, *worst};
+    search s = {to, hausdorff->spacing, *worst};
     search_mesh(&s, from, samples);
     *worst = s.worst;
-    lod_release(&yardstick->pool.allocator, samples);
+    lod_release(&hausdorff->allocator, samples);
     return LOD_OK;
 }
 
-double lod_judge_within_chart(const void *query, uint32_t triangle) {
+double lod_chart_distance2(const void *query, uint32_t triangle) {
     const lod_chart_query *q = query;
     if (q->chart && lod_chart_of(q->mesh, triangle) != q->chart)
         return INFINITY;
@@ -121,45 +121,44 @@ static bool has_charts(const lod_mesh *mesh) {
     return false;
 }
 
-static double search_charts(const lod_yardstick *yardstick, const lod_mesh *mesh, const lod_bvh *bvh, double worst) {
+static double search_charts(const lod_hausdorff *hausdorff, const lod_mesh *mesh, const lod_bvh *bvh, double worst) {
     uint32_t last = 0;
-    for (uint32_t t = 0; t < lod_mesh_triangles(yardstick->full); t++) {
-        uint16_t chart = lod_chart_of(yardstick->full, t);
-        double width = yardstick->chart_widths[chart], enough = worst / LOD_CHART_SHARE;
+    for (uint32_t t = 0; t < lod_mesh_triangles(hausdorff->full); t++) {
+        uint16_t chart = lod_chart_of(hausdorff->full, t);
+        double width = hausdorff->chart_widths[chart], enough = worst / LOD_CHART_SHARE;
         if (width <= enough)
             continue;
         vec corner[3];
-        lod_mesh_corners(yardstick->full, t, corner);
+        lod_mesh_corners(hausdorff->full, t, corner);
         lod_chart_query query = {mesh, triangle_centroid(corner), chart};
-        lod_nearest nearest = {lesser(width * width, lod_judge_within_chart(&query, last)), enough * enough, last};
-        lod_bvh_search(bvh, query.position, lod_judge_within_chart, &query, &nearest);
+        lod_nearest nearest = {lesser(width * width, lod_chart_distance2(&query, last)), enough * enough, last};
+        lod_bvh_search(bvh, query.position, lod_chart_distance2, &query, &nearest);
         last = nearest.triangle;
         worst = greater(worst, LOD_CHART_SHARE * sqrt(nearest.distance2));
     }
     return worst;
 }
 
-static lod_status measure(const lod_yardstick *yardstick, const lod_mesh *mesh, float *error) {
+static lod_status measure(const lod_hausdorff *hausdorff, const lod_mesh *mesh, float *error) {
     if (!mesh->index_count) {
         *error = INFINITY;
         return LOD_OK;
     }
-    lod_pool pool = lod_pool_create(&yardstick->pool.allocator);
+    lod_pool pool = lod_pool_create(&hausdorff->allocator);
     lod_bvh bvh;
-    double worst = greater(*error, yardstick->zero);
+    double worst = greater(*error, hausdorff->zero);
     lod_status status = lod_bvh_create(&pool, mesh, &bvh);
     if (status == LOD_OK)
-        status = lod_yardstick_search(yardstick, yardstick->full, &bvh, &worst);
+        status = lod_hausdorff_one_sided(hausdorff, hausdorff->full, &bvh, &worst);
     if (status == LOD_OK)
-        status = lod_yardstick_search(yardstick, mesh, &yardstick->bvh, &worst);
-    if (status == LOD_OK && yardstick->chart_widths && has_charts(mesh))
-        worst = search_charts(yardstick, mesh, &bvh, worst);
-    *error = worst > yardstick->zero ? (float)worst : 0;
-    lod_pool_destroy(&pool);
-    return status;
+        status = lod_hausdorff_one_sided(hausdorff, mesh, &hausdorff->bvh, &worst);
+    if (status == LOD_OK && hausdorff->chart_widths && has_charts(mesh))
+        worst = search_charts(hausdorff, mesh, &bvh, worst);
+    *error = worst > hausdorff->zero ? (float)worst : 0;
+    return lod_pool_finish(&pool, status);
 }
 
-lod_status lod_yardstick_create(const lod_model *model, const lod_allocator *allocator, lod_yardstick *yardstick) {
+lod_status lod_hausdorff_create(lod_pool *pool, const lod_model *model, lod_hausdorff *hausdorff) {
     const lod_mesh *full = &model->mesh;
     double edges = 0;
     for (uint32_t t = 0; t < lod_mesh_triangles(full); t++) {
@@ -169,63 +168,60 @@ lod_status lod_yardstick_create(const lod_model *model, const lod_allocator *all
             edges += sqrt(vec_distance2(corner[i], corner[(i + 1) % 3]));
     }
     /* The full mesh has few features narrower than two of its edges; a mesh of few faces needs samples inside them. */
-    *yardstick = (lod_yardstick){.pool = lod_pool_create(allocator),
-                                 .full = full,
-                                 .chart_widths = model->chart_widths,
-                                 .zero = ZERO_SHARE * model->bounds.radius,
-                                 .spacing = lesser(2 * edges / full->index_count, model->bounds.radius / 32),
-                                 .probe_spacing = lesser(2 * edges / full->index_count, model->bounds.radius / 4)};
-    return lod_bvh_create(&yardstick->pool, full, &yardstick->bvh);
+    *hausdorff =
+        (lod_hausdorff){.allocator = pool->allocator,
+                        .full = full,
+                        .chart_widths = model->chart_widths,
+                        .zero = ZERO_SHARE * model->bounds.radius,
+                        .spacing = lesser(2 * edges / full->index_count, model->bounds.radius / 32),
+                        .incremental_spacing = lesser(2 * edges / full->index_count, model->bounds.radius / 4)};
+    return lod_bvh_create(pool, full, &hausdorff->bvh);
 }
 
-void lod_yardstick_destroy(lod_yardstick *yardstick) {
-    lod_pool_destroy(&yardstick->pool);
-}
+typedef struct measure_job {
+    const lod_hausdorff *hausdorff;
+    const lod_measurement_set *set;
+} measure_job;
 
-typedef struct survey_job {
-    const lod_yardstick *yardstick;
-    const lod_survey *survey;
-} survey_job;
-
-static void survey_checkpoint(void *context, uint32_t index) {
-    const survey_job *job = context;
-    const lod_allocator *allocator = &job->yardstick->pool.allocator;
-    lod_checkpoint *checkpoint = &job->survey->checkpoints[index];
+static void measure_one(void *context, uint32_t index) {
+    const measure_job *job = context;
+    const lod_allocator *allocator = &job->hausdorff->allocator;
+    lod_measurement *measurement = &job->set->measurements[index];
     lod_mesh made = {0};
-    const lod_mesh *mesh = checkpoint->mesh ? checkpoint->mesh : &made;
-    checkpoint->status =
-        checkpoint->mesh ? LOD_OK : job->survey->make(job->survey->source, checkpoint->key, allocator, &made);
-    checkpoint->triangles = lod_mesh_triangles(mesh);
-    if (checkpoint->status == LOD_OK)
-        checkpoint->status = measure(job->yardstick, mesh, &checkpoint->error);
+    const lod_mesh *mesh = measurement->mesh ? measurement->mesh : &made;
+    measurement->status =
+        measurement->mesh ? LOD_OK : job->set->make(job->set->source, measurement->key, allocator, &made);
+    measurement->triangles = lod_mesh_triangles(mesh);
+    if (measurement->status == LOD_OK)
+        measurement->status = measure(job->hausdorff, mesh, &measurement->error);
     lod_mesh_destroy(allocator, &made);
 }
 
-lod_status lod_yardstick_survey(const lod_yardstick *yardstick, const lod_parallel *parallel,
-                                const lod_survey *survey) {
-    survey_job job = {yardstick, survey};
-    lod_parallel_for(parallel, survey->count, survey_checkpoint, &job);
-    for (uint32_t i = 0; i < survey->count; i++)
-        if (survey->checkpoints[i].status != LOD_OK)
-            return survey->checkpoints[i].status;
+lod_status lod_hausdorff_measure(const lod_hausdorff *hausdorff, const lod_parallel *parallel,
+                                 const lod_measurement_set *set) {
+    measure_job job = {hausdorff, set};
+    lod_parallel_for(parallel, set->count, measure_one, &job);
+    for (uint32_t i = 0; i < set->count; i++)
+        if (set->measurements[i].status != LOD_OK)
+            return set->measurements[i].status;
     return LOD_OK;
 }
 
-lod_status lod_survey_model(const lod_setup *setup, const lod_model *model, const lod_survey *survey,
-                            lod_report *report) {
+lod_status lod_measure_meshes(const lod_setup *setup, const lod_model *model, const lod_measurement_set *set,
+                              lod_report *report) {
     double start = lod_cpu_ms();
-    lod_yardstick yardstick;
-    lod_status status = lod_yardstick_create(model, &setup->allocator, &yardstick);
+    lod_hausdorff hausdorff;
+    lod_pool pool = lod_pool_create(&setup->allocator);
+    lod_status status = lod_hausdorff_create(&pool, model, &hausdorff);
     if (status == LOD_OK)
-        status = lod_yardstick_survey(&yardstick, &setup->parallel, survey);
-    lod_yardstick_destroy(&yardstick);
+        status = lod_hausdorff_measure(&hausdorff, &setup->parallel, set);
     report->measure_ms += lod_cpu_ms() - start;
-    return status;
+    return lod_pool_finish(&pool, status);
 }
 
-bool lod_survey_is_outdone(const lod_survey *survey, uint32_t index) {
-    const lod_checkpoint *own = &survey->checkpoints[index];
-    for (const lod_checkpoint *later = own + 1; later < survey->checkpoints + survey->count; later++)
+bool lod_measurement_is_dominated(const lod_measurement_set *set, uint32_t index) {
+    const lod_measurement *own = &set->measurements[index];
+    for (const lod_measurement *later = own + 1; later < set->measurements + set->count; later++)
         if (later->error <= own->error && later->triangles <= own->triangles)
             return true;
     return false;
@@ -233,14 +229,14 @@ bool lod_survey_is_outdone(const lod_survey *survey, uint32_t index) {
 
 lod_status lod_model_measure(const lod_model *model, const lod_mesh *mesh, float *error) {
     *error = 0;
-    lod_yardstick yardstick;
+    lod_hausdorff hausdorff;
     lod_mesh used = {0};
-    lod_status status = lod_yardstick_create(model, &model->allocator, &yardstick);
+    lod_pool pool = lod_pool_create(&model->allocator);
+    lod_status status = lod_hausdorff_create(&pool, model, &hausdorff);
     if (status == LOD_OK)
         status = lod_mesh_compact(&model->allocator, mesh, &used, NULL);
     if (status == LOD_OK)
-        status = measure(&yardstick, &used, error);
+        status = measure(&hausdorff, &used, error);
     lod_mesh_destroy(&model->allocator, &used);
-    lod_yardstick_destroy(&yardstick);
-    return status;
+    return lod_pool_finish(&pool, status);
 }

@@ -7,37 +7,37 @@
 #include "mesh/bvh.h"
 
 /* A method that could offer more meshes than this measures this many. */
-#define LOD_CHECKPOINTS 32u
+#define LOD_MAX_MEASURED 32u
 
-typedef struct lod_yardstick {
-    lod_pool pool;
+typedef struct lod_hausdorff {
+    lod_allocator allocator;
     const lod_mesh *full;
     const float *chart_widths; /* Or NULL. */
     lod_bvh bvh;
     double zero; /* Errors up to this are rounding, and are reported as 0. */
-    /* Samples lie no further apart than this, or than twice the error found so far. Probes come by the million, and so
-     * have a wider spacing on meshes with large faces. */
-    double spacing, probe_spacing;
-} lod_yardstick;
+    /* Samples lie no further apart than this, or than twice the error found so far. The incremental measure tests
+     * triangles by the million, and so has a wider spacing on meshes with large faces. */
+    double spacing, incremental_spacing;
+} lod_hausdorff;
 
-/* Destroy the yardstick even if this fails. */
-lod_status lod_yardstick_create(const lod_model *model, const lod_allocator *allocator, lod_yardstick *yardstick);
-void lod_yardstick_destroy(lod_yardstick *yardstick);
+/* Builds a BVH of the full mesh, for any threads to measure against. It lives in the pool. */
+lod_status lod_hausdorff_create(lod_pool *pool, const lod_model *model, lod_hausdorff *hausdorff);
 
 /* A point's distance from a surface. It is exact if it comes near the worst error, and otherwise an upper bound. */
-typedef struct lod_sounding {
+typedef struct lod_point_distance {
     vec position;
     double distance;
     uint32_t nearest; /* As lod_bvh_distance's hint. */
-} lod_sounding;
+} lod_point_distance;
 
-/* Both return the greater of `worst` and the distance from the full mesh: of a point, whose sounding comes in with a
- * hint, and of a triangle whose corners have been sounded. */
-double lod_yardstick_sound(const lod_yardstick *yardstick, vec position, double worst, lod_sounding *sounding);
-double lod_yardstick_probe(const lod_yardstick *yardstick, const lod_sounding *const corner[3], double worst);
+/* Both return the greater of `worst` and the distance from the full mesh: of a point, where point->nearest comes in as
+ * a hint, and of a triangle whose corners' distances are known. */
+double lod_hausdorff_point(const lod_hausdorff *hausdorff, vec position, double worst, lod_point_distance *point);
+double lod_hausdorff_triangle(const lod_hausdorff *hausdorff, const lod_point_distance *const corner[3], double worst);
 
-/* Raises *worst to the greatest distance from any point of a mesh to a surface. */
-lod_status lod_yardstick_search(const lod_yardstick *yardstick, const lod_mesh *from, const lod_bvh *to, double *worst);
+/* Raises *worst to the greatest distance from any point of `from` to the triangles of `to`. */
+lod_status lod_hausdorff_one_sided(const lod_hausdorff *hausdorff, const lod_mesh *from, const lod_bvh *to,
+                                   double *worst);
 
 /* What lod_bvh_search needs to look only at one chart of a mesh, or with chart 0 at all of it. */
 typedef struct lod_chart_query {
@@ -46,31 +46,33 @@ typedef struct lod_chart_query {
     uint16_t chart;
 } lod_chart_query;
 
-double lod_judge_within_chart(const void *query, uint32_t triangle);
+double lod_chart_distance2(const void *query, uint32_t triangle); /* A lod_triangle_distance. */
 
-typedef struct lod_checkpoint {
+typedef struct lod_measurement {
     const lod_mesh *mesh; /* NULL has `make` build it for the occasion. */
     uint32_t key;         /* For `make`. */
     float error;          /* In: an error that the mesh is known to reach, or 0. Out: its error. */
     uint32_t triangles;   /* Out. A mesh with none has an infinite error. */
     lod_status status;    /* Out. */
-} lod_checkpoint;
+} lod_measurement;
 
-typedef struct lod_survey {
-    lod_checkpoint *checkpoints;
+typedef struct lod_measurement_set {
+    lod_measurement *measurements;
     uint32_t count;
     lod_status (*make)(const void *source, uint32_t key, const lod_allocator *allocator, lod_mesh *mesh);
     const void *source;
-} lod_survey;
+} lod_measurement_set;
 
-/* Measures every checkpoint, in parallel. */
-lod_status lod_yardstick_survey(const lod_yardstick *yardstick, const lod_parallel *parallel, const lod_survey *survey);
+/* Sets the two-sided distance of every mesh in the set, in model units and in parallel. Sampling can only understate
+ * it. */
+lod_status lod_hausdorff_measure(const lod_hausdorff *hausdorff, const lod_parallel *parallel,
+                                 const lod_measurement_set *set);
 
-/* The same with a yardstick of its own, adding the time taken to the report. */
-lod_status lod_survey_model(const lod_setup *setup, const lod_model *model, const lod_survey *survey,
-                            lod_report *report);
+/* The same with a lod_hausdorff of its own, adding the time taken to the report. */
+lod_status lod_measure_meshes(const lod_setup *setup, const lod_model *model, const lod_measurement_set *set,
+                              lod_report *report);
 
-/* Whether a later checkpoint is as accurate with fewer triangles, so that no error would ever select this one. */
-bool lod_survey_is_outdone(const lod_survey *survey, uint32_t index);
+/* Whether a later mesh of the set is as accurate with fewer triangles, so that no error would ever select this one. */
+bool lod_measurement_is_dominated(const lod_measurement_set *set, uint32_t index);
 
 #endif

@@ -7,11 +7,11 @@ enum {
     REBUILD_COST = 30 /* Building a hierarchy takes about as long as looking at each triangle this often. */
 };
 
-typedef struct tracer {
+typedef struct tracker {
     lod_topology topology;
-    lod_sample *samples; /* Each is filed under a triangle that is no further from it than the worst error so far. */
-    lod_sounding *soundings; /* For each point. */
-    uint32_t *first_samples; /* For each triangle. */
+    lod_sample *samples; /* Each is attached to a triangle that is no further from it than the worst error so far. */
+    lod_point_distance *distances; /* For each point. */
+    uint32_t *first_samples;       /* For each triangle. */
     /* For searches of the whole mesh: a hierarchy of it as it once was, and the triangles that have moved since. */
     lod_pool bvh_pool;
     lod_bvh bvh;
@@ -19,26 +19,21 @@ typedef struct tracer {
     bool *has_moved;
     uint64_t visits; /* To moved triangles, since the hierarchy was built. */
     const lod_mesh *full;
-    const lod_yardstick *yardstick;
+    const lod_hausdorff *hausdorff;
     vec position; /* Of the sample in hand. */
     uint16_t chart;
     double worst;
-} tracer;
+} tracker;
 
-static void file_sample(tracer *t, uint32_t index, uint32_t triangle) {
-    t->samples[index].next = t->first_samples[triangle];
-    t->first_samples[triangle] = index;
-}
-
-static void note_move(tracer *t, uint32_t triangle) {
+static void note_move(tracker *t, uint32_t triangle) {
     if (!t->has_moved[triangle])
         t->moved[t->moved_count++] = triangle;
     t->has_moved[triangle] = true;
 }
 
-static lod_status prepare(tracer *t, lod_pool *pool, const lod_mesh *full) {
+static lod_status prepare(tracker *t, lod_pool *pool, const lod_mesh *full) {
     uint32_t triangles = lod_mesh_triangles(full);
-    t->soundings = lod_pool_take(pool, full->vertex_count, sizeof *t->soundings);
+    t->distances = lod_pool_take(pool, full->vertex_count, sizeof *t->distances);
     t->moved = lod_pool_take(pool, triangles, sizeof *t->moved);
     t->has_moved = lod_pool_take(pool, triangles, sizeof *t->has_moved);
     if (lod_topology_create(pool, full, &t->topology) != LOD_OK ||
@@ -47,18 +42,18 @@ static lod_status prepare(tracer *t, lod_pool *pool, const lod_mesh *full) {
     for (uint32_t triangle = 0; triangle < triangles; triangle++)
         note_move(t, triangle);
     for (uint32_t v = 0; v < full->vertex_count; v++) {
-        t->soundings[v].nearest = t->soundings[v - (v > 0)].nearest;
-        lod_yardstick_sound(t->yardstick, vec_load(full->vertices[v].position), t->worst, &t->soundings[v]);
+        t->distances[v].nearest = t->distances[v - (v > 0)].nearest;
+        lod_hausdorff_point(t->hausdorff, vec_load(full->vertices[v].position), t->worst, &t->distances[v]);
     }
     return LOD_OK;
 }
 
-static bool is_gone(const tracer *t, uint32_t triangle) {
+static bool is_gone(const tracker *t, uint32_t triangle) {
     return t->topology.corners[3 * (size_t)triangle].point == LOD_NONE;
 }
 
 static double distance2_to(const void *context, uint32_t triangle) {
-    const tracer *t = context;
+    const tracker *t = context;
     if (is_gone(t, triangle) || (t->chart && lod_chart_of(t->full, triangle) != t->chart))
         return INFINITY;
     vec p[3];
@@ -67,7 +62,7 @@ static double distance2_to(const void *context, uint32_t triangle) {
 }
 
 /* Returns whether the search can stop. */
-static bool try_triangle(const tracer *t, uint32_t triangle, lod_nearest *found) {
+static bool try_triangle(const tracker *t, uint32_t triangle, lod_nearest *found) {
     double distance2 = distance2_to(t, triangle);
     if (distance2 < found->distance2) {
         found->distance2 = distance2;
@@ -76,14 +71,14 @@ static bool try_triangle(const tracer *t, uint32_t triangle, lod_nearest *found)
     return distance2 <= found->enough2;
 }
 
-static bool try_fan(const tracer *t, uint32_t point, lod_nearest *found) {
+static bool try_fan(const tracker *t, uint32_t point, lod_nearest *found) {
     LOD_EACH_CORNER (corner, &t->topology, point)
         if (try_triangle(t, corner / 3, found))
             return true;
     return false;
 }
 
-static bool try_neighbours(const tracer *t, uint32_t point, lod_nearest *found) {
+static bool try_neighbours(const tracker *t, uint32_t point, lod_nearest *found) {
     LOD_EACH_CORNER (corner, &t->topology, point)
         if (try_fan(t, lod_topology_neighbour(&t->topology, corner, 1), found))
             return true;
@@ -91,7 +86,7 @@ static bool try_neighbours(const tracer *t, uint32_t point, lod_nearest *found) 
 }
 
 /* Without memory, the old hierarchy is gone and the pool says so. */
-static void rebuild_bvh(tracer *t) {
+static void rebuild_bvh(tracker *t) {
     lod_pool_destroy(&t->bvh_pool);
     if (lod_bvh_reserve(&t->bvh_pool, t->topology.triangle_count, &t->bvh) != LOD_OK)
         return;
@@ -108,8 +103,8 @@ static void rebuild_bvh(tracer *t) {
     t->visits = 0;
 }
 
-/* Another part of the mesh may pass closer, and after a part has vanished there is nothing else. */
-static void try_everything(tracer *t, lod_nearest *found) {
+/* Another part of the mesh may pass closer, and after a component has vanished there is nothing else. */
+static void try_everything(tracker *t, lod_nearest *found) {
     if (t->visits > (uint64_t)REBUILD_COST * t->topology.triangle_count + lod_mesh_triangles(t->full) / 8)
         rebuild_bvh(t);
     if (t->bvh.nodes)
@@ -129,70 +124,65 @@ static void try_everything(tracer *t, lod_nearest *found) {
     }
 }
 
-/* Moves a triangle's samples to the front of `list`, and returns the longer list. */
-static uint32_t take_samples(tracer *t, uint32_t triangle, uint32_t list) {
-    for (uint32_t index = t->first_samples[triangle], next; index != LOD_NONE; index = next) {
-        next = t->samples[index].next;
-        t->samples[index].next = list;
-        list = index;
+/* Moves the samples of the triangles around a point to the front of *list. */
+static void take_samples(tracker *t, uint32_t point, uint32_t *list) {
+    LOD_EACH_CORNER (corner, &t->topology, point) {
+        lod_samples_move(t->samples, t->first_samples[corner / 3], list);
+        t->first_samples[corner / 3] = LOD_NONE;
     }
-    t->first_samples[triangle] = LOD_NONE;
-    return list;
 }
 
-/* Files the samples again around `point`, raising the worst error where one has no triangle near enough. */
-static void refile_samples(tracer *t, uint32_t list, uint32_t point) {
+/* Attaches the samples again around `point`, raising the worst error where one has no triangle near enough. */
+static void reattach_samples(tracker *t, uint32_t list, uint32_t point) {
     uint32_t corner = t->topology.points[point].first_corner;
     uint32_t last = corner == LOD_NONE ? 0 : corner / 3; /* Neighbours in the list are mostly close together. */
     for (uint32_t index = list, next; index != LOD_NONE; index = next) {
         next = t->samples[index].next;
         t->position = vec_load(t->samples[index].position);
         t->chart = t->samples[index].chart;
-        lod_sample_terms terms = lod_sample_terms_for(t->yardstick, &t->samples[index], t->worst, last);
-        if (!terms.matters)
+        lod_sample_query wanted = lod_sample_query_for(t->hausdorff, &t->samples[index], t->worst, last);
+        if (!wanted.matters)
             continue;
-        lod_nearest found = terms.search;
+        lod_nearest found = wanted.search;
         if (!try_triangle(t, last, &found) && !try_fan(t, point, &found) && !try_neighbours(t, point, &found)) {
             try_everything(t, &found);
-            t->worst = greater(t->worst, terms.share * sqrt(found.distance2));
+            t->worst = greater(t->worst, wanted.share * sqrt(found.distance2));
         }
         last = found.triangle;
-        file_sample(t, index, last);
+        t->samples[index].next = t->first_samples[last];
+        t->first_samples[last] = index;
     }
 }
 
-lod_status lod_trace(const lod_progressive *progressive, const lod_yardstick *yardstick, float *errors) {
+lod_status lod_hausdorff_per_step(const lod_progressive *progressive, const lod_hausdorff *hausdorff, float *errors) {
     lod_pool pool = lod_pool_create(&progressive->pool.allocator);
-    tracer t = {.full = progressive->full,
-                .yardstick = yardstick,
-                .worst = yardstick->zero,
-                .bvh_pool = lod_pool_create(&pool.allocator)};
+    tracker t = {.full = progressive->full,
+                 .hausdorff = hausdorff,
+                 .worst = hausdorff->zero,
+                 .bvh_pool = lod_pool_create(&pool.allocator)};
     lod_status status = prepare(&t, &pool, progressive->full);
     errors[0] = 0;
     for (uint32_t i = 1; status == LOD_OK && i <= progressive->last_step; i++) {
         const lod_step *step = &progressive->steps[i];
         uint32_t list = LOD_NONE;
-        LOD_EACH_CORNER (corner, &t.topology, step->kept)
-            list = take_samples(&t, corner / 3, list);
-        LOD_EACH_CORNER (corner, &t.topology, step->removed)
-            list = take_samples(&t, corner / 3, list);
+        take_samples(&t, step->kept, &list);
+        take_samples(&t, step->removed, &list);
         lod_topology_collapse(&t.topology, step->kept, step->removed,
                               progressive->vertices[step->vertex_count - 1].position);
         if (t.topology.points[step->kept].corner_count)
-            t.worst = lod_yardstick_sound(yardstick, vec_load(t.topology.points[step->kept].position), t.worst,
-                                          &t.soundings[step->kept]);
+            t.worst = lod_hausdorff_point(hausdorff, vec_load(t.topology.points[step->kept].position), t.worst,
+                                          &t.distances[step->kept]);
         LOD_EACH_CORNER (corner, &t.topology, step->kept) {
-            const lod_sounding *p[3];
+            const lod_point_distance *p[3];
             for (uint32_t turn = 0; turn < 3; turn++)
-                p[turn] = &t.soundings[lod_topology_neighbour(&t.topology, corner, turn)];
+                p[turn] = &t.distances[lod_topology_neighbour(&t.topology, corner, turn)];
             note_move(&t, corner / 3);
-            t.worst = lod_yardstick_probe(yardstick, p, t.worst);
+            t.worst = lod_hausdorff_triangle(hausdorff, p, t.worst);
         }
-        refile_samples(&t, list, step->kept);
-        errors[i] = t.worst > yardstick->zero ? (float)t.worst : 0;
+        reattach_samples(&t, list, step->kept);
+        errors[i] = t.worst > hausdorff->zero ? (float)t.worst : 0;
         status = t.bvh_pool.failed ? LOD_NO_MEMORY : LOD_OK;
     }
     lod_pool_destroy(&t.bvh_pool);
-    lod_pool_destroy(&pool);
-    return status;
+    return lod_pool_finish(&pool, status);
 }

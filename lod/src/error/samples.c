@@ -37,11 +37,8 @@ static void add_along_sliver(sampler *s, const vec p[3]) {
 /* Without samples, it only counts them. */
 static size_t take(const lod_mesh *mesh, bool *seen, lod_sample *samples, uint32_t *lists) {
     double least = sqrt((double)SAMPLE_TARGET / lod_mesh_triangles(mesh)), mean_area = 1e-300;
-    for (uint32_t t = 0; t < lod_mesh_triangles(mesh); t++) {
-        vec p[3];
-        lod_mesh_corners(mesh, t, p);
-        mean_area += vec_length(triangle_normal(p)) / lod_mesh_triangles(mesh);
-    }
+    for (uint32_t t = 0; t < lod_mesh_triangles(mesh); t++)
+        mean_area += vec_length(lod_mesh_normal(mesh, t)) / lod_mesh_triangles(mesh);
     sampler s = {samples, 0, LOD_NONE};
     for (uint32_t t = 0; t < lod_mesh_triangles(mesh); t++) {
         vec p[3];

@@ -4,7 +4,7 @@
 
 #include <lod/lod.h>
 
-/* Three rows of a method's options, from `first` on. */
+/* Three consecutive rows of a method's options. */
 enum {
     LOD_IMPOSTOR_SWITCH,
     LOD_IMPOSTOR_TEXELS,
@@ -16,11 +16,12 @@ typedef struct lod_impostor_level {
     uint32_t geometry;
 } lod_impostor_level;
 
-/* `options` are those rows' values, or NULL. A model that keeps its border gets none: it would open cracks. */
+/* Calls the baker if `options`, the values of those rows, ask for an impostor. A model that keeps its border gets none:
+ * it would open cracks. */
 lod_status lod_impostor_bake(const lod_setup *setup, const double *options, uint32_t model, lod_impostor_level *level);
 void lod_impostor_retire(const lod_setup *setup, const lod_impostor_level *level);
 
-static inline bool lod_impostor_will_do(const lod_impostor_level *level, float max_error) {
+static inline bool lod_impostor_is_within(const lod_impostor_level *level, float max_error) {
     return level->error > 0 && level->error <= max_error;
 }
 

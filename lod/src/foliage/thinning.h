@@ -1,4 +1,4 @@
-/* The levels of a crown of cards: fewer and larger, with the same area in all. */
+/* The levels of foliage cards: fewer and larger, with the same area in all. */
 #ifndef LOD_FOLIAGE_THINNING_H
 #define LOD_FOLIAGE_THINNING_H
 
@@ -10,8 +10,8 @@ typedef struct lod_thinning {
     bool morphs;
 } lod_thinning;
 
-/* Adds the levels of a lod_crown's cards to an empty `levels`. */
-lod_status lod_thin(const lod_setup *setup, const lod_model *cards, const lod_thinning *def, lod_levels *levels,
-                    lod_report *report);
+/* Adds the levels of a lod_card_split's cards to an empty `levels`. */
+lod_status lod_thin_cards(const lod_setup *setup, const lod_model *cards, const lod_thinning *def, lod_levels *levels,
+                          lod_report *report);
 
 #endif

@@ -31,16 +31,16 @@ static bool lies_in_side(const lod_border *border, const vec corners[3]) {
     return count >= 2;
 }
 
-double lod_border_fault(const lod_border *border, const lod_border_face *face) {
+double lod_border_defect(const lod_border *border, const lod_border_face *face) {
     bool has_up = vec_dot(border->up, border->up) > 0;
-    double fault = has_up ? shortfall(face->corners, border->up, MIN_RISE_COSINE) : 0, cosine;
+    double defect = has_up ? shortfall(face->corners, border->up, MIN_RISE_COSINE) : 0, cosine;
     if (face->on_border == 3 && lies_in_side(border, face->corners))
         cosine = MIN_PLANE_COSINE;
     else if (face->on_border && !has_up)
         cosine = face->on_border == 3 ? MIN_SPAN_COSINE : 0;
     else
-        return fault;
-    return fault + shortfall(face->corners, vec_normalize(face->facing, (vec){0}), cosine);
+        return defect;
+    return defect + shortfall(face->corners, vec_normalize(face->facing, (vec){0}), cosine);
 }
 
 static bool is_height_field(const lod_mesh *mesh, vec up) {
@@ -57,11 +57,8 @@ static bool is_height_field(const lod_mesh *mesh, vec up) {
  * of the coordinates that sees the most of it. */
 static vec find_up(const lod_mesh *mesh, vec of_sides) {
     vec sum = {0}, up = {0};
-    for (uint32_t t = 0; t < lod_mesh_triangles(mesh); t++) {
-        vec corner[3];
-        lod_mesh_corners(mesh, t, corner);
-        sum = vec_add(sum, triangle_normal(corner));
-    }
+    for (uint32_t t = 0; t < lod_mesh_triangles(mesh); t++)
+        sum = vec_add(sum, lod_mesh_normal(mesh, t));
     of_sides = vec_scale(of_sides, copysign(1, vec_dot(sum, of_sides)));
     if (is_height_field(mesh, of_sides))
         return of_sides;
@@ -114,8 +111,7 @@ static lod_status list_points(const lod_allocator *allocator, const lod_mesh *me
         if (found.edge_count && !LOD_LIST_ADD(allocator, list, found))
             status = LOD_NO_MEMORY;
     }
-    lod_pool_destroy(&pool);
-    return status;
+    return lod_pool_finish(&pool, status);
 }
 
 /* Whether the border goes on in this point's plane on both sides, as it does not at a corner. */
@@ -157,7 +153,7 @@ static lod_status file_points(const lod_allocator *allocator, const lod_mesh *me
     return LOD_OK;
 }
 
-lod_status lod_border_create(const lod_allocator *allocator, const lod_mesh *mesh, uint32_t part_count,
+lod_status lod_border_create(const lod_allocator *allocator, const lod_mesh *mesh, uint32_t component_count,
                              lod_border *border) {
     *border = (lod_border){0};
     point_list list = {0};
@@ -168,7 +164,7 @@ lod_status lod_border_create(const lod_allocator *allocator, const lod_mesh *mes
         double edges = 0;
         for (size_t i = 0; i < list.count; i++)
             edges += 0.5 * list.items[i].edge_count;
-        border->floor = (uint32_t)greater(edges - 2.0 * part_count, 0); /* A polygon has two triangles fewer. */
+        border->floor = (uint32_t)greater(edges - 2.0 * component_count, 0); /* A polygon has two triangles fewer. */
         border->up = find_up(mesh, axis_of_sides(border, &list));
     }
     lod_release(allocator, list.items);

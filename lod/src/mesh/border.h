@@ -17,7 +17,7 @@ typedef struct lod_border {
 } lod_border;
 
 /* The mesh must stay in place. Destroy the border even if this fails. */
-lod_status lod_border_create(const lod_allocator *allocator, const lod_mesh *mesh, uint32_t part_count,
+lod_status lod_border_create(const lod_allocator *allocator, const lod_mesh *mesh, uint32_t component_count,
                              lod_border *border);
 void lod_border_destroy(const lod_allocator *allocator, lod_border *border);
 
@@ -31,7 +31,7 @@ typedef struct lod_border_face {
     uint32_t on_border; /* Corners. */
 } lod_border_face;
 
-/* 0 for a sound triangle. For a fin, one without area or one turned over: how far it is from sound, as an area. */
-double lod_border_fault(const lod_border *border, const lod_border_face *face);
+/* 0 for a valid triangle. For a fin, one without area or one turned over: how far it is from valid, as an area. */
+double lod_border_defect(const lod_border *border, const lod_border_face *face);
 
 #endif

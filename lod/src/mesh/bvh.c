@@ -58,6 +58,7 @@ static uint32_t partition(triangle *triangles, uint32_t count) {
 
 /* Fills in a node whose `first` and `count` are set. */
 static void build(lod_bvh *bvh, node *parent, uint32_t *node_count, int depth) {
+    assert(depth <= MAX_DEPTH);
     uint32_t first = parent->first, count = parent->count;
     *parent = empty_box();
     if (count <= LEAF_TRIANGLES) {
@@ -85,6 +86,7 @@ static void build(lod_bvh *bvh, node *parent, uint32_t *node_count, int depth) {
 }
 
 lod_status lod_bvh_reserve(lod_pool *pool, uint32_t count, lod_bvh *bvh) {
+    assert(count > 0);
     bvh->triangles = lod_pool_take(pool, count, sizeof(triangle));
     bvh->nodes = lod_pool_take(pool, count, sizeof(node));
     if (pool->failed)
@@ -94,6 +96,7 @@ lod_status lod_bvh_reserve(lod_pool *pool, uint32_t count, lod_bvh *bvh) {
 }
 
 void lod_bvh_set(lod_bvh *bvh, uint32_t index, const vec corner[3], uint32_t number) {
+    assert(index < bvh->nodes[0].count);
     for (int i = 0; i < 3; i++)
         vec_store(corner[i], bvh->triangles[index].corner[i]);
     bvh->triangles[index].number = number;
@@ -136,8 +139,9 @@ typedef struct pending {
     double distance2;
 } pending;
 
-/* Without a judge, triangles go by their places in the surface. */
-static inline void search(const lod_bvh *bvh, vec p, lod_judge *judge, const void *context, lod_nearest *nearest) {
+/* Without a distance function, triangles go by their positions in the BVH. */
+static inline void search(const lod_bvh *bvh, vec p, lod_triangle_distance *distance, const void *context,
+                          lod_nearest *nearest) {
     double best = nearest->distance2, enough2 = nearest->enough2;
     pending stack[MAX_DEPTH + 1];
     stack[0] = (pending){bvh->nodes, 0};
@@ -154,18 +158,19 @@ static inline void search(const lod_bvh *bvh, vec p, lod_judge *judge, const voi
         if (next.distance2 >= best)
             continue;
         for (uint32_t t = next.node->first; t < next.node->first + next.node->count && best > enough2; t++) {
-            double distance2 = judge ? judge(context, bvh->triangles[t].number) : distance2_to(bvh, p, t);
+            double distance2 = distance ? distance(context, bvh->triangles[t].number) : distance2_to(bvh, p, t);
             if (distance2 < best) {
                 best = distance2;
-                nearest->triangle = judge ? bvh->triangles[t].number : t;
+                nearest->triangle = distance ? bvh->triangles[t].number : t;
             }
         }
     }
     nearest->distance2 = best;
 }
 
-void lod_bvh_search(const lod_bvh *bvh, vec p, lod_judge *judge, const void *context, lod_nearest *nearest) {
-    search(bvh, p, judge, context, nearest);
+void lod_bvh_search(const lod_bvh *bvh, vec p, lod_triangle_distance *distance, const void *context,
+                    lod_nearest *nearest) {
+    search(bvh, p, distance, context, nearest);
 }
 
 double lod_bvh_distance(const lod_bvh *bvh, vec p, double enough, uint32_t *hint) {

@@ -10,7 +10,7 @@ typedef struct lod_bvh {
     struct lod_bvh_triangle *triangles;
 } lod_bvh;
 
-/* The mesh must have a triangle. The surface lives in the pool and keeps no pointer to the mesh. */
+/* The mesh must have a triangle. The BVH lives in the pool and keeps no pointer to the mesh. */
 lod_status lod_bvh_create(lod_pool *pool, const lod_mesh *mesh, lod_bvh *bvh);
 
 /* The same in steps, for triangles that are in no mesh: reserve, set each one with a number of your own, and build. */
@@ -24,14 +24,15 @@ typedef struct lod_nearest {
     uint32_t triangle;
 } lod_nearest;
 
-/* A triangle's squared distance, or anything more to hold it back. */
-typedef double lod_judge(const void *context, uint32_t triangle);
+/* A triangle's squared distance, or anything more to penalise it. */
+typedef double lod_triangle_distance(const void *context, uint32_t triangle);
 
 /* Improves on `nearest`, with triangles by their numbers in the mesh. */
-void lod_bvh_search(const lod_bvh *bvh, vec p, lod_judge *judge, const void *context, lod_nearest *nearest);
+void lod_bvh_search(const lod_bvh *bvh, vec p, lod_triangle_distance *distance, const void *context,
+                    lod_nearest *nearest);
 
-/* The distance from p to the surface if that is over `enough`; otherwise a value between it and `enough`, which is
- * far cheaper to find. *hint names a triangle to try first (0 will do) and receives the one found. */
+/* The distance from p to the nearest triangle if that is over `enough`; otherwise a value between it and `enough`,
+ * which is far cheaper to find. *hint names a triangle to try first (0 will do) and receives the one found. */
 double lod_bvh_distance(const lod_bvh *bvh, vec p, double enough, uint32_t *hint);
 
 /* The distance to the one triangle that a hint names. */

@@ -1,6 +1,5 @@
 #include "mesh/charts.h"
 
-#include "core/memory.h"
 #include "core/union_find.h"
 
 typedef struct chart {
@@ -8,13 +7,13 @@ typedef struct chart {
     double area;
 } chart;
 
-/* Returns the highest number. A set's name is its first vertex, so a part and its first chart have the same. */
-static uint32_t number_vertices(lod_mesh *mesh, const uint32_t *parts, const uint32_t *charts, bool *divided) {
+/* Returns the highest number. A set's root is its first vertex, so a component and its first chart have the same. */
+static uint32_t number_vertices(lod_mesh *mesh, const uint32_t *components, const uint32_t *charts, bool *divided) {
     for (uint32_t v = 0; v < mesh->vertex_count; v++)
-        divided[parts[v]] |= charts[v] != parts[v];
+        divided[components[v]] |= charts[v] != components[v];
     uint32_t count = 0;
     for (uint32_t v = 0; v < mesh->vertex_count; v++)
-        if (divided[parts[v]])
+        if (divided[components[v]])
             mesh->vertices[v].chart =
                 charts[v] == v ? (uint16_t)(count++ % UINT16_MAX + 1) : mesh->vertices[charts[v]].chart;
     return count < UINT16_MAX ? count : UINT16_MAX;
@@ -37,15 +36,15 @@ static void find_widths(const lod_mesh *mesh, uint32_t last, chart *charts, floa
 
 lod_status lod_charts_number(const lod_allocator *allocator, lod_mesh *mesh, float **widths) {
     lod_pool pool = lod_pool_create(allocator);
-    uint32_t *parts = lod_pool_take(&pool, mesh->vertex_count, sizeof *parts);
+    uint32_t *components = lod_pool_take(&pool, mesh->vertex_count, sizeof *components);
     uint32_t *charts = lod_pool_take(&pool, mesh->vertex_count, sizeof *charts), last = 0;
     bool *divided = lod_pool_take(&pool, mesh->vertex_count, sizeof *divided);
-    bool ok = !pool.failed && lod_mesh_find_points(allocator, mesh, parts) == LOD_OK &&
-              lod_mesh_find_alike(allocator, mesh, LOD_ALIKE_BUT_FOR_NORMAL, charts) == LOD_OK;
+    bool ok = !pool.failed && lod_mesh_find_points(allocator, mesh, components) == LOD_OK &&
+              lod_mesh_weld_remap(allocator, mesh, LOD_WELD_IGNORE_NORMAL, charts) == LOD_OK;
     if (ok) {
-        lod_union_find_join_triangles(parts, mesh->vertex_count, mesh->indices, mesh->index_count);
+        lod_union_find_join_triangles(components, mesh->vertex_count, mesh->indices, mesh->index_count);
         lod_union_find_join_triangles(charts, mesh->vertex_count, mesh->indices, mesh->index_count);
-        last = number_vertices(mesh, parts, charts, divided);
+        last = number_vertices(mesh, components, charts, divided);
     }
     if (last) {
         chart *extents = lod_pool_take(&pool, last + 1, sizeof *extents);
@@ -54,6 +53,5 @@ lod_status lod_charts_number(const lod_allocator *allocator, lod_mesh *mesh, flo
         if (ok)
             find_widths(mesh, last, extents, *widths);
     }
-    lod_pool_destroy(&pool);
-    return ok ? LOD_OK : LOD_NO_MEMORY;
+    return lod_pool_finish(&pool, ok ? LOD_OK : LOD_NO_MEMORY);
 }

@@ -106,13 +106,13 @@ bool lod_vertices_differ_in_normal_alone(const lod_vertex *a, const lod_vertex *
            vec_distance2(vec_load(a->normal), vec_load(b->normal)) > 0;
 }
 
-lod_status lod_mesh_find_alike(const lod_allocator *allocator, const lod_mesh *mesh, lod_likeness likeness,
-                               uint32_t *firsts) {
-    size_t words = likeness == LOD_ALIKE_IN_POSITION ? POSITION_WORDS : VERTEX_WORDS;
+lod_status lod_mesh_weld_remap(const lod_allocator *allocator, const lod_mesh *mesh, lod_weld_mode weld_mode,
+                               uint32_t *remap) {
+    size_t words = weld_mode == LOD_WELD_POSITION ? POSITION_WORDS : VERTEX_WORDS;
     size_t size = lod_hash_table_size(mesh->vertex_count);
     uint32_t *table = lod_allocate(allocator, size, sizeof *table); /* Vertex number + 1; 0 is empty. */
-    uint32_t *windings = table && likeness == LOD_ALIKE_BUT_FOR_NORMAL ? find_windings(allocator, mesh) : NULL;
-    if (!table || (!windings && likeness == LOD_ALIKE_BUT_FOR_NORMAL)) {
+    uint32_t *windings = table && weld_mode == LOD_WELD_IGNORE_NORMAL ? find_windings(allocator, mesh) : NULL;
+    if (!table || (!windings && weld_mode == LOD_WELD_IGNORE_NORMAL)) {
         lod_release(allocator, table);
         return LOD_NO_MEMORY;
     }
@@ -130,7 +130,7 @@ lod_status lod_mesh_find_alike(const lod_allocator *allocator, const lod_mesh *m
         }
         if (!table[slot])
             table[slot] = v + 1;
-        firsts[v] = table[slot] - 1;
+        remap[v] = table[slot] - 1;
     }
     lod_release(allocator, windings);
     lod_release(allocator, table);
@@ -138,7 +138,7 @@ lod_status lod_mesh_find_alike(const lod_allocator *allocator, const lod_mesh *m
 }
 
 lod_status lod_mesh_find_points(const lod_allocator *allocator, const lod_mesh *mesh, uint32_t *points) {
-    return lod_mesh_find_alike(allocator, mesh, LOD_ALIKE_IN_POSITION, points);
+    return lod_mesh_weld_remap(allocator, mesh, LOD_WELD_POSITION, points);
 }
 
 lod_status lod_mesh_weld(const lod_allocator *allocator, const lod_mesh *mesh, lod_mesh *welded) {
@@ -147,14 +147,13 @@ lod_status lod_mesh_weld(const lod_allocator *allocator, const lod_mesh *mesh, l
     uint32_t *first = lod_pool_take(&pool, mesh->vertex_count, sizeof *first);
     lod_mesh joined = *mesh;
     joined.indices = lod_pool_take(&pool, mesh->index_count, sizeof(uint32_t));
-    lod_status status = pool.failed ? LOD_NO_MEMORY : lod_mesh_find_alike(allocator, mesh, LOD_ALIKE_IN_ALL, first);
+    lod_status status = pool.failed ? LOD_NO_MEMORY : lod_mesh_weld_remap(allocator, mesh, LOD_WELD_EXACT, first);
     if (status == LOD_OK) {
         for (uint32_t i = 0; i < mesh->index_count; i++)
             joined.indices[i] = first[mesh->indices[i]];
         status = lod_mesh_compact(allocator, &joined, welded, NULL);
     }
-    lod_pool_destroy(&pool);
-    return status;
+    return lod_pool_finish(&pool, status);
 }
 
 lod_status lod_mesh_compact(const lod_allocator *allocator, const lod_mesh *mesh, lod_mesh *compact,
@@ -170,6 +169,7 @@ lod_status lod_mesh_compact(const lod_allocator *allocator, const lod_mesh *mesh
     lod_status status = lod_mesh_create(allocator, used, mesh->index_count, compact);
     for (uint32_t i = 0; status == LOD_OK && i < mesh->index_count; i++) {
         uint32_t old = mesh->indices[i], number = numbers[old] - 1;
+        assert(old < mesh->vertex_count);
         compact->indices[i] = number;
         compact->vertices[number] = mesh->vertices[old];
         if (sources)
@@ -184,6 +184,7 @@ static uint32_t material_at(const lod_mesh *mesh, uint32_t index) {
 }
 
 uint32_t lod_mesh_material_run(const lod_mesh *mesh, uint32_t first) {
+    assert(first % 3 == 0 && first <= mesh->index_count);
     uint32_t end = first;
     while (end < mesh->index_count && material_at(mesh, end) == material_at(mesh, first))
         end += 3;
@@ -247,9 +248,7 @@ void lod_mesh_compute_normals(lod_mesh *mesh) {
     /* Areas are summed in floats, so they are taken relative to the mesh's size. */
     double radius = lod_mesh_bounds(mesh).radius, unit = radius > 0 ? 1 / (radius * radius) : 1;
     for (uint32_t t = 0; t < lod_mesh_triangles(mesh); t++) {
-        vec corner[3];
-        lod_mesh_corners(mesh, t, corner);
-        vec normal = vec_scale(triangle_normal(corner), unit);
+        vec normal = vec_scale(lod_mesh_normal(mesh, t), unit);
         for (uint32_t i = 0; i < 3; i++) {
             float *sum = mesh->vertices[mesh->indices[3 * t + i]].normal;
             vec_store(vec_add(vec_load(sum), normal), sum);

@@ -10,26 +10,34 @@ static inline uint32_t lod_mesh_triangles(const lod_mesh *mesh) {
 }
 
 static inline void lod_mesh_corners(const lod_mesh *mesh, uint32_t triangle, vec corner[3]) {
+    assert(triangle < lod_mesh_triangles(mesh));
     for (uint32_t i = 0; i < 3; i++)
         corner[i] = vec_load(mesh->vertices[mesh->indices[3 * triangle + i]].position);
+}
+
+/* Twice the triangle's area in length. */
+static inline vec lod_mesh_normal(const lod_mesh *mesh, uint32_t triangle) {
+    vec corner[3];
+    lod_mesh_corners(mesh, triangle, corner);
+    return triangle_normal(corner);
 }
 
 /* The number of indices from `first` on that have one material. */
 uint32_t lod_mesh_material_run(const lod_mesh *mesh, uint32_t first);
 
-typedef enum lod_likeness {
-    LOD_ALIKE_IN_ALL,
-    LOD_ALIKE_BUT_FOR_NORMAL,
-    LOD_ALIKE_IN_POSITION
-} lod_likeness;
+typedef enum lod_weld_mode {
+    LOD_WELD_EXACT,
+    LOD_WELD_IGNORE_NORMAL,
+    LOD_WELD_POSITION
+} lod_weld_mode;
 
-/* Sets firsts[v] to the first vertex that is like v. */
-lod_status lod_mesh_find_alike(const lod_allocator *allocator, const lod_mesh *mesh, lod_likeness likeness,
-                               uint32_t *firsts);
+/* Sets firsts[v] to the first vertex that v would be welded to. */
+lod_status lod_mesh_weld_remap(const lod_allocator *allocator, const lod_mesh *mesh, lod_weld_mode weld_mode,
+                               uint32_t *remap);
 
 bool lod_vertices_are_equal(const lod_vertex *a, const lod_vertex *b);
 
-/* For two vertices at one position: whether a hard edge is all that parts them. */
+/* For two vertices at one position: whether a hard edge is all that separates them. */
 bool lod_vertices_differ_in_normal_alone(const lod_vertex *a, const lod_vertex *b);
 
 /* Where a texture is mirrored, the two sides share their UVs and nothing marks the fold. This doubles the vertices

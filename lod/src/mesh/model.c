@@ -2,10 +2,8 @@
 
 #include <string.h>
 
-#include "core/memory.h"
 #include "core/union_find.h"
 #include "mesh/charts.h"
-#include "mesh/mesh.h"
 
 /* Beyond these the squares of lengths leave a float's range, in meshoptimizer and in shaders. */
 #define MAX_COORDINATE 1e15
@@ -65,11 +63,11 @@ static lod_status prepare_mesh(const lod_allocator *allocator, const lod_mesh *m
         status = lod_mesh_optimize(allocator, &welded, prepared, NULL);
     lod_mesh_destroy(allocator, &welded);
     if (status != LOD_OK)
-        return lod_describe(error, status);
+        return lod_set_error(error, status);
     return prepared->index_count ? LOD_OK : lod_refuse(error, "mesh", "every triangle has two corners in one place");
 }
 
-static lod_status count_pieces(lod_model *model) {
+static lod_status count_components(lod_model *model) {
     const lod_mesh *mesh = &model->mesh;
     for (uint32_t first = 0; first < mesh->index_count; first += lod_mesh_material_run(mesh, first))
         model->material_count++;
@@ -80,7 +78,7 @@ static lod_status count_pieces(lod_model *model) {
             model->split_vertices += points[v] != v;
         lod_union_find_join_triangles(points, mesh->vertex_count, mesh->indices, mesh->index_count);
         for (uint32_t v = 0; v < mesh->vertex_count; v++)
-            model->part_count += points[v] == v;
+            model->component_count += points[v] == v;
     }
     lod_release(&model->allocator, points);
     return status;
@@ -93,13 +91,13 @@ static lod_status take_mesh(lod_model *model, const lod_mesh *mesh, lod_error *e
     model->bounds = lod_mesh_bounds(&model->mesh);
     if (model->bounds.radius < MIN_RADIUS)
         return lod_refuse(error, "mesh", "it is less than 1e-15 across");
-    status = count_pieces(model);
+    status = count_components(model);
     if (status == LOD_OK && model->keeps_border)
-        status = lod_border_create(&model->allocator, &model->mesh, model->part_count, &model->border);
+        status = lod_border_create(&model->allocator, &model->mesh, model->component_count, &model->border);
     /* A generator's other resolutions would lack the numbers. */
     if (status == LOD_OK && model->split_vertices && !model->generator.generate)
         status = lod_charts_number(&model->allocator, &model->mesh, &model->chart_widths);
-    return lod_describe(error, status);
+    return lod_set_error(error, status);
 }
 
 static lod_status take_levels(lod_model *model, const lod_model_def *def, lod_error *error) {
@@ -107,7 +105,7 @@ static lod_status take_levels(lod_model *model, const lod_model_def *def, lod_er
         return lod_refuse(error, "levels", "missing, or more than 64");
     model->authored = lod_allocate(&model->allocator, def->level_count, sizeof *model->authored);
     if (!model->authored)
-        return lod_describe(error, LOD_NO_MEMORY);
+        return lod_set_error(error, LOD_NO_MEMORY);
     lod_status status = LOD_OK;
     for (uint32_t i = 0; status == LOD_OK && i < def->level_count; i++) {
         float height = model->screen_heights[i] = def->levels[i].screen_height,
@@ -126,7 +124,7 @@ static lod_status take_generator(lod_model *model, const lod_generator *generato
     model->generator = *generator;
     lod_mesh mesh = {0};
     lod_status status = generator->generate(generator->user, generator->max_resolution, &model->allocator, &mesh);
-    status = status == LOD_OK ? take_mesh(model, &mesh, error) : lod_describe(error, status);
+    status = status == LOD_OK ? take_mesh(model, &mesh, error) : lod_set_error(error, status);
     lod_mesh_destroy(&model->allocator, &mesh);
     return status;
 }
@@ -156,7 +154,7 @@ lod_status lod_model_create(const lod_model_def *def, lod_model **model, lod_err
         return lod_refuse(error, "model", "give either a mesh or a generator");
     lod_model *made = lod_allocate(&def->allocator, 1, sizeof *made);
     if (!made)
-        return lod_describe(error, LOD_NO_MEMORY);
+        return lod_set_error(error, LOD_NO_MEMORY);
     made->allocator = def->allocator;
     made->material = def->material;
     made->one_sided = def->one_sided;
@@ -166,7 +164,7 @@ lod_status lod_model_create(const lod_model_def *def, lod_model **model, lod_err
     if (status == LOD_OK && def->level_count)
         status = take_levels(made, def, error);
     if (status == LOD_OK)
-        status = lod_describe(error, tabulate_resolutions(made));
+        status = lod_set_error(error, tabulate_resolutions(made));
     if (status == LOD_OK)
         *model = made;
     else

@@ -13,9 +13,9 @@ struct lod_model {
     lod_allocator allocator;
     lod_mesh mesh;
     lod_bounds bounds;
-    uint32_t material, material_count;   /* The def's, and how many the mesh uses. */
-    uint32_t part_count, split_vertices; /* The second counts vertices beyond the first at each position. */
-    float *chart_widths;                 /* By chart number, or NULL. */
+    uint32_t material, material_count;        /* The def's, and how many the mesh uses. */
+    uint32_t component_count, split_vertices; /* The second counts vertices beyond the first at each position. */
+    float *chart_widths;                      /* By chart number, or NULL. */
     bool one_sided, keeps_border;
     lod_border border;
     lod_mesh *authored; /* The levels after the full mesh. */

@@ -17,13 +17,13 @@ static lod_status resize_vertices(lod_progressive *progressive, uint32_t used, s
     if (used) {
         memcpy(vertices, progressive->vertices, used * sizeof *vertices);
         memcpy(successors, progressive->successors, used * sizeof *successors);
-        memcpy(successors + capacity, progressive->places, used * sizeof *successors);
+        memcpy(successors + capacity, progressive->position_links, used * sizeof *successors);
     }
     lod_release(allocator, progressive->vertices);
     lod_release(allocator, progressive->successors);
     progressive->vertices = vertices;
     progressive->successors = successors;
-    progressive->places = successors + capacity;
+    progressive->position_links = successors + capacity;
     progressive->vertex_capacity = (uint32_t)capacity;
     return LOD_OK;
 }
@@ -65,7 +65,7 @@ uint32_t lod_progressive_find(const lod_progressive *progressive, uint32_t max_t
     return low;
 }
 
-/* Where `links`, the successors or the places, have led a vertex by a step. */
+/* Where `links`, the successors or the position links, have led a vertex by a step. */
 static uint32_t follow(const uint32_t *links, uint32_t vertex, const lod_step *step) {
     while (links[vertex] < step->vertex_count)
         vertex = links[vertex];
@@ -75,7 +75,7 @@ static uint32_t follow(const uint32_t *links, uint32_t vertex, const lod_step *s
 static lod_vertex vertex_at(const lod_progressive *progressive, uint32_t vertex, const lod_step *step) {
     uint32_t last = follow(progressive->successors, vertex, step);
     lod_vertex result = progressive->vertices[last];
-    memcpy(result.position, progressive->vertices[follow(progressive->places, last, step)].position,
+    memcpy(result.position, progressive->vertices[follow(progressive->position_links, last, step)].position,
            sizeof result.position);
     return result;
 }
@@ -95,9 +95,10 @@ typedef enum ordering {
     IN_BEST_ORDER
 } ordering;
 
-/* *sources, in the pool, receives each vertex's number in the record. */
+/* *sources, in the pool, receives each vertex's number in the progressive mesh. */
 static lod_status gather(const lod_progressive *progressive, lod_pool *pool, uint32_t step, ordering order,
                          lod_mesh *mesh, uint32_t **sources) {
+    assert(step <= progressive->last_step);
     const lod_step *at = &progressive->steps[step];
     *mesh = (lod_mesh){0};
     lod_mesh sparse = {progressive->vertices, lod_pool_take(pool, at->triangle_count, 3 * sizeof(uint32_t)),
@@ -116,6 +117,7 @@ static lod_status gather(const lod_progressive *progressive, lod_pool *pool, uin
 
 lod_status lod_progressive_extract(const lod_progressive *progressive, uint32_t step, lod_mesh *mesh,
                                    uint32_t target_step, lod_vertex **targets) {
+    assert(!targets || (target_step >= step && target_step <= progressive->last_step));
     lod_pool pool = lod_pool_create(&progressive->pool.allocator);
     uint32_t *sources;
     lod_status status = gather(progressive, &pool, step, targets ? IN_QUICK_ORDER : IN_BEST_ORDER, mesh, &sources);
@@ -127,8 +129,7 @@ lod_status lod_progressive_extract(const lod_progressive *progressive, uint32_t 
     }
     if (status != LOD_OK)
         lod_mesh_destroy(&pool.allocator, mesh);
-    lod_pool_destroy(&pool);
-    return status;
+    return lod_pool_finish(&pool, status);
 }
 
 lod_status lod_progressive_blend(const lod_progressive *progressive, const uint32_t steps[2], float morph,
@@ -140,6 +141,5 @@ lod_status lod_progressive_blend(const lod_progressive *progressive, const uint3
         lod_vertex target = vertex_at(progressive, sources[v], &progressive->steps[steps[1]]);
         mesh->vertices[v] = lod_vertex_morph(&mesh->vertices[v], &target, morph);
     }
-    lod_pool_destroy(&pool);
-    return status;
+    return lod_pool_finish(&pool, status);
 }

@@ -1,6 +1,6 @@
 /* A progressive mesh (Hoppe 1996): a full mesh and the edge collapses that simplify it, one step at a time. Step 0 is
- * the full mesh. A collapse replaces the vertices at its edge's ends with new ones, so each vertex has one successor.
- */
+ * the full mesh. A collapse replaces the vertices at its edge's ends with new ones, so each vertex has one
+ * successor. */
 #ifndef LOD_MESH_PROGRESSIVE_MESH_H
 #define LOD_MESH_PROGRESSIVE_MESH_H
 
@@ -21,12 +21,12 @@ typedef struct lod_progressive {
     uint32_t *successors; /* For each vertex, or LOD_NONE. */
     /* The same for positions alone, which go on after a vertex's last triangle has gone. Each point's history is a
      * chain through one of its vertices, and its other vertices lead to that one. */
-    uint32_t *places;
+    uint32_t *position_links;
     uint32_t vertex_capacity;
     uint32_t *last_steps; /* For each triangle of the full mesh: the last step that has it. */
 } lod_progressive;
 
-/* Starts a record with no collapses. Destroy it even if this fails. */
+/* Starts one with no collapses. Destroy it even if this fails. */
 lod_status lod_progressive_create(const lod_mesh *full, const lod_allocator *allocator, lod_progressive *progressive);
 void lod_progressive_destroy(lod_progressive *progressive);
 

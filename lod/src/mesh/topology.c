@@ -12,6 +12,7 @@ static void link_corner(lod_topology *topology, uint32_t corner, uint32_t point)
 }
 
 static void unlink_corner(lod_topology *topology, uint32_t corner) {
+    assert(topology->corners[corner].point != LOD_NONE);
     lod_corner *gone = &topology->corners[corner];
     lod_point *owner = &topology->points[gone->point];
     if (gone->previous != LOD_NONE)
@@ -46,6 +47,7 @@ void lod_topology_move_corner(lod_topology *topology, uint32_t corner, uint32_t 
 }
 
 void lod_topology_collapse(lod_topology *topology, uint32_t kept, uint32_t removed, const float position[3]) {
+    assert(kept != removed);
     while (topology->points[removed].first_corner != LOD_NONE) {
         uint32_t corner = topology->points[removed].first_corner;
         unlink_corner(topology, corner);

@@ -34,6 +34,7 @@ void lod_topology_move_corner(lod_topology *topology, uint32_t corner, uint32_t 
 
 /* The corner `turn` places, up to 2, further round the same triangle. */
 static inline uint32_t lod_corner_turn(uint32_t corner, uint32_t turn) {
+    assert(turn <= 2);
     return corner % 3 + turn < 3 ? corner + turn : corner + turn - 3;
 }
 

@@ -42,7 +42,7 @@ static float simplify_once(lod_mesh *mesh, size_t target, float normal_weight, c
 
 /* Older versions can lock only every border at once, a mesh's own included. But they never move a position that three
  * vertices share, used or not, so each locked vertex gets two more. */
-static lod_status lock_by_twins(const lod_allocator *allocator, lod_mesh *mesh, const uint8_t *locked) {
+static lod_status lock_by_duplicates(const lod_allocator *allocator, lod_mesh *mesh, const uint8_t *locked) {
     size_t count = mesh->vertex_count;
     for (uint32_t v = 0; v < mesh->vertex_count; v++)
         count += locked[v] ? 2 : 0;
@@ -61,10 +61,11 @@ static double scale_of(const lod_mesh *mesh) {
     return meshopt_simplifyScale(mesh->vertices->position, mesh->vertex_count, sizeof(lod_vertex));
 }
 
-lod_status lod_meshopt_simplify(const lod_allocator *allocator, const lod_simplification *wanted, lod_mesh *mesh,
+lod_status lod_meshopt_simplify(const lod_allocator *allocator, const lod_meshopt_target *wanted, lod_mesh *mesh,
                                 double *error) {
+    assert(mesh->vertex_count > 0 && mesh->index_count % 3 == 0);
     lod_mesh work = *mesh;
-    if (wanted->locked && !HAS_ATTRIBUTES && lock_by_twins(allocator, &work, wanted->locked) != LOD_OK)
+    if (wanted->locked && !HAS_ATTRIBUTES && lock_by_duplicates(allocator, &work, wanted->locked) != LOD_OK)
         return LOD_NO_MEMORY;
     *error = 0;
     /* Where it stops short, a fresh start from its own result often gets further. */
@@ -115,6 +116,5 @@ lod_status lod_meshopt_make_meshlets(const lod_allocator *allocator, lod_mesh *m
         for (uint32_t i = 0; i < size; i++, out++)
             *out = vertices[m->vertex_offset + *out];
     }
-    lod_pool_destroy(&pool);
-    return pool.failed ? LOD_NO_MEMORY : LOD_OK;
+    return lod_pool_finish(&pool, LOD_OK);
 }

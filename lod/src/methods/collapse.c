@@ -20,12 +20,7 @@ enum {
 };
 
 static const lod_option options[OPTION_COUNT] = {
-    [MORPH] = {.name = "morph",
-               .initial = 1,
-               .max = 1,
-               .whole = true,
-               .choices = lod_switch_names,
-               .help = "slide vertices between steps instead of jumping"},
+    [MORPH] = LOD_SWITCH_OPTION("morph", 1, "slide vertices between steps instead of jumping"),
     [RATIO] = {.name = "ratio",
                .initial = 0.81,
                .min = 0.5,
@@ -33,30 +28,30 @@ static const lod_option options[OPTION_COUNT] = {
                .help = "triangles of each uploaded step over the one before"},
     [NORMAL_WEIGHT] = LOD_NORMAL_WEIGHT_OPTION,
     [PRESERVE_AREA] = LOD_PRESERVE_AREA_OPTION,
-    LOD_IMPOSTOR_OPTIONS(IMPOSTOR),
+    [IMPOSTOR] = LOD_IMPOSTOR_OPTIONS,
 };
 
 /* Destroy the progressive mesh even if this fails. */
-static lod_status make_plan(const lod_setup *setup, uint32_t index, lod_progressive *progressive, lod_morph_plan *plan,
+static lod_status make_plan(const lod_setup *setup, uint32_t index, lod_progressive *progressive, lod_geomorph *plan,
                             lod_report *report) {
     const lod_model *model = setup->models[index];
-    lod_status status = lod_simplify(model, &setup->allocator, (float)setup->options[NORMAL_WEIGHT], progressive);
+    lod_status status = lod_qem_simplify(model, &setup->allocator, (float)setup->options[NORMAL_WEIGHT], progressive);
     if (status != LOD_OK)
         return status;
     lod_report_coarsest(report, setup, index, progressive->steps[progressive->last_step].triangle_count);
     if (setup->policy != LOD_POLICY_ERROR) {
-        lod_morph_plan_by_count(progressive, setup->options[RATIO], plan);
+        lod_geomorph_by_count(progressive, setup->options[RATIO], plan);
         return LOD_OK;
     }
     double start = lod_cpu_ms();
-    status = lod_morph_plan_by_error(setup, model, progressive, setup->options[RATIO], plan);
+    status = lod_geomorph_by_error(setup, model, progressive, setup->options[RATIO], plan);
     report->measure_ms += lod_cpu_ms() - start;
     return status;
 }
 
 static lod_status build_levels(const lod_setup *setup, uint32_t model, lod_levels *levels, lod_report *report) {
     lod_progressive progressive;
-    lod_morph_plan plan = {0};
+    lod_geomorph plan = {0};
     bool morphs = setup->options[MORPH] > 0;
     lod_status status = make_plan(setup, model, &progressive, &plan, report);
     levels->count = plan.level_count;
@@ -73,24 +68,17 @@ static lod_status build_levels(const lod_setup *setup, uint32_t model, lod_level
     return status;
 }
 
-static lod_chains_def describe_chains(const lod_setup *setup) {
-    return (lod_chains_def){
-        build_levels,
-        {setup->options[PRESERVE_AREA] * setup->options[RATIO], LOD_MAX_LEVELS, setup->options[MORPH] > 0},
-        false,
-        &setup->options[IMPOSTOR]};
-}
-
-static lod_status create(const lod_setup *setup, void **state, lod_report *report) {
-    lod_chains_def def = describe_chains(setup);
-    return lod_chains_create_with(setup, &def, state, report);
+static lod_status build(const lod_setup *setup, uint32_t model, lod_built_model *built, lod_report *report) {
+    lod_thinning thinning = {setup->options[PRESERVE_AREA] * setup->options[RATIO], LOD_MAX_LEVELS,
+                             setup->options[MORPH] > 0};
+    return lod_chains_build(setup, model, build_levels, thinning, built, report);
 }
 
 /* A level whose successor is far worse holds still until the switch is near. Morphing sooner would spoil the picture
  * and save no triangle. Returns the error that the morph is to reach. */
-static float pace_morph(const lod_error_curve *curve, uint32_t knot, float max_error) {
-    uint32_t first = knot, next = knot + 1;
-    while (curve->stages[first] > floorf(curve->stages[knot]))
+static float pace_morph(const lod_error_curve *curve, uint32_t key, float max_error) {
+    uint32_t first = key, next = key + 1;
+    while (curve->stages[first] > floorf(curve->stages[key]))
         first--;
     while (curve->stages[next] < curve->stages[first] + 1)
         next++;
@@ -101,14 +89,14 @@ static float pace_morph(const lod_error_curve *curve, uint32_t knot, float max_e
 
 static uint32_t choose_by_error(const lod_chain *chain, float max_error, lod_instance *instance) {
     const lod_error_curve *curve = &chain->curve;
-    uint32_t knot = lod_coarsest_within(curve->errors, curve->count, max_error), level = (uint32_t)curve->stages[knot];
-    instance->error = curve->errors[knot];
-    if (chain->morphs && knot + 1 < curve->count && max_error > 0) {
-        max_error = pace_morph(curve, knot, max_error);
-        while (curve->errors[knot] > max_error)
-            knot--;
-        float share = (max_error - curve->errors[knot]) / (curve->errors[knot + 1] - curve->errors[knot]);
-        instance->morph = curve->stages[knot] - (float)level + share * (curve->stages[knot + 1] - curve->stages[knot]);
+    uint32_t key = lod_coarsest_within(curve->errors, curve->count, max_error), level = (uint32_t)curve->stages[key];
+    instance->error = curve->errors[key];
+    if (chain->morphs && key + 1 < curve->count && max_error > 0) {
+        max_error = pace_morph(curve, key, max_error);
+        while (curve->errors[key] > max_error)
+            key--;
+        float share = (max_error - curve->errors[key]) / (curve->errors[key + 1] - curve->errors[key]);
+        instance->morph = curve->stages[key] - (float)level + share * (curve->stages[key + 1] - curve->stages[key]);
         instance->error = max_error;
     }
     return level;
@@ -134,11 +122,11 @@ static uint32_t choose_by_count(const lod_chain *chain, float triangles, lod_ins
 
 static lod_status select_steps(void *state, const lod_frame *frame, lod_draw_list *list) {
     lod_chains *chains = state;
-    const lod_setup *setup = chains->setup;
+    const lod_setup *setup = chains->base.setup;
     for (const lod_visible *seen = frame->visible; seen < frame->visible + frame->visible_count; seen++) {
-        const lod_chain *chain = &chains->chains[seen->model];
-        if (lod_impostor_will_do(&chain->impostor, seen->max_error)) {
-            lod_batch_add(&chains->batch, chain->first_slot + chain->count,
+        const lod_chain *chain = lod_chain_of(chains, seen->model);
+        if (lod_impostor_is_within(&chain->impostor, seen->max_error)) {
+            lod_batch_add(&chains->base.batch, chain->first_slot + chain->count,
                           (lod_instance){.object = seen->object, .error = chain->impostor.error});
             continue;
         }
@@ -151,22 +139,26 @@ static lod_status select_steps(void *state, const lod_frame *frame, lod_draw_lis
                 level = choose_by_count(
                     chain, chain->share * lod_model_triangles_at(setup->models[seen->model], seen->resolution),
                     &instance);
-            lod_batch_add(&chains->batch, chain->first_slot + level, instance);
+            lod_batch_add(&chains->base.batch, chain->first_slot + level, instance);
         }
     }
-    *list = lod_batch_finish(&chains->batch);
+    *list = lod_batch_finish(&chains->base.batch);
     return LOD_OK;
 }
 
-static lod_status extract(const lod_setup *setup, uint32_t max_triangles, lod_extraction *extraction) {
+/* The progressive mesh has every triangle count, not only those of the levels. */
+static lod_status extract_step(const lod_setup *setup, uint32_t max_triangles, lod_extraction *extraction) {
     if (setup->options[PRESERVE_AREA] > 0) { /* Cards have only their levels to offer. */
         lod_setup still = *setup;
         still.options[MORPH] = 0;
-        lod_chains_def def = describe_chains(&still);
-        return lod_chains_extract_with(&still, &def, max_triangles, extraction);
+        lod_built_model built = {0};
+        lod_status status = build(&still, 0, &built, &extraction->report);
+        status = status == LOD_OK ? lod_chains_extract(&still, &built, max_triangles, extraction) : status;
+        lod_built_model_free_meshes(&setup->allocator, &built);
+        return status;
     }
     lod_progressive progressive;
-    lod_morph_plan plan = {0};
+    lod_geomorph plan = {0};
     lod_status status = make_plan(setup, 0, &progressive, &plan, &extraction->report);
     if (status == LOD_OK) {
         uint32_t step = lod_progressive_find(&progressive, max_triangles);
@@ -177,13 +169,7 @@ static lod_status extract(const lod_setup *setup, uint32_t max_triangles, lod_ex
     return status;
 }
 
-const lod_method lod_method_collapse = {.version = LOD_METHOD_VERSION,
-                                        .name = "collapse",
-                                        .help = "continuous LOD: a progressive mesh that morphs with distance",
-                                        .options = options,
-                                        .option_count = OPTION_COUNT,
-                                        .create = create,
-                                        .attach = lod_chains_attach,
-                                        .destroy = lod_chains_destroy,
-                                        .select = select_steps,
-                                        .extract = extract};
+LOD_BUILTIN(collapse, .method.help = "continuous LOD: a progressive mesh that morphs with distance",
+            .method.options = options, .method.option_count = OPTION_COUNT, .method.select = select_steps,
+            LOD_CHAIN_FUNCTIONS, .build = build, .attach = lod_chains_attach, .extract_unbuilt = extract_step,
+            .first_impostor_option = IMPOSTOR, .selection_options = LOD_IMPOSTOR_OPTION_BITS(IMPOSTOR));

@@ -48,11 +48,7 @@ static const lod_option options[OPTION_COUNT] = {
                     .min = 0,
                     .max = 0.5,
                     .help = "margin before switching to a coarser level"},
-    [FADE] = {.name = "fade",
-              .max = 1,
-              .whole = true,
-              .choices = lod_switch_names,
-              .help = "cross-fade by dithering, drawing both levels"},
+    [FADE] = LOD_SWITCH_OPTION("fade", 0, "cross-fade by dithering, drawing both levels"),
     [FADE_FRAMES] = {.name = "fade-frames",
                      .initial = 8,
                      .min = 1,
@@ -66,7 +62,7 @@ static const lod_option options[OPTION_COUNT] = {
                 .help = "the simplifier that makes the levels, or the model's own where it has them"},
     [NORMAL_WEIGHT] = LOD_NORMAL_WEIGHT_OPTION,
     [PRESERVE_AREA] = LOD_PRESERVE_AREA_OPTION,
-    LOD_IMPOSTOR_OPTIONS(IMPOSTOR),
+    [IMPOSTOR] = LOD_IMPOSTOR_OPTIONS,
 };
 
 static uint32_t most_levels(const lod_setup *setup) {
@@ -91,8 +87,8 @@ static lod_status copy_levels(const lod_setup *setup, const lod_model *model, lo
 
 /* meshoptimizer simplifies each level from the one before. Measured, that needs a fifth fewer triangles for the same
  * error than starting from the full mesh each time. */
-static lod_status cut_levels(const lod_setup *setup, const lod_model *model, const lod_progressive *progressive,
-                             lod_levels *levels) {
+static lod_status simplify_levels(const lod_setup *setup, const lod_model *model, const lod_progressive *progressive,
+                                  lod_levels *levels) {
     const lod_mesh *full = &model->mesh;
     lod_status status = lod_mesh_copy(&setup->allocator, full, &levels->meshes[levels->count++]);
     double target = lod_mesh_triangles(full);
@@ -103,9 +99,9 @@ static lod_status cut_levels(const lod_setup *setup, const lod_model *model, con
             status = lod_progressive_extract(progressive, lod_progressive_find(progressive, (uint32_t)target), level, 0,
                                              NULL);
         else
-            status = lod_reduce(
+            status = lod_simplify(
                 &setup->allocator,
-                &(lod_reduction){model, level - 1, (uint32_t)target, (float)setup->options[NORMAL_WEIGHT], NULL},
+                &(lod_simplify_def){model, level - 1, (uint32_t)target, (float)setup->options[NORMAL_WEIGHT], NULL},
                 level);
         bool stuck = lod_mesh_triangles(level) > 2 * target;
         if (level->index_count > 0 && level->index_count < level[-1].index_count)
@@ -119,30 +115,30 @@ static lod_status cut_levels(const lod_setup *setup, const lod_model *model, con
 }
 
 /* An artist's level may also be no smaller than the one before. */
-static bool is_useless(const lod_survey *survey, uint32_t index, const lod_levels *kept) {
-    const lod_checkpoint *own = &survey->checkpoints[index];
+static bool is_useless(const lod_measurement_set *set, uint32_t index, const lod_levels *kept) {
+    const lod_measurement *own = &set->measurements[index];
     if (own->triangles >= lod_mesh_triangles(&kept->meshes[kept->count - 1]))
         return true;
-    return lod_survey_is_outdone(survey, index);
+    return lod_measurement_is_dominated(set, index);
 }
 
 /* Measures the levels and, unless the artist says where they switch, drops each that another matches. */
 static lod_status measure_levels(const lod_setup *setup, const lod_model *model, lod_levels *levels,
                                  lod_report *report) {
-    lod_checkpoint checkpoints[LOD_MAX_LEVELS] = {0};
-    lod_survey survey = {.checkpoints = checkpoints, .count = levels->count - 1};
-    for (uint32_t i = 0; i < survey.count; i++)
-        checkpoints[i].mesh = &levels->meshes[i + 1];
-    lod_status status = lod_survey_model(setup, model, &survey, report);
+    lod_measurement measurements[LOD_MAX_LEVELS] = {0};
+    lod_measurement_set set = {.measurements = measurements, .count = levels->count - 1};
+    for (uint32_t i = 0; i < set.count; i++)
+        measurements[i].mesh = &levels->meshes[i + 1];
+    lod_status status = lod_measure_meshes(setup, model, &set, report);
     levels->count = 1;
     lod_error_curve_add(&levels->curve, 0, 0);
-    for (uint32_t i = 0; status == LOD_OK && i < survey.count; i++) {
+    for (uint32_t i = 0; status == LOD_OK && i < set.count; i++) {
         lod_mesh mesh = levels->meshes[i + 1];
         levels->meshes[i + 1] = (lod_mesh){0};
-        if (!switches_by_height(setup, model) && is_useless(&survey, i, levels)) {
+        if (!switches_by_height(setup, model) && is_useless(&set, i, levels)) {
             lod_mesh_destroy(&setup->allocator, &mesh);
         } else {
-            lod_error_curve_add(&levels->curve, (float)levels->count, checkpoints[i].error);
+            lod_error_curve_add(&levels->curve, (float)levels->count, measurements[i].error);
             levels->meshes[levels->count++] = mesh;
         }
     }
@@ -155,10 +151,10 @@ static lod_status build_levels(const lod_setup *setup, uint32_t index, lod_level
     lod_progressive progressive = {0};
     lod_status status = LOD_OK;
     if (from_collapse)
-        status = lod_simplify(model, &setup->allocator, (float)setup->options[NORMAL_WEIGHT], &progressive);
+        status = lod_qem_simplify(model, &setup->allocator, (float)setup->options[NORMAL_WEIGHT], &progressive);
     if (status == LOD_OK)
         status = authored ? copy_levels(setup, model, levels)
-                          : cut_levels(setup, model, from_collapse ? &progressive : NULL, levels);
+                          : simplify_levels(setup, model, from_collapse ? &progressive : NULL, levels);
     lod_progressive_destroy(&progressive);
     if (status != LOD_OK)
         return status;
@@ -167,47 +163,41 @@ static lod_status build_levels(const lod_setup *setup, uint32_t index, lod_level
     return setup->policy == LOD_POLICY_ERROR ? measure_levels(setup, model, levels, report) : LOD_OK;
 }
 
-typedef struct object_memory {
+static lod_status build(const lod_setup *setup, uint32_t model, lod_built_model *built, lod_report *report) {
+    bool thins = setup->options[PRESERVE_AREA] > 0 && !is_authored(setup, setup->models[model]);
+    lod_thinning thinning = {.ratio = thins ? setup->options[RATIO] : 0, .most_levels = most_levels(setup)};
+    return lod_chains_build(setup, model, build_levels, thinning, built, report);
+}
+
+typedef struct object_history {
     uint32_t next_frame; /* The frame after the last that saw it. */
     uint8_t level, old_level;
     uint8_t fade_left; /* Frames that still draw old_level. */
-} object_memory;
+} object_history;
 
-typedef struct dlod_memory {
-    uint32_t frame;          /* From 1, so that zeroed objects count as unseen. */
-    object_memory objects[]; /* For each object, one for each of its chains. */
-} dlod_memory;
+typedef struct dlod_history {
+    uint32_t frame;           /* From 1, so that zeroed objects count as unseen. */
+    object_history objects[]; /* For each object, one for each of its chains. */
+} dlod_history;
 
-static size_t memory_size(const lod_chains *chains) {
-    return (size_t)chains->setup->object_count * chains->most_chains * sizeof(object_memory);
+static size_t history_size(const lod_chains *chains) {
+    return (size_t)chains->base.setup->object_count * chains->most_chains * sizeof(object_history);
 }
 
 static void reset(void *state) {
     const lod_chains *chains = state;
-    dlod_memory *memory = chains->memory;
-    memory->frame = 1;
-    memset(memory->objects, 0, memory_size(chains));
-}
-
-static lod_chains_def describe_chains(const lod_setup *setup) {
-    return (lod_chains_def){build_levels,
-                            {setup->options[PRESERVE_AREA] * setup->options[RATIO], most_levels(setup), false},
-                            setup->options[SOURCE] == FROM_ARTIST,
-                            &setup->options[IMPOSTOR]};
-}
-
-static lod_status create(const lod_setup *setup, void **state, lod_report *report) {
-    lod_chains_def def = describe_chains(setup);
-    return lod_chains_create_with(setup, &def, state, report);
+    dlod_history *history = chains->history;
+    history->frame = 1;
+    memset(history->objects, 0, history_size(chains));
 }
 
 static lod_status attach(void *state, lod_report *report) {
     lod_chains *chains = state;
-    const lod_setup *setup = chains->setup;
+    const lod_setup *setup = chains->base.setup;
     if ((setup->options[FADE] > 0 ? lod_chains_attach_fading : lod_chains_attach)(state, report) != LOD_OK)
         return LOD_NO_MEMORY;
-    chains->memory = lod_pool_take(&chains->object_pool, 1, sizeof(dlod_memory) + memory_size(chains));
-    if (!chains->memory)
+    chains->history = lod_pool_take(&chains->base.object_pool, 1, sizeof(dlod_history) + history_size(chains));
+    if (!chains->history)
         return LOD_NO_MEMORY;
     reset(chains);
     return LOD_OK;
@@ -215,16 +205,16 @@ static lod_status attach(void *state, lod_report *report) {
 
 /* The level that the policy asks for when it is stricter by `margin`. */
 static uint32_t wanted_level(const lod_chains *chains, const lod_chain *chain, const lod_visible *seen, float margin) {
-    const lod_model *model = chains->setup->models[seen->model];
-    if (lod_impostor_will_do(&chains->chains[seen->model].impostor, seen->max_error * (1 - margin)))
+    const lod_model *model = chains->base.setup->models[seen->model];
+    if (lod_impostor_is_within(&lod_chain_of(chains, seen->model)->impostor, seen->max_error * (1 - margin)))
         return chain->count;
-    if (switches_by_height(chains->setup, model)) {
+    if (switches_by_height(chains->base.setup, model)) {
         uint32_t level = 0;
         while (level + 1 < chain->count && seen->screen_height < model->screen_heights[level] * (1 - margin))
             level++;
         return level;
     }
-    if (chains->setup->policy == LOD_POLICY_ERROR)
+    if (chains->base.setup->policy == LOD_POLICY_ERROR)
         return lod_coarsest_within(chain->curve.errors, chain->count, seen->max_error * (1 - margin));
     float triangles = chain->share * lod_model_triangles_at(model, seen->resolution);
     return lod_chain_level_with(chain, triangles / (1 - margin));
@@ -232,10 +222,11 @@ static uint32_t wanted_level(const lod_chains *chains, const lod_chain *chain, c
 
 /* Refining is immediate. Coarsening waits for the margin, and for a fade in progress. */
 static void switch_level(const lod_chains *chains, const lod_chain *chain, const lod_visible *seen, uint8_t fade_frames,
-                         object_memory *object) {
+                         object_history *object) {
     uint32_t level = wanted_level(chains, chain, seen, 0);
     if (level > object->level) {
-        level = object->fade_left ? 0 : wanted_level(chains, chain, seen, (float)chains->setup->options[HYSTERESIS]);
+        level =
+            object->fade_left ? 0 : wanted_level(chains, chain, seen, (float)chains->base.setup->options[HYSTERESIS]);
         level = level > object->level ? level : object->level;
     }
     if (level == object->level)
@@ -261,53 +252,43 @@ static inline void add_level(lod_batch *batch, const lod_chain *chain, uint32_t 
 /* A shadow map's texels are the same size at any distance, so there is nothing to waver about. */
 static void select_for_other_pass(lod_chains *chains, const lod_frame *frame) {
     for (const lod_visible *seen = frame->visible; seen < frame->visible + frame->visible_count; seen++)
-        for (const lod_chain *chain = &chains->chains[seen->model]; chain; chain = chain->next)
-            add_level(&chains->batch, chain, wanted_level(chains, chain, seen, 0), seen->object, 0);
+        for (const lod_chain *chain = lod_chain_of(chains, seen->model); chain; chain = chain->next)
+            add_level(&chains->base.batch, chain, wanted_level(chains, chain, seen, 0), seen->object, 0);
 }
 
 static void select_for_camera(lod_chains *chains, const lod_frame *frame) {
-    dlod_memory *memory = chains->memory;
-    uint8_t fade_frames = chains->setup->options[FADE] > 0 ? (uint8_t)chains->setup->options[FADE_FRAMES] : 0;
+    dlod_history *history = chains->history;
+    uint8_t fade_frames = chains->base.setup->options[FADE] > 0 ? (uint8_t)chains->base.setup->options[FADE_FRAMES] : 0;
     for (const lod_visible *seen = frame->visible; seen < frame->visible + frame->visible_count; seen++) {
-        object_memory *object = &memory->objects[(size_t)seen->object * chains->most_chains];
-        for (const lod_chain *chain = &chains->chains[seen->model]; chain; chain = chain->next, object++) {
-            if (object->next_frame == memory->frame)
+        object_history *object = &history->objects[(size_t)seen->object * chains->most_chains];
+        for (const lod_chain *chain = lod_chain_of(chains, seen->model); chain; chain = chain->next, object++) {
+            if (object->next_frame == history->frame)
                 switch_level(chains, chain, seen, fade_frames, object);
             else /* It has just come into view, so there is nothing to switch from. */
-                *object = (object_memory){.level = (uint8_t)wanted_level(chains, chain, seen, 0)};
-            object->next_frame = memory->frame + 1;
+                *object = (object_history){.level = (uint8_t)wanted_level(chains, chain, seen, 0)};
+            object->next_frame = history->frame + 1;
             float fade = 0;
             if (object->fade_left) {
+                assert(object->fade_left <= fade_frames && object->old_level != object->level);
                 fade = 1 - (float)object->fade_left-- / (float)(fade_frames + 1);
-                add_level(&chains->batch, chain, object->old_level, seen->object, -fade);
+                add_level(&chains->base.batch, chain, object->old_level, seen->object, -fade);
             }
-            add_level(&chains->batch, chain, object->level, seen->object, fade);
+            add_level(&chains->base.batch, chain, object->level, seen->object, fade);
         }
     }
-    memory->frame++;
+    history->frame++;
 }
 
 static lod_status select_levels(void *state, const lod_frame *frame, lod_draw_list *list) {
     lod_chains *chains = state;
     (frame->view->pass ? select_for_other_pass : select_for_camera)(chains, frame);
-    *list = lod_batch_finish(&chains->batch);
+    *list = lod_batch_finish(&chains->base.batch);
     return LOD_OK;
 }
 
-static lod_status extract(const lod_setup *setup, uint32_t max_triangles, lod_extraction *extraction) {
-    lod_chains_def def = describe_chains(setup);
-    return lod_chains_extract_with(setup, &def, max_triangles, extraction);
-}
-
-const lod_method lod_method_dlod = {.version = LOD_METHOD_VERSION,
-                                    .name = "dlod",
-                                    .help = "discrete LOD: switches along a chain of simplified meshes",
-                                    .options = options,
-                                    .option_count = OPTION_COUNT,
-                                    .uses_history = true,
-                                    .create = create,
-                                    .attach = attach,
-                                    .destroy = lod_chains_destroy,
-                                    .reset = reset,
-                                    .select = select_levels,
-                                    .extract = extract};
+LOD_BUILTIN(dlod, .method.help = "discrete LOD: switches along a chain of simplified meshes", .method.options = options,
+            .method.option_count = OPTION_COUNT, .method.uses_history = true, .method.reset = reset,
+            .method.select = select_levels, LOD_CHAIN_FUNCTIONS, .build = build, .attach = attach,
+            .first_impostor_option = IMPOSTOR,
+            .selection_options = 1u << HYSTERESIS | 1u << FADE | 1u << FADE_FRAMES |
+                                 LOD_IMPOSTOR_OPTION_BITS(IMPOSTOR));

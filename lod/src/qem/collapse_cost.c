@@ -3,7 +3,7 @@
 #include "mesh/model.h"
 
 #define ANCHOR_PULL 2e-4 /* Too weak to move a vertex off a well-defined minimum. */
-#define COLOR_WEIGHT 0.5 /* As normal_weight: the error, in widths of the patch, of a change of 1. */
+#define COLOR_WEIGHT 0.5 /* As normal_weight: the error, in widths of the merged region, of a change of 1. */
 #define UV_WEIGHT 0.5    /* A texture that slides counts this share of a surface that moves as far. */
 
 enum {
@@ -11,15 +11,15 @@ enum {
     FIRST_UV = 7
 };
 
-typedef struct lod_metric_point {
+typedef struct lod_point_quadric {
     quadric planes;
     double area;
-} metric_point;
+} point_quadric;
 
-typedef struct lod_metric_wedge {
+typedef struct lod_wedge_quadric {
     quadric shading_squares; /* Normal and colour planes, squared and summed by area and weight. */
     double area;
-} metric_wedge;
+} wedge_quadric;
 
 static double channel_of(const lod_vertex *vertex, uint32_t channel) {
     if (channel < FIRST_COLOR)
@@ -27,33 +27,32 @@ static double channel_of(const lod_vertex *vertex, uint32_t channel) {
     return channel < FIRST_UV ? vertex->color[channel - FIRST_COLOR] / 255.0 : vertex->uv[channel - FIRST_UV];
 }
 
-static vec to_unit(const lod_metric *metric, vec position) {
-    return vec_scale(vec_sub(position, metric->center), metric->inverse_radius);
+static vec to_unit(const lod_quadrics *quadrics, vec position) {
+    return vec_scale(vec_sub(position, quadrics->center), quadrics->inverse_radius);
 }
 
-static void unit_corners(const lod_metric *metric, const lod_topology *topology, uint32_t corner, vec position[3]) {
+static void unit_corners(const lod_quadrics *quadrics, const lod_topology *topology, uint32_t corner, vec position[3]) {
     lod_topology_positions(topology, corner, position);
     for (int i = 0; i < 3; i++)
-        position[i] = to_unit(metric, position[i]);
+        position[i] = to_unit(quadrics, position[i]);
 }
 
 /* Surface area, in the unit sphere, for each unit of UV area. */
-static double area_per_uv(const lod_metric *metric, const lod_mesh *mesh) {
+static double area_per_uv(const lod_quadrics *quadrics, const lod_mesh *mesh) {
     double area = 0, uv_area = 0;
     for (uint32_t t = 0; t < lod_mesh_triangles(mesh); t++) {
         vec corner[3];
-        lod_mesh_corners(mesh, t, corner);
-        area += vec_length(triangle_normal(corner));
+        area += vec_length(lod_mesh_normal(mesh, t));
         for (uint32_t i = 0; i < 3; i++) {
             const float *uv = mesh->vertices[mesh->indices[3 * t + i]].uv;
             corner[i] = (vec){uv[0], uv[1], 0};
         }
         uv_area += vec_length(triangle_normal(corner));
     }
-    return uv_area > 0 ? area / (metric->radius * metric->radius * uv_area) : 0;
+    return uv_area > 0 ? area / (quadrics->radius * quadrics->radius * uv_area) : 0;
 }
 
-static void choose_channels(lod_metric *metric, const lod_mesh *mesh, double normal_weight) {
+static void choose_channels(lod_quadrics *quadrics, const lod_mesh *mesh, double normal_weight) {
     for (uint32_t channel = 0; channel < LOD_CHANNELS; channel++) {
         double low = INFINITY, high = -INFINITY;
         for (uint32_t v = 0; v < mesh->vertex_count; v++) {
@@ -62,24 +61,25 @@ static void choose_channels(lod_metric *metric, const lod_mesh *mesh, double nor
         }
         if (low == high)
             continue;
-        uint32_t slot = metric->channel_count++;
-        metric->channels[slot] = channel;
-        metric->low[slot] = low;
-        metric->high[slot] = high;
+        uint32_t slot = quadrics->channel_count++;
+        quadrics->channels[slot] = channel;
+        quadrics->low[slot] = low;
+        quadrics->high[slot] = high;
         if (channel >= FIRST_UV)
-            metric->weights[slot] = UV_WEIGHT * UV_WEIGHT * area_per_uv(metric, mesh);
+            quadrics->weights[slot] = UV_WEIGHT * UV_WEIGHT * area_per_uv(quadrics, mesh);
         else
-            metric->weights[slot] = channel < FIRST_COLOR ? normal_weight * normal_weight : COLOR_WEIGHT * COLOR_WEIGHT;
+            quadrics->weights[slot] =
+                channel < FIRST_COLOR ? normal_weight * normal_weight : COLOR_WEIGHT * COLOR_WEIGHT;
     }
 }
 
-static linear *fields_of(const lod_metric *metric, uint32_t wedge) {
-    return &metric->fields[(size_t)wedge * metric->channel_count];
+static linear *fields_of(const lod_quadrics *quadrics, uint32_t wedge) {
+    return &quadrics->fields[(size_t)wedge * quadrics->channel_count];
 }
 
-static void add_triangle(lod_metric *metric, const lod_mesh *mesh, const lod_topology *topology, uint32_t first) {
+static void add_triangle(lod_quadrics *quadrics, const lod_mesh *mesh, const lod_topology *topology, uint32_t first) {
     vec p[3];
-    unit_corners(metric, topology, first, p);
+    unit_corners(quadrics, topology, first, p);
     vec normal = triangle_normal(p);
     double area2 = vec_dot(normal, normal), area = sqrt(area2) / 2;
     if (area < 1e-30)
@@ -90,132 +90,136 @@ static void add_triangle(lod_metric *metric, const lod_mesh *mesh, const lod_top
     vec third = vec_scale(vec_cross(normal, vec_sub(p[1], p[0])), 1 / area2);
     const uint32_t *wedges = &mesh->indices[first];
     quadric shading = {0}, uv = {0};
-    for (uint32_t slot = 0; slot < metric->channel_count; slot++) {
+    for (uint32_t slot = 0; slot < quadrics->channel_count; slot++) {
         double value[3];
         for (int i = 0; i < 3; i++)
-            value[i] = channel_of(&mesh->vertices[wedges[i]], metric->channels[slot]);
+            value[i] = channel_of(&mesh->vertices[wedges[i]], quadrics->channels[slot]);
         vec gradient = vec_add(vec_scale(second, value[1] - value[0]), vec_scale(third, value[2] - value[0]));
         linear field = {gradient, value[0] - vec_dot(gradient, p[0])};
-        quadric_add_square(metric->channels[slot] < FIRST_UV ? &shading : &uv, field, area * metric->weights[slot]);
+        quadric_add_square(quadrics->channels[slot] < FIRST_UV ? &shading : &uv, field, area * quadrics->weights[slot]);
         for (int i = 0; i < 3; i++)
-            fields_of(metric, wedges[i])[slot] = linear_add(fields_of(metric, wedges[i])[slot], field, area);
+            fields_of(quadrics, wedges[i])[slot] = linear_add(fields_of(quadrics, wedges[i])[slot], field, area);
     }
     for (uint32_t i = 0; i < 3; i++) {
-        metric_point *point = &metric->points[topology->corners[first + i].point];
+        point_quadric *point = &quadrics->points[topology->corners[first + i].point];
         quadric_add_square(&point->planes, (linear){unit, -vec_dot(unit, p[0])}, area);
         point->area += area;
-        metric_wedge *wedge = &metric->wedges[wedges[i]];
+        wedge_quadric *wedge = &quadrics->wedges[wedges[i]];
         quadric_add(&wedge->shading_squares, &shading, 1);
-        metric->facing_sums[wedges[i]] = vec_add(metric->facing_sums[wedges[i]], normal);
+        quadrics->facing_sums[wedges[i]] = vec_add(quadrics->facing_sums[wedges[i]], normal);
         wedge->area += area;
-        if (metric->uv_squares)
-            quadric_add(&metric->uv_squares[wedges[i]], &uv, 1);
+        if (quadrics->uv_squares)
+            quadric_add(&quadrics->uv_squares[wedges[i]], &uv, 1);
     }
 }
 
-static void update_facing(lod_metric *metric, uint32_t wedge) {
-    vec_store(vec_normalize(metric->facing_sums[wedge], (vec){0}), metric->facings[wedge]);
+static void update_facing(lod_quadrics *quadrics, uint32_t wedge) {
+    vec_store(vec_normalize(quadrics->facing_sums[wedge], (vec){0}), quadrics->facings[wedge]);
 }
 
-lod_status lod_metric_create(lod_pool *pool, const lod_model *model, const lod_topology *topology, float normal_weight,
-                             lod_metric *metric) {
+lod_status lod_quadrics_create(lod_pool *pool, const lod_model *model, const lod_topology *topology,
+                               float normal_weight, lod_quadrics *quadrics) {
     const lod_mesh *mesh = &model->mesh;
-    *metric = (lod_metric){.center = vec_load(model->bounds.center),
-                           .radius = model->bounds.radius,
-                           .inverse_radius = 1.0 / model->bounds.radius};
-    choose_channels(metric, mesh, normal_weight);
-    metric->points = lod_pool_take(pool, mesh->vertex_count, sizeof(metric_point));
-    metric->wedges = lod_pool_take(pool, mesh->vertex_count, sizeof(metric_wedge));
-    metric->facing_sums = lod_pool_take(pool, mesh->vertex_count, sizeof(vec));
-    metric->facings = lod_pool_take(pool, mesh->vertex_count, sizeof *metric->facings);
-    metric->fields = lod_pool_take(pool, mesh->vertex_count, metric->channel_count * sizeof(linear));
-    if (metric->channel_count && metric->channels[metric->channel_count - 1] >= FIRST_UV)
-        metric->uv_squares = lod_pool_take(pool, mesh->vertex_count, sizeof(quadric));
+    *quadrics = (lod_quadrics){.center = vec_load(model->bounds.center),
+                               .radius = model->bounds.radius,
+                               .inverse_radius = 1.0 / model->bounds.radius};
+    choose_channels(quadrics, mesh, normal_weight);
+    quadrics->points = lod_pool_take(pool, mesh->vertex_count, sizeof(point_quadric));
+    quadrics->wedges = lod_pool_take(pool, mesh->vertex_count, sizeof(wedge_quadric));
+    quadrics->facing_sums = lod_pool_take(pool, mesh->vertex_count, sizeof(vec));
+    quadrics->facings = lod_pool_take(pool, mesh->vertex_count, sizeof *quadrics->facings);
+    quadrics->fields = lod_pool_take(pool, mesh->vertex_count, quadrics->channel_count * sizeof(linear));
+    if (quadrics->channel_count && quadrics->channels[quadrics->channel_count - 1] >= FIRST_UV)
+        quadrics->uv_squares = lod_pool_take(pool, mesh->vertex_count, sizeof(quadric));
     if (pool->failed)
         return LOD_NO_MEMORY;
     for (uint32_t first = 0; first < mesh->index_count; first += 3)
-        add_triangle(metric, mesh, topology, first);
+        add_triangle(quadrics, mesh, topology, first);
     for (uint32_t wedge = 0; wedge < mesh->vertex_count; wedge++)
-        update_facing(metric, wedge);
+        update_facing(quadrics, wedge);
     return LOD_OK;
 }
 
-void lod_metric_hold_edge(lod_metric *metric, const lod_topology *topology, uint32_t corner, double weight) {
+void lod_quadrics_constrain_edge(lod_quadrics *quadrics, const lod_topology *topology, uint32_t corner, double weight) {
     vec p[3];
-    unit_corners(metric, topology, corner, p);
+    unit_corners(quadrics, topology, corner, p);
     vec edge = vec_sub(p[1], p[0]), across = vec_normalize(vec_cross(edge, triangle_normal(p)), (vec){0});
     for (uint32_t end = 0; end < 2; end++)
-        quadric_add_square(&metric->points[lod_topology_neighbour(topology, corner, end)].planes,
+        quadric_add_square(&quadrics->points[lod_topology_neighbour(topology, corner, end)].planes,
                            (linear){across, -vec_dot(across, p[0])}, weight * vec_dot(edge, edge));
 }
 
 /* Adds the error of two merged wedges whose attributes take their best values: the variance of their planes. Shading
- * has no unit of length, so it is scaled by the size of the patch, and counts alike at every level of detail. */
-static void add_attribute_error(const lod_metric *metric, const uint32_t pair[2], quadric *total) {
-    double area = metric->wedges[pair[0]].area + metric->wedges[pair[1]].area;
+ * has no unit of length, so it is scaled by the size of the merged region, and counts alike at every level of
+ * detail. */
+static void add_attribute_error(const lod_quadrics *quadrics, const uint32_t pair[2], quadric *total) {
+    double area = quadrics->wedges[pair[0]].area + quadrics->wedges[pair[1]].area;
     if (area <= 0)
         return;
-    double patch = area * (1.0 / 3), inverse = 1 / area; /* Each face is counted at three corners. */
+    double region = area * (1.0 / 3), inverse = 1 / area; /* Each face is counted at three corners. */
     for (int end = 0; end < 2; end++) {
-        quadric_add(total, &metric->wedges[pair[end]].shading_squares, patch);
-        if (metric->uv_squares)
-            quadric_add(total, &metric->uv_squares[pair[end]], 1);
+        quadric_add(total, &quadrics->wedges[pair[end]].shading_squares, region);
+        if (quadrics->uv_squares)
+            quadric_add(total, &quadrics->uv_squares[pair[end]], 1);
     }
-    for (uint32_t slot = 0; slot < metric->channel_count; slot++) {
-        linear sum = linear_add(fields_of(metric, pair[0])[slot], fields_of(metric, pair[1])[slot], 1);
+    for (uint32_t slot = 0; slot < quadrics->channel_count; slot++) {
+        linear sum = linear_add(fields_of(quadrics, pair[0])[slot], fields_of(quadrics, pair[1])[slot], 1);
         quadric_add_square(total, sum,
-                           -metric->weights[slot] * inverse * (metric->channels[slot] < FIRST_UV ? patch : 1));
+                           -quadrics->weights[slot] * inverse * (quadrics->channels[slot] < FIRST_UV ? region : 1));
     }
 }
 
-double lod_metric_cost(const lod_metric *metric, const lod_merge *merge, bool optimize, vec *position) {
-    const metric_point *a = &metric->points[merge->points[0]], *b = &metric->points[merge->points[1]];
+double lod_collapse_cost(const lod_quadrics *quadrics, const lod_merge *merge, bool optimize, vec *position) {
+    const point_quadric *a = &quadrics->points[merge->points[0]], *b = &quadrics->points[merge->points[1]];
     quadric total = a->planes;
     quadric_add(&total, &b->planes, 1);
     for (uint32_t side = 0; side < merge->side_count; side++)
-        add_attribute_error(metric, merge->wedges[side], &total);
-    vec p = to_unit(metric, *position);
+        add_attribute_error(quadrics, merge->wedges[side], &total);
+    vec p = to_unit(quadrics, *position);
     if (optimize) {
         p = quadric_minimum(&total, p, ANCHOR_PULL);
-        *position = vec_add(metric->center, vec_scale(p, metric->radius));
+        *position = vec_add(quadrics->center, vec_scale(p, quadrics->radius));
     }
     double area = a->area + b->area + 1e-30;
     /* Dividing by the area would favour the greatest error and not dividing the mean; its root did best at both. The
-     * second term breaks ties on flat ground in favour of small patches, which keeps the fans there short. */
+     * second term breaks ties on flat ground in favour of small regions, which keeps the fans there short. */
     return (greater(quadric_at(&total, p), 0) + 1e-10 * area * area) / sqrt(area);
 }
 
-double lod_metric_distance(const lod_metric *metric, const uint32_t points[2], double cost) {
-    return metric->radius * sqrt(cost / sqrt(metric->points[points[0]].area + metric->points[points[1]].area + 1e-30));
+double lod_quadrics_distance(const lod_quadrics *quadrics, const uint32_t points[2], double cost) {
+    return quadrics->radius *
+           sqrt(cost / sqrt(quadrics->points[points[0]].area + quadrics->points[points[1]].area + 1e-30));
 }
 
-void lod_metric_merge_points(lod_metric *metric, uint32_t kept, uint32_t removed) {
-    quadric_add(&metric->points[kept].planes, &metric->points[removed].planes, 1);
-    metric->points[kept].area += metric->points[removed].area;
+void lod_quadrics_merge_points(lod_quadrics *quadrics, uint32_t kept, uint32_t removed) {
+    quadric_add(&quadrics->points[kept].planes, &quadrics->points[removed].planes, 1);
+    quadrics->points[kept].area += quadrics->points[removed].area;
 }
 
-void lod_metric_merge_wedges(lod_metric *metric, uint32_t kept, uint32_t removed) {
-    metric_wedge *into = &metric->wedges[kept];
-    const metric_wedge *from = &metric->wedges[removed];
+void lod_quadrics_merge_wedges(lod_quadrics *quadrics, uint32_t kept, uint32_t removed) {
+    assert(kept != removed);
+    wedge_quadric *into = &quadrics->wedges[kept];
+    const wedge_quadric *from = &quadrics->wedges[removed];
     quadric_add(&into->shading_squares, &from->shading_squares, 1);
-    metric->facing_sums[kept] = vec_add(metric->facing_sums[kept], metric->facing_sums[removed]);
-    update_facing(metric, kept);
+    quadrics->facing_sums[kept] = vec_add(quadrics->facing_sums[kept], quadrics->facing_sums[removed]);
+    update_facing(quadrics, kept);
     into->area += from->area;
-    if (metric->uv_squares)
-        quadric_add(&metric->uv_squares[kept], &metric->uv_squares[removed], 1);
-    for (uint32_t slot = 0; slot < metric->channel_count; slot++)
-        fields_of(metric, kept)[slot] = linear_add(fields_of(metric, kept)[slot], fields_of(metric, removed)[slot], 1);
+    if (quadrics->uv_squares)
+        quadric_add(&quadrics->uv_squares[kept], &quadrics->uv_squares[removed], 1);
+    for (uint32_t slot = 0; slot < quadrics->channel_count; slot++)
+        fields_of(quadrics, kept)[slot] =
+            linear_add(fields_of(quadrics, kept)[slot], fields_of(quadrics, removed)[slot], 1);
 }
 
-void lod_metric_fit(const lod_metric *metric, uint32_t wedge, lod_vertex *vertex) {
-    double area = metric->wedges[wedge].area;
+void lod_quadrics_fit(const lod_quadrics *quadrics, uint32_t wedge, lod_vertex *vertex) {
+    double area = quadrics->wedges[wedge].area;
     if (area <= 0)
         return;
-    vec p = to_unit(metric, vec_load(vertex->position)), old_normal = vec_load(vertex->normal);
-    for (uint32_t slot = 0; slot < metric->channel_count; slot++) {
+    vec p = to_unit(quadrics, vec_load(vertex->position)), old_normal = vec_load(vertex->normal);
+    for (uint32_t slot = 0; slot < quadrics->channel_count; slot++) {
         double value =
-            clamp(linear_at(fields_of(metric, wedge)[slot], p) / area, metric->low[slot], metric->high[slot]);
-        uint32_t channel = metric->channels[slot];
+            clamp(linear_at(fields_of(quadrics, wedge)[slot], p) / area, quadrics->low[slot], quadrics->high[slot]);
+        uint32_t channel = quadrics->channels[slot];
         if (channel < FIRST_COLOR)
             vertex->normal[channel] = (float)value;
         else if (channel < FIRST_UV)
@@ -226,8 +230,8 @@ void lod_metric_fit(const lod_metric *metric, uint32_t wedge, lod_vertex *vertex
     vec_store(vec_normalize(vec_load(vertex->normal), old_normal), vertex->normal);
 }
 
-void lod_metric_prefetch(const lod_metric *metric, uint32_t point, uint32_t wedge) {
-    const void *const starts[] = {&metric->points[point], &metric->wedges[wedge], fields_of(metric, wedge)};
+void lod_quadrics_prefetch(const lod_quadrics *quadrics, uint32_t point, uint32_t wedge) {
+    const void *const starts[] = {&quadrics->points[point], &quadrics->wedges[wedge], fields_of(quadrics, wedge)};
     for (int i = 0; i < 3; i++) {
         LOD_PREFETCH(starts[i]);
         LOD_PREFETCH((const char *)starts[i] + 80);

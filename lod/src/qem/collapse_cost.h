@@ -9,11 +9,11 @@
 
 #define LOD_CHANNELS 9 /* Normal, colour, UV. */
 
-typedef struct lod_metric {
+typedef struct lod_quadrics {
     vec center;
     double radius, inverse_radius; /* Quadrics live in the unit sphere, for precision. */
-    struct lod_metric_point *points;
-    struct lod_metric_wedge *wedges;
+    struct lod_point_quadric *points;
+    struct lod_wedge_quadric *wedges;
     vec *facing_sums;
     float (*facings)[3];    /* For each wedge: the unit mean normal of the original faces that it stands for. */
     linear *fields;         /* channel_count for each wedge: the attribute's planes, summed by area. */
@@ -22,7 +22,7 @@ typedef struct lod_metric {
     uint32_t channels[LOD_CHANNELS];
     double low[LOD_CHANNELS], high[LOD_CHANNELS]; /* Each channel's range over the mesh. */
     double weights[LOD_CHANNELS];
-} lod_metric;
+} lod_quadrics;
 
 /* An edge's two points, and the wedges that meet across it: one pair, or two along a seam. */
 typedef struct lod_merge {
@@ -31,27 +31,27 @@ typedef struct lod_merge {
     uint32_t side_count;
 } lod_merge;
 
-/* The metric lives in the pool. */
-lod_status lod_metric_create(lod_pool *pool, const lod_model *model, const lod_topology *topology, float normal_weight,
-                             lod_metric *metric);
+/* Sums the quadrics of the model's triangles. They live in the pool. */
+lod_status lod_quadrics_create(lod_pool *pool, const lod_model *model, const lod_topology *topology,
+                               float normal_weight, lod_quadrics *quadrics);
 
-/* Holds the edge from this corner to the next on its line: for borders, seams and hard edges. At a weight of 1 its
+/* Constrains the edge from this corner to the next to its line: for borders, seams and hard edges. At a weight of 1 its
  * plane counts as a square on that edge. */
-void lod_metric_hold_edge(lod_metric *metric, const lod_topology *topology, uint32_t corner, double weight);
+void lod_quadrics_constrain_edge(lod_quadrics *quadrics, const lod_topology *topology, uint32_t corner, double weight);
 
 /* The cost of merging the ends at *position. With `optimize`, first moves *position to where that is least. */
-double lod_metric_cost(const lod_metric *metric, const lod_merge *merge, bool optimize, vec *position);
+double lod_collapse_cost(const lod_quadrics *quadrics, const lod_merge *merge, bool optimize, vec *position);
 
 /* The root mean square distance, in model units, that a cost at these points stands for. */
-double lod_metric_distance(const lod_metric *metric, const uint32_t points[2], double cost);
+double lod_quadrics_distance(const lod_quadrics *quadrics, const uint32_t points[2], double cost);
 
-void lod_metric_merge_points(lod_metric *metric, uint32_t kept, uint32_t removed);
-void lod_metric_merge_wedges(lod_metric *metric, uint32_t kept, uint32_t removed);
+void lod_quadrics_merge_points(lod_quadrics *quadrics, uint32_t kept, uint32_t removed);
+void lod_quadrics_merge_wedges(lod_quadrics *quadrics, uint32_t kept, uint32_t removed);
 
 /* Sets the attributes that fit the wedge best at the vertex's position. */
-void lod_metric_fit(const lod_metric *metric, uint32_t wedge, lod_vertex *vertex);
+void lod_quadrics_fit(const lod_quadrics *quadrics, uint32_t wedge, lod_vertex *vertex);
 
 /* Starts loading what a cost at this point and wedge will read. */
-void lod_metric_prefetch(const lod_metric *metric, uint32_t point, uint32_t wedge);
+void lod_quadrics_prefetch(const lod_quadrics *quadrics, uint32_t point, uint32_t wedge);
 
 #endif

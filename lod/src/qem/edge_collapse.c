@@ -11,7 +11,7 @@ enum {
 };
 
 /* Adds the face in which the edge runs from `corner`, at the end `from`, to the corner `turn` places on. */
-static inline void add_face(const lod_surgery *s, uint32_t corner, uint32_t turn, uint32_t from, lod_edge *e) {
+static inline void add_face(const lod_collapse_mesh *s, uint32_t corner, uint32_t turn, uint32_t from, lod_edge *e) {
     uint32_t face = e->face_count++;
     if (face >= 2)
         return;
@@ -28,7 +28,7 @@ static inline void finish_edge(lod_edge *e) {
     e->merge.side_count = seam ? 2 : 1;
 }
 
-lod_edge lod_surgery_edge(const lod_surgery *s, uint32_t first, uint32_t second) {
+lod_edge lod_find_edge(const lod_collapse_mesh *s, uint32_t first, uint32_t second) {
     const lod_topology *topology = &s->topology;
     lod_edge e = {.merge.points = {first, second}};
     /* Walk the shorter fan: a cone's apex can have thousands of corners. */
@@ -41,8 +41,9 @@ lod_edge lod_surgery_edge(const lod_surgery *s, uint32_t first, uint32_t second)
     return e;
 }
 
-lod_status lod_surgery_find_spokes(lod_surgery *s, uint32_t point) {
-    if (!LOD_LIST_RESERVE(&s->record->pool.allocator, &s->spokes, 2 * (size_t)s->topology.points[point].corner_count))
+lod_status lod_find_one_ring(lod_collapse_mesh *s, uint32_t point) {
+    if (!LOD_LIST_RESERVE(&s->progressive->pool.allocator, &s->ring,
+                          2 * (size_t)s->topology.points[point].corner_count))
         return LOD_NO_MEMORY;
     uint32_t count = 0;
     s->mark++;
@@ -52,25 +53,25 @@ lod_status lod_surgery_find_spokes(lod_surgery *s, uint32_t point) {
             lod_point_state *state = &s->points[other];
             if (state->mark != s->mark) {
                 state->mark = s->mark;
-                state->spoke = count;
-                s->spokes.items[count++] = (lod_edge){.merge.points = {point, other}};
-                lod_metric_prefetch(&s->metric, other, s->wedges[lod_corner_turn(corner, turn)]);
+                state->ring_index = count;
+                s->ring.items[count++] = (lod_edge){.merge.points = {point, other}};
+                lod_quadrics_prefetch(&s->quadrics, other, s->wedges[lod_corner_turn(corner, turn)]);
             }
-            add_face(s, corner, turn, 0, &s->spokes.items[state->spoke]);
+            add_face(s, corner, turn, 0, &s->ring.items[state->ring_index]);
         }
     }
-    s->spokes.count = count;
+    s->ring.count = count;
     for (uint32_t i = 0; i < count; i++)
-        finish_edge(&s->spokes.items[i]);
+        finish_edge(&s->ring.items[i]);
     return LOD_OK;
 }
 
-static lod_vertex *vertex_of(const lod_surgery *s, uint32_t wedge) {
-    return &s->record->vertices[s->vertices[wedge]];
+static lod_vertex *vertex_of(const lod_collapse_mesh *s, uint32_t wedge) {
+    return &s->progressive->vertices[s->vertices[wedge]];
 }
 
 /* A hard edge matters as much as the shading differs across it. */
-static double hold_weight(const lod_surgery *s, const lod_edge *e) {
+static double constraint_weight(const lod_collapse_mesh *s, const lod_edge *e) {
     double weight = e->face_count == 2 && e->regular ? 0 : 1;
     for (int end = 0; weight < 1 && end < 2; end++) {
         const lod_vertex *a = vertex_of(s, e->merge.wedges[0][end]), *b = vertex_of(s, e->merge.wedges[1][end]);
@@ -81,14 +82,14 @@ static double hold_weight(const lod_surgery *s, const lod_edge *e) {
     return lesser(weight, 1);
 }
 
-/* Its spokes must have been found. */
-static void classify_point(lod_surgery *s, uint32_t point, float normal_weight) {
+/* Its one-ring must have been found. */
+static void classify_point(lod_collapse_mesh *s, uint32_t point, float normal_weight) {
     lod_point_state *state = &s->points[point];
     uint32_t features = 0;
     bool regular = true;
     double firmest = 0;
-    for (const lod_edge *e = s->spokes.items; e < s->spokes.items + s->spokes.count; e++) {
-        firmest = greater(firmest, e->feature ? hold_weight(s, e) : 0);
+    for (const lod_edge *e = s->ring.items; e < s->ring.items + s->ring.count; e++) {
+        firmest = greater(firmest, e->feature ? constraint_weight(s, e) : 0);
         features += e->feature;
         regular = regular && e->regular;
         state->on_border |= e->face_count == 1;
@@ -98,33 +99,34 @@ static void classify_point(lod_surgery *s, uint32_t point, float normal_weight) 
         return;
     state->kind = regular && features == 2 ? LOD_POINT_ON_LINE : LOD_POINT_JUNCTION;
     LOD_EACH_CORNER (corner, &s->topology, point) {
-        const lod_edge *e = &s->spokes.items[s->points[lod_topology_neighbour(&s->topology, corner, 1)].spoke];
-        double weight = e->feature ? hold_weight(s, e) : 0;
+        const lod_edge *e = &s->ring.items[s->points[lod_topology_neighbour(&s->topology, corner, 1)].ring_index];
+        double weight = e->feature ? constraint_weight(s, e) : 0;
         if (weight == 1 || (weight > 0 && normal_weight > 0))
-            lod_metric_hold_edge(&s->metric, &s->topology, corner, weight);
+            lod_quadrics_constrain_edge(&s->quadrics, &s->topology, corner, weight);
     }
 }
 
-lod_status lod_surgery_create(lod_pool *pool, const lod_model *model, float normal_weight, lod_progressive *record,
-                              lod_surgery *s) {
+lod_status lod_collapse_mesh_create(lod_pool *pool, const lod_model *model, float normal_weight,
+                                    lod_progressive *progressive, lod_collapse_mesh *s) {
+    assert(progressive->full == &model->mesh && progressive->last_step == 0);
     const lod_mesh *mesh = &model->mesh;
-    *s = (lod_surgery){.record = record, .border = model->keeps_border ? &model->border : NULL};
+    *s = (lod_collapse_mesh){.progressive = progressive, .border = model->keeps_border ? &model->border : NULL};
     s->points = lod_pool_take(pool, mesh->vertex_count, sizeof *s->points);
     s->vertices = lod_pool_take(pool, mesh->vertex_count, sizeof *s->vertices);
     s->wedges = lod_pool_take(pool, mesh->index_count, sizeof *s->wedges);
     if (lod_topology_create(pool, mesh, &s->topology) != LOD_OK ||
-        lod_metric_create(pool, model, &s->topology, normal_weight, &s->metric) != LOD_OK)
+        lod_quadrics_create(pool, model, &s->topology, normal_weight, &s->quadrics) != LOD_OK)
         return LOD_NO_MEMORY;
     memcpy(s->wedges, mesh->indices, mesh->index_count * sizeof *s->wedges);
     for (uint32_t corner = 0; corner < mesh->index_count; corner++)
         if (s->topology.corners[corner].point != mesh->indices[corner])
-            record->places[mesh->indices[corner]] = s->topology.corners[corner].point;
+            progressive->position_links[mesh->indices[corner]] = s->topology.corners[corner].point;
     for (uint32_t v = 0; v < mesh->vertex_count; v++)
         s->vertices[v] = v;
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
         if (!s->topology.points[v].corner_count)
             continue;
-        if (lod_surgery_find_spokes(s, v) != LOD_OK)
+        if (lod_find_one_ring(s, v) != LOD_OK)
             return LOD_NO_MEMORY;
         classify_point(s, v, normal_weight);
         s->points[v].pinned = s->border && s->points[v].on_border;
@@ -132,43 +134,39 @@ lod_status lod_surgery_create(lod_pool *pool, const lod_model *model, float norm
     return LOD_OK;
 }
 
-void lod_surgery_destroy(lod_surgery *s) {
-    if (s->record)
-        lod_release(&s->record->pool.allocator, s->spokes.items);
-}
-
 typedef struct operation {
-    lod_surgery *s;
+    lod_collapse_mesh *s;
     const uint32_t *ends;
     const float *position;
     bool crossing;
-    uint32_t first_new, vertex_count; /* In the record. */
+    uint32_t first_new, vertex_count; /* In the progressive mesh. */
 } operation;
 
 /* Gives a wedge a new vertex at the new position, unless it has one. */
 static void renew_wedge(operation *op, uint32_t wedge) {
-    lod_progressive *record = op->s->record;
+    lod_progressive *progressive = op->s->progressive;
     uint32_t *own = &op->s->vertices[wedge];
     if (*own >= op->first_new)
         return;
     uint32_t made = op->vertex_count++;
-    record->vertices[made] = record->vertices[*own];
-    memcpy(record->vertices[made].position, op->position, sizeof record->vertices[made].position);
-    *own = record->successors[*own] = made;
+    assert(made < progressive->vertex_capacity);
+    progressive->vertices[made] = progressive->vertices[*own];
+    memcpy(progressive->vertices[made].position, op->position, sizeof progressive->vertices[made].position);
+    *own = progressive->successors[*own] = made;
 }
 
 static void join_wedges(operation *op, uint32_t kept, uint32_t removed) {
-    lod_surgery *s = op->s;
+    lod_collapse_mesh *s = op->s;
 
     const lod_vertex a = *vertex_of(s, kept), b = *vertex_of(s, removed);
     renew_wedge(op, kept);
     lod_vertex *joined = vertex_of(s, kept);
-    lod_metric_merge_wedges(&s->metric, kept, removed);
-    lod_metric_fit(&s->metric, kept, joined);
+    lod_quadrics_merge_wedges(&s->quadrics, kept, removed);
+    lod_quadrics_fit(&s->quadrics, kept, joined);
     /* Off its line a vertex may be outside its chart, where the fit would reach into another part of the texture. */
     for (int i = 0; op->crossing && i < 2; i++)
         joined->uv[i] = (float)clamp(joined->uv[i], lesser(a.uv[i], b.uv[i]), greater(a.uv[i], b.uv[i]));
-    s->record->successors[s->vertices[removed]] = s->vertices[kept];
+    s->progressive->successors[s->vertices[removed]] = s->vertices[kept];
     for (int end = 0; end < 2; end++)
         LOD_EACH_CORNER (at, &s->topology, op->ends[end])
             s->wedges[at] = s->wedges[at] == removed ? kept : s->wedges[at];
@@ -176,13 +174,13 @@ static void join_wedges(operation *op, uint32_t kept, uint32_t removed) {
 
 /* Joins the two wedges of each face on the edge, and notes that the face ends here. */
 static void close_faces(operation *op) {
-    lod_surgery *s = op->s;
+    lod_collapse_mesh *s = op->s;
     LOD_EACH_CORNER (corner, &s->topology, op->ends[0]) {
         for (uint32_t turn = 1; turn <= 2; turn++) {
             uint32_t other = lod_corner_turn(corner, turn);
             if (s->topology.corners[other].point != op->ends[1])
                 continue;
-            s->record->last_steps[corner / 3] = s->record->last_step;
+            s->progressive->last_steps[corner / 3] = s->progressive->last_step;
             if (s->wedges[corner] != s->wedges[other])
                 join_wedges(op, s->wedges[corner], s->wedges[other]);
         }
@@ -191,7 +189,7 @@ static void close_faces(operation *op) {
 
 /* Otherwise a flat-shaded mesh would keep three vertices for each triangle, lit as the one facet that it began as. */
 static void soften_edges(operation *op) {
-    lod_surgery *s = op->s;
+    lod_collapse_mesh *s = op->s;
     uint32_t seen[MAX_SOFTENED], count = 0; /* Corners. */
     for (int end = 0; end < 2; end++) {
         LOD_EACH_CORNER (corner, &s->topology, op->ends[end]) {
@@ -210,24 +208,25 @@ static void soften_edges(operation *op) {
     }
 }
 
-/* Leads the ends' places, and the new vertices', to the last of those. */
-static void link_places(const operation *op, const uint32_t old_vertices[2]) {
-    uint32_t *places = op->s->record->places, anchor = op->vertex_count - 1;
+/* Links the positions of the ends, and of the new vertices, to the last new vertex. */
+static void link_positions(const operation *op, const uint32_t old_vertices[2]) {
+    uint32_t *position_links = op->s->progressive->position_links, anchor = op->vertex_count - 1;
     for (int end = 0; end < 2; end++) {
         uint32_t old = old_vertices[end];
-        places[places[old] == LOD_NONE ? old : places[old]] = anchor;
+        position_links[position_links[old] == LOD_NONE ? old : position_links[old]] = anchor;
     }
     for (uint32_t made = op->first_new; made < anchor; made++)
-        places[made] = anchor;
+        position_links[made] = anchor;
 }
 
-lod_status lod_surgery_collapse(lod_surgery *s, const lod_edge *e, const float position[3], bool crossing) {
-    lod_progressive *record = s->record;
+lod_status lod_edge_collapse(lod_collapse_mesh *s, const lod_edge *e, const float position[3], bool crossing) {
+    assert(e->face_count > 0 && !s->points[e->merge.points[0]].pinned && !s->points[e->merge.points[1]].pinned);
+    lod_progressive *progressive = s->progressive;
     uint32_t kept = e->merge.points[0], removed = e->merge.points[1];
-    if (lod_progressive_reserve(record, s->topology.points[kept].corner_count +
-                                            s->topology.points[removed].corner_count) != LOD_OK)
+    if (lod_progressive_reserve(progressive, s->topology.points[kept].corner_count +
+                                                 s->topology.points[removed].corner_count) != LOD_OK)
         return LOD_NO_MEMORY;
-    uint32_t used = record->steps[record->last_step].vertex_count;
+    uint32_t used = progressive->steps[progressive->last_step].vertex_count;
     const uint32_t old_vertices[2] = {s->vertices[e->merge.wedges[0][0]], s->vertices[e->merge.wedges[0][1]]};
     operation op = {s, e->merge.points, position, crossing, used, used};
     close_faces(&op);
@@ -236,13 +235,14 @@ lod_status lod_surgery_collapse(lod_surgery *s, const lod_edge *e, const float p
     for (int end = 0; end < 2; end++)
         LOD_EACH_CORNER (at, &s->topology, e->merge.points[end])
             renew_wedge(&op, s->wedges[at]);
-    link_places(&op, old_vertices);
-    lod_metric_merge_points(&s->metric, kept, removed);
+    link_positions(&op, old_vertices);
+    lod_quadrics_merge_points(&s->quadrics, kept, removed);
     lod_topology_collapse(&s->topology, kept, removed, position);
-    record->steps[++record->last_step] = (lod_step){kept, removed, op.vertex_count, s->topology.triangle_count};
+    progressive->steps[++progressive->last_step] =
+        (lod_step){kept, removed, op.vertex_count, s->topology.triangle_count};
 
     lod_point_state *a = &s->points[kept], *b = &s->points[removed];
-    a->changed = b->changed = record->last_step;
+    a->changed = b->changed = progressive->last_step;
     a->on_border |= b->on_border;
     a->faceted |= b->faceted;
     a->kind = a->kind > b->kind ? a->kind : b->kind;

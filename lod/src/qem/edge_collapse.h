@@ -1,5 +1,5 @@
-/* A mesh in the middle of being simplified: its edges, and the collapse of one. What may collapse is for rules.h to
- * say, and what does for simplifier.c. */
+/* A mesh in the middle of being simplified: its edges, and the collapse of one. collapse_validity.h says what may
+ * collapse, and simplifier.c chooses what does. */
 #ifndef LOD_QEM_EDGE_COLLAPSE_H
 #define LOD_QEM_EDGE_COLLAPSE_H
 
@@ -16,9 +16,9 @@ typedef enum lod_point_kind {
 } lod_point_kind;
 
 typedef struct lod_point_state {
-    uint32_t changed; /* The last step that touched it. */
-    uint32_t mark;    /* Equal to the surgery's while the point is in the set being gathered. */
-    uint32_t spoke;   /* Its place among the spokes, while it is marked. */
+    uint32_t changed;    /* The last step that touched it. */
+    uint32_t mark;       /* Equal to the mesh's while the point is in the set being gathered. */
+    uint32_t ring_index; /* Its place in the one-ring, while it is marked. */
     uint8_t kind;
     bool on_border;
     bool pinned;  /* On a border that the model keeps: no edge of it collapses. */
@@ -34,31 +34,29 @@ typedef struct lod_edge {
     bool feature;
 } lod_edge;
 
-typedef struct lod_surgery {
-    lod_progressive *record;
+typedef struct lod_collapse_mesh {
+    lod_progressive *progressive;
     lod_topology topology;
-    lod_metric metric;
+    lod_quadrics quadrics;
     const lod_border *border; /* NULL unless the model keeps it. */
     lod_point_state *points;
     uint32_t *wedges;   /* For each corner; numbered as the full mesh's vertices. */
-    uint32_t *vertices; /* For each wedge: its present vertex in the record. */
+    uint32_t *vertices; /* For each wedge: its present vertex in the progressive mesh. */
     uint32_t mark;
-    LOD_LIST(lod_edge) spokes;
-} lod_surgery;
+    LOD_LIST(lod_edge) ring;
+} lod_collapse_mesh;
 
-/* The surgery lives in the pool, and adds its collapses to a record that has none yet. Destroy it even if this fails.
- */
-lod_status lod_surgery_create(lod_pool *pool, const lod_model *model, float normal_weight, lod_progressive *record,
-                              lod_surgery *s);
+/* It lives in the pool, and adds its collapses to an empty progressive mesh. Release ring.items even if this
+ * fails. */
+lod_status lod_collapse_mesh_create(lod_pool *pool, const lod_model *model, float normal_weight,
+                                    lod_progressive *progressive, lod_collapse_mesh *s);
 
-void lod_surgery_destroy(lod_surgery *s);
+lod_edge lod_find_edge(const lod_collapse_mesh *s, uint32_t first, uint32_t second);
 
-lod_edge lod_surgery_edge(const lod_surgery *s, uint32_t first, uint32_t second);
-
-/* Lists the edges from a point, in one pass round it. */
-lod_status lod_surgery_find_spokes(lod_surgery *s, uint32_t point);
+/* Lists the edges from a point in `ring`, in one pass round it. */
+lod_status lod_find_one_ring(lod_collapse_mesh *s, uint32_t point);
 
 /* Keeps the first end. `crossing` says that this takes a point off its line, or moves a junction. */
-lod_status lod_surgery_collapse(lod_surgery *s, const lod_edge *e, const float position[3], bool crossing);
+lod_status lod_edge_collapse(lod_collapse_mesh *s, const lod_edge *e, const float position[3], bool crossing);
 
 #endif

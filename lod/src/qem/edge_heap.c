@@ -1,45 +1,31 @@
 #include "qem/edge_heap.h"
 
-#include <string.h>
-
-#include "core/memory.h"
+#include "core/list.h"
 
 enum {
     CHILDREN = 4
 };
 
-static bool grow(lod_queue *queue) {
-    size_t capacity = queue->capacity ? 2 * queue->capacity : 256;
-    lod_candidate *items = lod_allocate(queue->allocator, capacity, sizeof *items);
-    if (!items)
-        return false;
-    if (queue->count)
-        memcpy(items, queue->items, queue->count * sizeof *items);
-    lod_release(queue->allocator, queue->items);
-    queue->items = items;
-    queue->capacity = capacity;
-    return true;
-}
-
-void lod_queue_push(lod_queue *queue, lod_candidate candidate) {
-    if (queue->count == queue->capacity && !grow(queue)) {
-        queue->failed = true;
+void lod_edge_heap_push(lod_edge_heap *heap, lod_candidate candidate) {
+    if (!LOD_LIST_RESERVE(heap->allocator, heap, heap->count + 1)) {
+        heap->failed = true;
         return;
     }
-    size_t hole = queue->count++;
-    while (hole > 0 && candidate.cost < queue->items[(hole - 1) / CHILDREN].cost) {
-        queue->items[hole] = queue->items[(hole - 1) / CHILDREN];
+    size_t hole = heap->count++;
+    while (hole > 0 && candidate.cost < heap->items[(hole - 1) / CHILDREN].cost) {
+        heap->items[hole] = heap->items[(hole - 1) / CHILDREN];
         hole = (hole - 1) / CHILDREN;
     }
-    queue->items[hole] = candidate;
+    heap->items[hole] = candidate;
 }
 
-lod_candidate lod_queue_pop(lod_queue *queue) {
-    lod_candidate *items = queue->items, cheapest = items[0], last = items[--queue->count];
+lod_candidate lod_edge_heap_pop(lod_edge_heap *heap) {
+    assert(heap->count > 0);
+    lod_candidate *items = heap->items, cheapest = items[0], last = items[--heap->count];
     size_t hole = 0;
-    for (size_t first = 1; first < queue->count; first = CHILDREN * hole + 1) {
+    for (size_t first = 1; first < heap->count; first = CHILDREN * hole + 1) {
         size_t best = first;
-        for (size_t child = first + 1; child < first + CHILDREN && child < queue->count; child++)
+        for (size_t child = first + 1; child < first + CHILDREN && child < heap->count; child++)
             best = items[child].cost < items[best].cost ? child : best;
         if (last.cost <= items[best].cost)
             break;
@@ -50,15 +36,11 @@ lod_candidate lod_queue_pop(lod_queue *queue) {
     return cheapest;
 }
 
-void lod_queue_filter(lod_queue *queue, bool (*keep)(const void *context, const lod_candidate *), const void *context) {
-    size_t count = queue->count;
-    queue->count = 0;
+void lod_edge_heap_filter(lod_edge_heap *heap, bool (*keep)(const void *context, const lod_candidate *),
+                          const void *context) {
+    size_t count = heap->count;
+    heap->count = 0;
     for (size_t i = 0; i < count; i++)
-        if (keep(context, &queue->items[i]))
-            lod_queue_push(queue, queue->items[i]);
-}
-
-void lod_queue_destroy(lod_queue *queue) {
-    lod_release(queue->allocator, queue->items);
-    *queue = (lod_queue){0};
+        if (keep(context, &heap->items[i]))
+            lod_edge_heap_push(heap, heap->items[i]);
 }

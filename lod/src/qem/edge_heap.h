@@ -11,19 +11,19 @@ typedef struct lod_candidate {
     uint32_t placement : 2; /* The simplifier's. */
 } lod_candidate;
 
-/* Start with the allocator set and the rest zero. */
-typedef struct lod_queue {
+/* A LOD_LIST in heap order. Start with the allocator set and the rest zero, and release its items. */
+typedef struct lod_edge_heap {
     const lod_allocator *allocator;
     lod_candidate *items;
     size_t count, capacity;
     bool failed; /* A push found no memory and was lost. */
-} lod_queue;
+} lod_edge_heap;
 
-void lod_queue_push(lod_queue *queue, lod_candidate candidate);
-/* The queue must not be empty. */
-lod_candidate lod_queue_pop(lod_queue *queue);
+void lod_edge_heap_push(lod_edge_heap *heap, lod_candidate candidate);
+/* The heap must not be empty. */
+lod_candidate lod_edge_heap_pop(lod_edge_heap *heap);
 /* Drops the candidates that `keep` refuses. */
-void lod_queue_filter(lod_queue *queue, bool (*keep)(const void *context, const lod_candidate *), const void *context);
-void lod_queue_destroy(lod_queue *queue);
+void lod_edge_heap_filter(lod_edge_heap *heap, bool (*keep)(const void *context, const lod_candidate *),
+                          const void *context);
 
 #endif

@@ -6,18 +6,18 @@
 #include "error/levels.h"
 #include "mesh/progressive_mesh.h"
 
-typedef struct lod_morph_plan {
+typedef struct lod_geomorph {
     uint32_t level_count;
     uint32_t steps[LOD_MAX_LEVELS];
-    lod_error_curve curve; /* Has a knot at every level. */
+    lod_error_curve curve; /* Has a key at every level. */
     float *step_errors;    /* For every step, never falling. It lives in the progressive mesh's pool. */
-} lod_morph_plan;
+} lod_geomorph;
 
 /* Levels `ratio` apart in triangles, with nothing measured. */
-void lod_morph_plan_by_count(const lod_progressive *progressive, double ratio, lod_morph_plan *plan);
+void lod_geomorph_by_count(const lod_progressive *progressive, double ratio, lod_geomorph *plan);
 
 /* Levels at least that far apart, each the last step before the error rises. */
-lod_status lod_morph_plan_by_error(const lod_setup *setup, const lod_model *model, lod_progressive *progressive,
-                                   double ratio, lod_morph_plan *plan);
+lod_status lod_geomorph_by_error(const lod_setup *setup, const lod_model *model, lod_progressive *progressive,
+                                 double ratio, lod_geomorph *plan);
 
 #endif

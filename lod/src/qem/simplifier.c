@@ -18,10 +18,10 @@ typedef enum placement {
 } placement;
 
 typedef struct simplifier {
-    lod_surgery mesh;
-    lod_parts parts; /* None for a mesh in one piece. */
-    lod_queue queue;
-    lod_queue refused; /* Their costs are their reaches. */
+    lod_collapse_mesh mesh;
+    lod_components components; /* None for a mesh of one component. */
+    lod_edge_heap heap;
+    lod_edge_heap refused; /* Their costs are their reaches. */
 } simplifier;
 
 static vec position_of(const simplifier *s, uint32_t point) {
@@ -40,7 +40,7 @@ static double cost_at(const simplifier *s, const lod_edge *e, placement place, f
     vec first = position_of(s, e->merge.points[0]), second = position_of(s, e->merge.points[1]);
     bool optimize = place == PLACE_OPTIMAL || place == PLACE_ACROSS;
     vec p = optimize ? vec_middle(first, second) : place == PLACE_AT_FIRST ? first : second;
-    double cost = lod_metric_cost(&s->mesh.metric, &e->merge, optimize, &p);
+    double cost = lod_collapse_cost(&s->mesh.quadrics, &e->merge, optimize, &p);
     vec_store(p, position);
     return place == PLACE_ACROSS ? CROSSING_PENALTY * cost : cost;
 }
@@ -48,7 +48,7 @@ static double cost_at(const simplifier *s, const lod_edge *e, placement place, f
 static lod_candidate candidate_of(const simplifier *s, const lod_edge *e, uint32_t place, double cost) {
     return (lod_candidate){.cost = (float)cost,
                            .ends = {e->merge.points[0], e->merge.points[1]},
-                           .stamp = s->mesh.record->last_step & 0x3fffffffu,
+                           .stamp = s->mesh.progressive->last_step & 0x3fffffffu,
                            .placement = place & 3u};
 }
 
@@ -61,16 +61,16 @@ static bool offer(simplifier *s, const lod_edge *e, uint32_t place) {
     if (place > PLACE_ACROSS || !e->face_count)
         return false;
     float position[3];
-    lod_queue_push(&s->queue, candidate_of(s, e, place, cost_at(s, e, (placement)place, position)));
+    lod_edge_heap_push(&s->heap, candidate_of(s, e, place, cost_at(s, e, (placement)place, position)));
     return true;
 }
 
 /* Queues the edges from a point to its neighbours numbered `lowest` or more. */
 static lod_status offer_edges(simplifier *s, uint32_t point, uint32_t lowest) {
-    lod_status status = lod_surgery_find_spokes(&s->mesh, point);
-    for (size_t i = 0; status == LOD_OK && i < s->mesh.spokes.count; i++)
-        if (s->mesh.spokes.items[i].merge.points[1] >= lowest)
-            offer(s, &s->mesh.spokes.items[i], PLACE_OPTIMAL);
+    lod_status status = lod_find_one_ring(&s->mesh, point);
+    for (size_t i = 0; status == LOD_OK && i < s->mesh.ring.count; i++)
+        if (s->mesh.ring.items[i].merge.points[1] >= lowest)
+            offer(s, &s->mesh.ring.items[i], PLACE_OPTIMAL);
     return status;
 }
 
@@ -81,12 +81,12 @@ static bool is_current(const void *context, const lod_candidate *candidate) {
 }
 
 static lod_status collapse(simplifier *s, const lod_edge *e, const float position[3], bool crossing) {
-    lod_status status = lod_surgery_collapse(&s->mesh, e, position, crossing);
+    lod_status status = lod_edge_collapse(&s->mesh, e, position, crossing);
     return status == LOD_OK ? offer_edges(s, e->merge.points[0], 0) : status;
 }
 
-/* How far the surface may move if the edge collapses against the rules, in model units. Quadrics cannot tell: they
- * know nothing of a point that loses its last triangle, or of the gap that a part leaves. */
+/* How far the surface may move if the edge collapses although it is invalid, in model units. Quadrics cannot tell: they
+ * know nothing of a point that loses its last triangle, or of the gap that a component leaves. */
 static double reach_of(const simplifier *s, const lod_edge *e) {
     const lod_point *points = s->mesh.topology.points;
     const uint32_t *ends = e->merge.points;
@@ -100,36 +100,38 @@ static double reach_of(const simplifier *s, const lod_edge *e) {
             reach2 = greater(reach2, vec_distance2(position_of(s, e->apexes[face]), vec_middle(first, second)));
         all_bare = all_bare && apex_bare;
     }
-    return greater(sqrt(reach2), all_bare && s->parts.count ? s->parts.losses[s->parts.of_vertex[ends[0]]] : 0);
+    return greater(sqrt(reach2), all_bare && s->components.count
+                                     ? s->components.removal_errors[s->components.of_vertex[ends[0]]]
+                                     : 0);
 }
 
 static lod_status try_candidate(simplifier *s, lod_candidate candidate) {
-    lod_edge e = lod_surgery_edge(&s->mesh, candidate.ends[0], candidate.ends[1]);
+    lod_edge e = lod_find_edge(&s->mesh, candidate.ends[0], candidate.ends[1]);
     if (!e.face_count)
         return LOD_OK;
     placement place = (placement)candidate.placement;
-    if (lod_keeps_topology(&s->mesh, &e)) {
+    if (lod_link_condition_holds(&s->mesh, &e)) {
         bool crossing = place == PLACE_ACROSS,
              allowed = crossing || (may_place(s, &e, place) && !lod_merges_lines(&s->mesh, &e));
         float position[3];
         cost_at(s, &e, place, position);
-        if (allowed && !lod_spoils_fan(&s->mesh, &e, vec_load(position)) &&
-            !lod_spoils_border(&s->mesh, &e, vec_load(position)))
+        if (allowed && !lod_folds_triangles(&s->mesh, &e, vec_load(position)) &&
+            !lod_damages_border(&s->mesh, &e, vec_load(position)))
             return collapse(s, &e, position, crossing);
         if (offer(s, &e, allowed ? candidate.placement + 1u : PLACE_ACROSS))
             return LOD_OK;
     }
-    lod_queue_push(&s->refused, candidate_of(s, &e, PLACE_ACROSS, reach_of(s, &e)));
+    lod_edge_heap_push(&s->refused, candidate_of(s, &e, PLACE_ACROSS, reach_of(s, &e)));
     return LOD_OK;
 }
 
 static lod_status force_candidate(simplifier *s, lod_candidate candidate) {
-    lod_edge e = lod_surgery_edge(&s->mesh, candidate.ends[0], candidate.ends[1]);
+    lod_edge e = lod_find_edge(&s->mesh, candidate.ends[0], candidate.ends[1]);
     if (!e.face_count || s->mesh.topology.triangle_count < e.face_count + LOD_MIN_TRIANGLES)
         return LOD_OK;
     lod_candidate present = candidate_of(s, &e, PLACE_ACROSS, reach_of(s, &e));
     if (present.cost > candidate.cost) { /* Its neighbours have lost triangles. */
-        lod_queue_push(&s->refused, present);
+        lod_edge_heap_push(&s->refused, present);
         return LOD_OK;
     }
     float position[3];
@@ -140,7 +142,7 @@ static lod_status force_candidate(simplifier *s, lod_candidate candidate) {
     const vec places[] = {vec_load(position), vec_middle(first, second), first, second};
     for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
         vec_store(places[i], position);
-        if (!lod_spoils_border(&s->mesh, &e, vec_load(position)))
+        if (!lod_damages_border(&s->mesh, &e, vec_load(position)))
             return collapse(s, &e, position, true);
     }
     return LOD_OK;
@@ -148,24 +150,25 @@ static lod_status force_candidate(simplifier *s, lod_candidate candidate) {
 
 /* A refusal depends on the neighbours too, and they may have changed since. */
 static void retry_refused(simplifier *s) {
-    lod_queue_filter(&s->queue, is_current, s);
+    lod_edge_heap_filter(&s->heap, is_current, s);
     for (size_t i = 0; i < s->refused.count; i++) {
         const lod_candidate *candidate = &s->refused.items[i];
         if (is_current(s, candidate)) {
-            lod_edge e = lod_surgery_edge(&s->mesh, candidate->ends[0], candidate->ends[1]);
+            lod_edge e = lod_find_edge(&s->mesh, candidate->ends[0], candidate->ends[1]);
             offer(s, &e, PLACE_OPTIMAL);
         }
     }
     s->refused.count = 0;
 }
 
-/* A mesh in one piece may be wanted watertight and manifold, so it keeps its holes until they hold back much of it. */
+/* A mesh of one component may be wanted watertight and manifold, so it keeps its holes until they hold back much of
+ * it. */
 static bool must_force(const simplifier *s) {
-    const lod_candidate *next = s->queue.items;
-    if (!s->queue.count || !s->refused.count)
-        return !s->queue.count;
-    return (s->parts.count || 2 * s->refused.count >= s->mesh.topology.triangle_count) && is_current(s, next) &&
-           s->refused.items->cost <= FORCING_REACH * lod_metric_distance(&s->mesh.metric, next->ends, next->cost);
+    const lod_candidate *next = s->heap.items;
+    if (!s->heap.count || !s->refused.count)
+        return !s->heap.count;
+    return (s->components.count || 2 * s->refused.count >= s->mesh.topology.triangle_count) && is_current(s, next) &&
+           s->refused.items->cost <= FORCING_REACH * lod_quadrics_distance(&s->mesh.quadrics, next->ends, next->cost);
 }
 
 static lod_status collapse_all(simplifier *s) {
@@ -174,33 +177,32 @@ static lod_status collapse_all(simplifier *s) {
     for (uint32_t before = LOD_NONE; topology->triangle_count < before;) {
         before = topology->triangle_count;
         retry_refused(s);
-        while (status == LOD_OK && s->queue.count + s->refused.count &&
+        while (status == LOD_OK && s->heap.count + s->refused.count &&
                topology->triangle_count >= RETRY_SHARE * before) {
             bool forced = must_force(s);
-            lod_candidate candidate = lod_queue_pop(forced ? &s->refused : &s->queue);
+            lod_candidate candidate = lod_edge_heap_pop(forced ? &s->refused : &s->heap);
             if (is_current(s, &candidate))
                 status = forced ? force_candidate(s, candidate) : try_candidate(s, candidate);
         }
     }
-    return s->queue.failed || s->refused.failed ? LOD_NO_MEMORY : status;
+    return s->heap.failed || s->refused.failed ? LOD_NO_MEMORY : status;
 }
 
-lod_status lod_simplify(const lod_model *model, const lod_allocator *allocator, float normal_weight,
-                        lod_progressive *progressive) {
-    simplifier s = {.queue.allocator = allocator, .refused.allocator = allocator};
+lod_status lod_qem_simplify(const lod_model *model, const lod_allocator *allocator, float normal_weight,
+                            lod_progressive *progressive) {
+    simplifier s = {.heap.allocator = allocator, .refused.allocator = allocator};
     lod_pool pool = lod_pool_create(allocator);
     lod_status status = lod_progressive_create(&model->mesh, allocator, progressive);
-    if (status == LOD_OK && model->part_count > 1)
-        status = lod_parts_find(&pool, &model->mesh, &s.parts);
+    if (status == LOD_OK && model->component_count > 1)
+        status = lod_components_find(&pool, &model->mesh, &s.components);
     if (status == LOD_OK)
-        status = lod_surgery_create(&pool, model, normal_weight, progressive, &s.mesh);
+        status = lod_collapse_mesh_create(&pool, model, normal_weight, progressive, &s.mesh);
     for (uint32_t point = 0; status == LOD_OK && point < model->mesh.vertex_count; point++)
         status = offer_edges(&s, point, point);
     if (status == LOD_OK)
         status = collapse_all(&s);
-    lod_surgery_destroy(&s.mesh);
-    lod_queue_destroy(&s.queue);
-    lod_queue_destroy(&s.refused);
-    lod_pool_destroy(&pool);
-    return status;
+    lod_release(allocator, s.mesh.ring.items);
+    lod_release(allocator, s.heap.items);
+    lod_release(allocator, s.refused.items);
+    return lod_pool_finish(&pool, status);
 }

@@ -2,7 +2,7 @@
  *
  * A point on a border, seam or hard edge collapses along it where it can. Leaving the line, or moving a point where
  * lines meet, costs extra. A collapse that changes the topology or folds a triangle waits until what it destroys is
- * smaller than the error elsewhere, and that is how holes close and small parts vanish.
+ * smaller than the error elsewhere, and that is how holes close and small components vanish.
  *
  * Where the model keeps its border, no edge that touches it collapses. The points inside merge with each other instead,
  * down to one, so the border's vertices are never replaced and no triangle comes to span three of them. */
@@ -11,8 +11,8 @@
 
 #include "mesh/progressive_mesh.h"
 
-/* Collapses edges until a few triangles are left. Destroy the record even if this fails. */
-lod_status lod_simplify(const lod_model *model, const lod_allocator *allocator, float normal_weight,
-                        lod_progressive *progressive);
+/* Collapses edges until a few triangles are left. Destroy the progressive mesh even if this fails. */
+lod_status lod_qem_simplify(const lod_model *model, const lod_allocator *allocator, float normal_weight,
+                            lod_progressive *progressive);
 
 #endif

@@ -40,7 +40,8 @@ lod_status lod_batch_create(lod_pool *pool, uint32_t slot_count, uint64_t range_
     *batch = (lod_batch){0};
     if (range_count > UINT32_MAX)
         return LOD_NO_MEMORY;
-    *batch = (lod_batch){.slot_count = slot_count, .range_count = (uint32_t)range_count};
+    *batch = (lod_batch){
+        .slot_count = slot_count, .range_count = (uint32_t)range_count, .max_choices = report->max_instances};
     report->max_draws = batch->range_count;
     batch->slots = lod_pool_take(pool, slot_count, sizeof *batch->slots);
     batch->ranges = lod_pool_take(pool, batch->range_count, sizeof *batch->ranges);

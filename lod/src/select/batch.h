@@ -22,7 +22,7 @@ typedef struct lod_range {
 typedef struct lod_batch {
     lod_slot *slots;
     lod_range *ranges; /* The method fills them in. */
-    uint32_t slot_count, range_count, choice_count;
+    uint32_t slot_count, range_count, choice_count, max_choices;
     lod_choice *choices;
     lod_draw *draws;
     lod_instance *instances;
@@ -40,6 +40,7 @@ lod_status lod_batch_create(lod_pool *pool, uint32_t slot_count, uint64_t range_
                             lod_batch *batch);
 
 static inline void lod_batch_add(lod_batch *batch, uint32_t slot, lod_instance instance) {
+    assert(slot < batch->slot_count && batch->choice_count < batch->max_choices);
     batch->choices[batch->choice_count++] = (lod_choice){slot, instance};
     batch->slots[slot].instance_count++;
 }

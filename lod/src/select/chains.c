@@ -6,14 +6,7 @@
 #include "mesh/mesh.h"
 #include "mesh/model.h"
 
-static void destroy_levels(const lod_allocator *allocator, lod_levels *levels) {
-    for (uint32_t i = 0; i < LOD_MAX_LEVELS; i++) {
-        lod_mesh_destroy(allocator, &levels->meshes[i]);
-        lod_release(allocator, levels->targets[i]);
-    }
-}
-
-/* There must be room. */
+/* `all` must have room. */
 static void append(const lod_mesh *mesh, lod_mesh *all) {
     for (uint32_t index = 0; index < mesh->index_count; index++)
         all->indices[all->index_count++] = all->vertex_count + mesh->indices[index];
@@ -43,8 +36,7 @@ static lod_status upload(const lod_setup *setup, const lod_levels *levels, uint3
     lod_status status = LOD_NO_MEMORY;
     if (!pool.failed)
         status = setup->sink.add(setup->sink.user, &(lod_geometry){all, targets}, handle);
-    lod_pool_destroy(&pool);
-    return status;
+    return lod_pool_finish(&pool, status);
 }
 
 /* Returns their number, and with NULL does no more. */
@@ -55,30 +47,32 @@ static uint32_t find_ranges(const lod_levels *levels, lod_draw common, lod_range
     return count;
 }
 
-/* Fills in one set of levels, or two. The caller destroys both, even if this fails. */
-static lod_status build_model(const lod_setup *setup, const lod_chains_def *def, uint32_t model, lod_levels levels[2],
-                              lod_report *report) {
-    lod_crown crown = {0};
-    bool thins = def->thinning.ratio > 0 && !(def->keeps_authored && setup->models[model]->authored_count);
-    lod_status status = thins ? lod_crown_create(&setup->allocator, setup->models[model], &crown) : LOD_OK;
-    report->crowns += crown.cards != NULL;
-    if (status == LOD_OK && !crown.cards)
-        status = def->build(setup, model, levels, report);
-    if (status == LOD_OK && crown.body) {
+lod_status lod_chains_build(const lod_setup *setup, uint32_t model, lod_levels_builder *build, lod_thinning thinning,
+                            lod_built_model *built, lod_report *report) {
+    lod_levels *levels = built->chains;
+    lod_card_split split = {0};
+    lod_status status =
+        thinning.ratio > 0 ? lod_card_split_create(&setup->allocator, setup->models[model], &split) : LOD_OK;
+    report->crowns += split.cards != NULL;
+    if (status == LOD_OK && !split.cards)
+        status = build(setup, model, levels, report);
+    if (status == LOD_OK && split.body) {
         lod_setup body = *setup;
-        body.models = (const lod_model *const *)&crown.body;
+        body.models = (const lod_model *const *)&split.body;
         body.model_count = 1;
         uint32_t stalled = report->stalled_triangles;
-        status = def->build(&body, 0, levels++, report);
+        status = build(&body, 0, levels++, report);
         report->stalled_model = report->stalled_triangles != stalled ? model : report->stalled_model;
     }
-    if (status == LOD_OK && crown.cards)
-        status = lod_thin(setup, crown.cards, &def->thinning, levels, report);
-    lod_crown_destroy(&crown);
+    if (status == LOD_OK && split.cards)
+        status = lod_thin_cards(setup, split.cards, &thinning, levels, report);
+    lod_card_split_destroy(&split);
     return status;
 }
 
 static lod_status keep_chain(lod_chains *chains, const lod_levels *levels, const lod_model *model, lod_chain *chain) {
+    assert(levels->count > 0 && levels->count <= LOD_MAX_LEVELS);
+    assert(chains->base.setup->policy != LOD_POLICY_ERROR || levels->curve.count >= levels->count);
     chain->count = levels->count;
     chain->morphs = levels->targets[0] != NULL;
     chain->curve = levels->curve;
@@ -86,8 +80,8 @@ static lod_status keep_chain(lod_chains *chains, const lod_levels *levels, const
     for (uint32_t i = 0; i < levels->count; i++)
         chain->index_counts[i] = levels->meshes[i].index_count;
     chain->range_count = find_ranges(levels, (lod_draw){0}, NULL);
-    chain->ranges = lod_pool_take(&chains->pool, (size_t)chain->range_count + 1, sizeof *chain->ranges);
-    lod_status status = chain->ranges ? upload(chains->setup, levels, &chain->geometry) : LOD_NO_MEMORY;
+    chain->ranges = lod_pool_take(&chains->base.pool, (size_t)chain->range_count + 1, sizeof *chain->ranges);
+    lod_status status = chain->ranges ? upload(chains->base.setup, levels, &chain->geometry) : LOD_NO_MEMORY;
     chain->uploaded = status == LOD_OK;
     if (status != LOD_OK)
         return status;
@@ -102,62 +96,43 @@ static lod_status keep_chain(lod_chains *chains, const lod_levels *levels, const
     return LOD_OK;
 }
 
-static lod_status add_model(lod_chains *chains, const lod_chains_def *def, uint32_t model, lod_report *report) {
-    const lod_setup *setup = chains->setup;
-    lod_chain *chain = &chains->chains[model];
-    lod_levels levels[2] = {0};
-    lod_status status = build_model(setup, def, model, levels, report);
+lod_status lod_chains_upload(void *state, uint32_t model, const lod_built_model *built) {
+    lod_chains *chains = state;
+    const lod_setup *setup = chains->base.setup;
+    lod_chain *chain = lod_chain_of(chains, model);
+    uint32_t first_option = chains->base.builtin->first_impostor_option;
+    lod_status status =
+        first_option ? lod_impostor_bake(setup, &setup->options[first_option], model, &chain->impostor) : LOD_OK;
     if (status == LOD_OK)
-        status = lod_impostor_bake(setup, def->impostor_options, model, &chain->impostor);
-    if (status == LOD_OK)
-        status = keep_chain(chains, levels, setup->models[model], chain);
-    if (status == LOD_OK && levels[1].count) {
-        chains->most_chains = 2;
-        chain->next = lod_pool_take(&chains->pool, 1, sizeof *chain);
-        status = chain->next ? keep_chain(chains, &levels[1], setup->models[model], chain->next) : LOD_NO_MEMORY;
-    }
-    for (int i = 0; i < 2; i++)
-        destroy_levels(&setup->allocator, &levels[i]);
-    return status;
-}
-
-lod_status lod_chains_create_with(const lod_setup *setup, const lod_chains_def *def, void **state, lod_report *report) {
-    lod_pool pool = lod_pool_create(&setup->allocator);
-    lod_chains *chains = *state = lod_pool_take(&pool, 1, sizeof *chains);
-    if (!chains)
-        return LOD_NO_MEMORY;
-    *chains =
-        (lod_chains){.pool = pool, .setup = setup, .most_chains = 1, .object_pool = lod_pool_create(&setup->allocator)};
-    chains->chains = lod_pool_take(&chains->pool, setup->model_count, sizeof(lod_chain));
-    lod_status status = chains->chains ? LOD_OK : LOD_NO_MEMORY;
-    for (uint32_t model = 0; status == LOD_OK && model < setup->model_count; model++)
-        status = add_model(chains, def, model, report);
-    return status;
-}
-
-lod_status lod_chains_create(const lod_setup *setup, lod_levels_builder *build, void **state, lod_report *report) {
-    return lod_chains_create_with(setup, &(lod_chains_def){.build = build}, state, report);
+        status = keep_chain(chains, built->chains, setup->models[model], chain);
+    if (status != LOD_OK || !built->chains[1].count)
+        return status;
+    chain->next = lod_pool_take(&chains->base.pool, 1, sizeof *chain);
+    return chain->next ? keep_chain(chains, &built->chains[1], setup->models[model], chain->next) : LOD_NO_MEMORY;
 }
 
 static lod_status attach(lod_chains *chains, bool fading, lod_report *report) {
-    const lod_setup *setup = chains->setup;
+    const lod_setup *setup = chains->base.setup;
     uint32_t slot_count = 0, copies = fading ? 2 : 1;
-    uint64_t range_count = 0, instance_count = (uint64_t)copies * chains->most_chains * setup->object_count;
+    uint64_t range_count = 0;
+    chains->most_chains = 1;
     for (uint32_t model = 0; model < setup->model_count; model++) {
-        for (lod_chain *chain = &chains->chains[model]; chain; chain = chain->next) {
+        for (lod_chain *chain = lod_chain_of(chains, model); chain; chain = chain->next) {
+            chains->most_chains = chain->next ? 2 : chains->most_chains;
             chain->first_slot = slot_count;
             slot_count += copies * (chain->count + 1);
             range_count += (uint64_t)copies * chain->range_count;
         }
     }
+    uint64_t instance_count = (uint64_t)copies * chains->most_chains * setup->object_count;
     report->max_instances = (uint32_t)instance_count;
-    lod_pool_destroy(&chains->object_pool);
+    lod_pool_destroy(&chains->base.object_pool);
     if (instance_count > UINT32_MAX ||
-        lod_batch_create(&chains->object_pool, slot_count, range_count, report, &chains->batch) != LOD_OK)
+        lod_batch_create(&chains->base.object_pool, slot_count, range_count, report, &chains->base.batch) != LOD_OK)
         return LOD_NO_MEMORY;
-    lod_range *range = chains->batch.ranges;
+    lod_range *range = chains->base.batch.ranges;
     for (uint32_t model = 0; model < setup->model_count; model++) {
-        for (const lod_chain *chain = &chains->chains[model]; chain; chain = chain->next) {
+        for (const lod_chain *chain = lod_chain_of(chains, model); chain; chain = chain->next) {
             for (uint32_t i = 0; i < copies * chain->range_count; i++, range++) {
                 bool fades = i >= chain->range_count;
                 *range = chain->ranges[fades ? i - chain->range_count : i];
@@ -177,69 +152,59 @@ lod_status lod_chains_attach_fading(void *state, lod_report *report) {
     return attach(state, true, report);
 }
 
-void lod_chains_destroy(void *state) {
+void lod_chains_retire(void *state) {
     lod_chains *chains = state;
-    const lod_setup *setup = chains->setup;
-    for (uint32_t model = 0; chains->chains && model < setup->model_count; model++) {
-        for (const lod_chain *chain = &chains->chains[model]; chain; chain = chain->next) {
+    const lod_setup *setup = chains->base.setup;
+    for (uint32_t model = 0; model < setup->model_count; model++) {
+        for (const lod_chain *chain = lod_chain_of(chains, model); chain; chain = chain->next) {
             if (chain->uploaded)
                 setup->sink.retire(setup->sink.user, chain->geometry);
             lod_impostor_retire(setup, &chain->impostor);
         }
     }
-    lod_pool_destroy(&chains->object_pool);
-    lod_pool_destroy(&chains->pool);
 }
 
-lod_status lod_chains_select_first(void *state, const lod_frame *frame, lod_draw_list *list) {
+lod_status lod_chains_select(void *state, const lod_frame *frame, lod_draw_list *list) {
     lod_chains *chains = state;
+    const lod_setup *setup = chains->base.setup;
     for (const lod_visible *seen = frame->visible; seen < frame->visible + frame->visible_count; seen++) {
-        const lod_chain *chain = &chains->chains[seen->model];
-        lod_batch_add(&chains->batch, chain->first_slot,
-                      (lod_instance){.object = seen->object, .error = lod_level_error(&chain->curve, 0)});
+        const lod_chain *chain = lod_chain_of(chains, seen->model);
+        uint32_t level = 0;
+        if (chain->count > 1)
+            level =
+                setup->policy == LOD_POLICY_ERROR
+                    ? lod_coarsest_within(chain->curve.errors, chain->count, seen->max_error)
+                    : lod_chain_level_with(chain, lod_model_triangles_at(setup->models[seen->model], seen->resolution));
+        lod_batch_add(&chains->base.batch, chain->first_slot + level,
+                      (lod_instance){.object = seen->object, .error = lod_level_error(&chain->curve, level)});
     }
-    *list = lod_batch_finish(&chains->batch);
+    *list = lod_batch_finish(&chains->base.batch);
     return LOD_OK;
 }
 
 static float next_error(const lod_levels *levels, uint32_t level) {
-    return level + 1 < levels->count ? lod_level_error(&levels->curve, level + 1) : INFINITY;
+    return level + 1 < levels->count ? lod_unmorphed_error(&levels->curve, level + 1) : INFINITY;
 }
 
-static lod_status join(const lod_allocator *allocator, const lod_mesh *const pieces[2], lod_mesh *whole) {
-    if (lod_mesh_create(allocator, pieces[0]->vertex_count + pieces[1]->vertex_count,
-                        pieces[0]->index_count + pieces[1]->index_count, whole) != LOD_OK)
-        return LOD_NO_MEMORY;
-    whole->vertex_count = whole->index_count = 0;
-    for (int i = 0; i < 2 && pieces[i]->index_count; i++)
-        append(pieces[i], whole);
-    return LOD_OK;
-}
-
-lod_status lod_chains_extract_with(const lod_setup *setup, const lod_chains_def *def, uint32_t max_triangles,
-                                   lod_extraction *extraction) {
-    lod_levels levels[2] = {0};
-    lod_status status = build_model(setup, def, 0, levels, &extraction->report);
+lod_status lod_chains_extract(const lod_setup *setup, const lod_built_model *built, uint32_t max_triangles,
+                              lod_extraction *extraction) {
+    const lod_levels *levels = built->chains;
     uint32_t at[2] = {0};
-    /* Of two chains, the one that loses less goes on. */
-    while (status == LOD_OK &&
-           lod_mesh_triangles(&levels[0].meshes[at[0]]) + lod_mesh_triangles(&levels[1].meshes[at[1]]) >
+    /* Of two chains, the one whose next level has less error goes on. */
+    while (lod_mesh_triangles(&levels[0].meshes[at[0]]) + lod_mesh_triangles(&levels[1].meshes[at[1]]) >
                max_triangles &&
            (at[0] + 1 < levels[0].count || at[1] + 1 < levels[1].count))
         at[at[0] + 1 == levels[0].count || next_error(&levels[1], at[1]) < next_error(&levels[0], at[0])]++;
-    if (status == LOD_OK) {
-        extraction->error = fmaxf(lod_level_error(&levels[0].curve, at[0]), lod_level_error(&levels[1].curve, at[1]));
-        status = join(&setup->allocator, (const lod_mesh *const[]){&levels[0].meshes[at[0]], &levels[1].meshes[at[1]]},
-                      &extraction->mesh);
-    }
-    for (int i = 0; i < 2; i++)
-        destroy_levels(&setup->allocator, &levels[i]);
-    return status;
-}
-
-lod_status lod_chains_extract(const lod_setup *setup, lod_levels_builder *build, uint32_t max_triangles,
-                              lod_extraction *extraction) {
-    return lod_chains_extract_with(setup, &(lod_chains_def){.build = build}, max_triangles, extraction);
+    extraction->error =
+        fmaxf(lod_unmorphed_error(&levels[0].curve, at[0]), lod_unmorphed_error(&levels[1].curve, at[1]));
+    const lod_mesh *first = &levels[0].meshes[at[0]], *second = &levels[1].meshes[at[1]];
+    if (lod_mesh_create(&setup->allocator, first->vertex_count + second->vertex_count,
+                        first->index_count + second->index_count, &extraction->mesh) != LOD_OK)
+        return LOD_NO_MEMORY;
+    extraction->mesh.vertex_count = extraction->mesh.index_count = 0;
+    for (uint32_t i = 0; i < LOD_MAX_CHAINS && levels[i].count; i++)
+        append(&levels[i].meshes[at[i]], &extraction->mesh);
+    return LOD_OK;
 }
 
 uint32_t lod_chain_level_with(const lod_chain *chain, float triangles) {

@@ -1,22 +1,12 @@
 /* What the methods that build ahead have in common: each model is a chain of levels, from fine to coarse, packed into
- * one geometry that is uploaded once. A crown that is thinned has a second chain, and its objects draw a level of each.
- */
+ * one geometry that is uploaded once. Thinned cards are a second chain, and an object draws a level of
+ * each. */
 #ifndef LOD_SELECT_CHAINS_H
 #define LOD_SELECT_CHAINS_H
 
 #include "foliage/impostors.h"
 #include "foliage/thinning.h"
-#include "select/batch.h"
-
-/* Adds a model's levels to an empty `levels`; what it has added is freed for it if it fails. */
-typedef lod_status lod_levels_builder(const lod_setup *setup, uint32_t model, lod_levels *levels, lod_report *report);
-
-typedef struct lod_chains_def {
-    lod_levels_builder *build;
-    lod_thinning thinning;
-    bool keeps_authored;            /* Models with levels of their own are not thinned. */
-    const double *impostor_options; /* Or NULL. */
-} lod_chains_def;
+#include "select/builtin.h"
 
 typedef struct lod_chain {
     uint32_t count;              /* Of meshes. The level after them is the impostor's, whether or not there is one. */
@@ -32,33 +22,42 @@ typedef struct lod_chain {
     uint32_t range_count;
 } lod_chain;
 
+/* The state of a method that draws chains. Its model data is the model's first lod_chain. */
 typedef struct lod_chains {
-    lod_pool pool;
-    const lod_setup *setup;
-    lod_chain *chains;    /* The first of each model. */
+    lod_method_state base;
     uint32_t most_chains; /* That any model has. */
-    lod_pool object_pool; /* For the rest, which depend on the objects. */
-    lod_batch batch;
-    void *memory; /* Free for the method's own use. */
+    void *history;        /* For the method's own use. */
 } lod_chains;
 
-/* Both set *state, for lod_chains_destroy, even if they fail. */
-lod_status lod_chains_create(const lod_setup *setup, lod_levels_builder *build, void **state, lod_report *report);
-lod_status lod_chains_create_with(const lod_setup *setup, const lod_chains_def *def, void **state, lod_report *report);
-lod_status lod_chains_attach(void *state, lod_report *report);
+static inline lod_chain *lod_chain_of(const lod_chains *chains, uint32_t model) {
+    return (lod_chain *)chains->base.models + model;
+}
 
-/* The same with slots for fading, in which each object may be drawn twice. */
-lod_status lod_chains_attach_fading(void *state, lod_report *report);
-void lod_chains_destroy(void *state);
+/* The part of a lod_builtin that all such methods share. */
+#define LOD_CHAIN_FUNCTIONS                                                                                            \
+    .state_size = sizeof(lod_chains), .model_size = sizeof(lod_chain), .extract = lod_chains_extract,                  \
+    .upload = lod_chains_upload, .retire = lod_chains_retire
 
-/* Selection for chains of one level. */
-lod_status lod_chains_select_first(void *state, const lod_frame *frame, lod_draw_list *list);
+/* Defines a method that only builds levels, and draws the coarsest that the policy allows. */
+#define LOD_CHAIN_METHOD(id, builder, ...)                                                                             \
+    LOD_BUILTIN(id, LOD_CHAIN_FUNCTIONS, .build = (builder), .attach = lod_chains_attach,                              \
+                .method.select = lod_chains_select, __VA_ARGS__)
 
-/* A method's `extract`, for one whose only meshes are its levels, which must not morph. */
-lod_status lod_chains_extract(const lod_setup *setup, lod_levels_builder *build, uint32_t max_triangles,
+/* Adds a model's levels to an empty `levels`. What it has added is freed for it if it fails. */
+typedef lod_status lod_levels_builder(const lod_setup *setup, uint32_t model, lod_levels *levels, lod_report *report);
+
+/* Thins the model's cards, if it has any and the ratio is above 0, and leaves the rest of it to `build`. */
+lod_status lod_chains_build(const lod_setup *setup, uint32_t model, lod_levels_builder *build, lod_thinning thinning,
+                            lod_built_model *built, lod_report *report);
+
+/* As lod_builtin's and lod_method's functions of these names. */
+lod_status lod_chains_extract(const lod_setup *setup, const lod_built_model *built, uint32_t max_triangles,
                               lod_extraction *extraction);
-lod_status lod_chains_extract_with(const lod_setup *setup, const lod_chains_def *def, uint32_t max_triangles,
-                                   lod_extraction *extraction);
+lod_status lod_chains_upload(void *state, uint32_t model, const lod_built_model *built);
+lod_status lod_chains_attach(void *state, lod_report *report);
+lod_status lod_chains_attach_fading(void *state, lod_report *report); /* With room to draw each object twice. */
+lod_status lod_chains_select(void *state, const lod_frame *frame, lod_draw_list *list); /* One chain, no impostor. */
+void lod_chains_retire(void *state);
 
 /* The coarsest level that has at least this many triangles, or level 0. */
 uint32_t lod_chain_level_with(const lod_chain *chain, float triangles);

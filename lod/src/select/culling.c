@@ -12,11 +12,6 @@ typedef struct lod_sphere_block {
     float x[BLOCK], y[BLOCK], z[BLOCK], radius[BLOCK];
 } sphere_block;
 
-typedef struct lod_object_facts {
-    float inverse_scale;
-    uint32_t model;
-} object_facts;
-
 /* A bit for each sphere in view. Every sphere meets every plane: a branch on where an object happens to stand costs
  * more than the arithmetic that it saves. */
 static uint64_t test_block_plainly(const sphere_block *restrict b, const lod_view *restrict view) {
@@ -66,23 +61,27 @@ lod_status lod_culling_create(lod_pool *pool, const lod_selector_def *def, lod_c
     const lod_setup *setup = &def->setup;
     *culling = (lod_culling){.def = def, .test = def->plain_instructions ? test_block_plainly : fastest_test()};
     culling->blocks = lod_pool_take(pool, ((size_t)setup->object_count + BLOCK - 1) / BLOCK, sizeof(sphere_block));
-    culling->facts = lod_pool_take(pool, setup->object_count, sizeof(object_facts));
+    culling->objects = lod_pool_take(pool, setup->object_count, sizeof(lod_culled_object));
     culling->visible = lod_pool_take(pool, setup->object_count, sizeof(lod_visible));
     if (pool->failed)
         return LOD_NO_MEMORY;
-    for (uint32_t i = 0; i < setup->object_count; i++) {
-        const lod_object *object = &setup->objects[i];
-        const lod_bounds *bounds = &setup->models[object->model]->bounds;
-        double scale = greater(lod_largest_scale(object->transform), 1e-30);
-        sphere_block *b = &culling->blocks[i / BLOCK];
-        float *const center[3] = {b->x, b->y, b->z};
-        for (int axis = 0; axis < 3; axis++)
-            center[axis][i % BLOCK] = (float)(vec_dot(vec_load(object->transform[axis]), vec_load(bounds->center)) +
-                                              object->transform[axis][3]);
-        b->radius[i % BLOCK] = (float)(scale * bounds->radius);
-        culling->facts[i] = (object_facts){(float)(1 / scale), object->model};
-    }
+    for (uint32_t i = 0; i < setup->object_count; i++)
+        lod_culling_update(culling, i);
     return LOD_OK;
+}
+
+void lod_culling_update(lod_culling *culling, uint32_t index) {
+    assert(index < culling->def->setup.object_count);
+    const lod_object *object = &culling->def->setup.objects[index];
+    const lod_bounds *bounds = &culling->def->setup.models[object->model]->bounds;
+    double scale = greater(lod_largest_scale(object->transform), 1e-30);
+    sphere_block *b = &culling->blocks[index / BLOCK];
+    float *const center[3] = {b->x, b->y, b->z};
+    for (int axis = 0; axis < 3; axis++)
+        center[axis][index % BLOCK] =
+            (float)(vec_dot(vec_load(object->transform[axis]), vec_load(bounds->center)) + object->transform[axis][3]);
+    b->radius[index % BLOCK] = (float)(scale * bounds->radius);
+    culling->objects[index] = (lod_culled_object){(float)(1 / scale), object->model};
 }
 
 static double distance_to(const sphere_block *b, uint32_t i, vec eye) {
@@ -118,16 +117,16 @@ lod_frame lod_culling_run(const lod_culling *culling, const lod_view *view) {
         uint64_t bits = culling->test(b, view) & (left < BLOCK ? ((uint64_t)1 << left) - 1 : UINT64_MAX);
         for (; bits; bits &= bits - 1) {
             uint32_t i = lod_lowest_bit(bits);
-            object_facts facts = culling->facts[first + i];
+            lod_culled_object object = culling->objects[first + i];
             double distance = distance_to(b, i, eye);
-            *seen = (lod_visible){
-                .object = first + i,
-                .model = facts.model,
-                .max_error =
-                    (float)(error_per_distance * greater(distance - b->radius[i], near_distance) * facts.inverse_scale),
-                .screen_height = screen_height(b->radius[i], distance, tangent, view)};
+            *seen = (lod_visible){.object = first + i,
+                                  .model = object.model,
+                                  .max_error =
+                                      (float)(error_per_distance * greater(distance - b->radius[i], near_distance) *
+                                              object.inverse_scale),
+                                  .screen_height = screen_height(b->radius[i], distance, tangent, view)};
             if (def->setup.policy == LOD_POLICY_DISTANCE) {
-                const lod_model *model = def->setup.models[facts.model];
+                const lod_model *model = def->setup.models[object.model];
                 double share = clamp((distance - def->near_distance) / (def->far_distance - def->near_distance), 0, 1);
                 seen->resolution =
                     (float)(model->max_resolution - share * (model->max_resolution - model->min_resolution));

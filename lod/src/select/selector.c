@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "select/build.h"
 #include "select/culling.h"
 
 enum {
@@ -16,43 +17,10 @@ struct lod_selector {
     void *state;
 };
 
-lod_selector_def lod_selector_def_default(const lod_method *method) {
-    lod_selector_def def = {.method = method, .near_distance = 1, .far_distance = 100};
-    for (uint32_t i = 0; method && i < method->option_count && i < LOD_MAX_OPTIONS; i++)
-        def.setup.options[i] = method->options[i].initial;
-    return def;
-}
-
-static lod_status check_option(const lod_option *option, double value, lod_error *error) {
-    if (!(value >= option->min && value <= option->max))
-        return lod_refuse(error, option->name, "out of range");
-    return option->whole && value != floor(value) ? lod_refuse(error, option->name, "not a whole number") : LOD_OK;
-}
-
-lod_status lod_selector_def_set(lod_selector_def *def, const char *option, double value, lod_error *error) {
-    for (uint32_t i = 0; def->method && i < def->method->option_count && i < LOD_MAX_OPTIONS; i++) {
-        if (strcmp(def->method->options[i].name, option) != 0)
-            continue;
-        lod_status status = check_option(&def->method->options[i], value, error);
-        if (status == LOD_OK)
-            def->setup.options[i] = value;
-        return status;
-    }
-    return lod_refuse(error, option, "the method has no such option");
-}
-
-static lod_status check_method_and_models(const lod_selector_def *def, lod_error *error) {
-    const lod_method *method = def->method;
-    if (!method || method->version != LOD_METHOD_VERSION || method->option_count > LOD_MAX_OPTIONS)
-        return lod_refuse(error, "method", "missing, or made for another version");
-    for (uint32_t i = 0; i < method->option_count; i++)
-        if (check_option(&method->options[i], def->setup.options[i], error) != LOD_OK)
-            return LOD_INVALID;
-    if (!def->setup.models || !def->setup.model_count)
-        return lod_refuse(error, "models", "there are none");
-    for (uint32_t i = 0; i < def->setup.model_count; i++)
-        if (!def->setup.models[i])
-            return lod_refuse(error, "models", "one is NULL");
+static lod_status check_transform(const lod_object *object, lod_error *error) {
+    for (int cell = 0; cell < 12; cell++)
+        if (!isfinite(object->transform[cell / 4][cell % 4]))
+            return lod_refuse(error, "objects", "a transform is not finite");
     return LOD_OK;
 }
 
@@ -69,9 +37,8 @@ static lod_status check_world(const lod_selector_def *def, lod_error *error) {
     for (uint32_t i = 0; i < setup->object_count; i++) {
         if (setup->objects[i].model >= setup->model_count)
             return lod_refuse(error, "objects", "one names a model past the last");
-        for (int cell = 0; cell < 12; cell++)
-            if (!isfinite(setup->objects[i].transform[cell / 4][cell % 4]))
-                return lod_refuse(error, "objects", "a transform is not finite");
+        if (check_transform(&setup->objects[i], error) != LOD_OK)
+            return LOD_INVALID;
     }
     return LOD_OK;
 }
@@ -84,17 +51,35 @@ static lod_status attach(lod_selector *selector) {
                : status;
 }
 
-lod_status lod_selector_create(const lod_selector_def *def, lod_selector **selector, lod_error *error) {
+static lod_status check_build(const lod_build *build, const lod_selector_def *def, lod_error *error) {
+    const lod_setup *built = &build->setup, *setup = &def->setup;
+    const lod_builtin *builtin = build->builtin;
+    if (def->method->create != builtin->method.create || setup->policy != built->policy ||
+        setup->model_count != built->model_count ||
+        memcmp(setup->models, built->models, built->model_count * sizeof(const lod_model *)) != 0)
+        return lod_refuse(error, "build", "it is of another method, policy or list of models");
+    for (uint32_t i = 0; i < builtin->method.option_count; i++)
+        if (setup->options[i] != built->options[i] && !(builtin->selection_options >> i & 1))
+            return lod_refuse(error, builtin->method.options[i].name, "the build has another value");
+    return LOD_OK;
+}
+
+lod_status lod_selector_create_from_build(const lod_build *build, const lod_selector_def *def, lod_selector **selector,
+                                          lod_error *error) {
     *selector = NULL;
-    if (check_method_and_models(def, error) != LOD_OK || check_world(def, error) != LOD_OK)
+    if (lod_check_method_and_models(def, error) != LOD_OK || check_world(def, error) != LOD_OK ||
+        (build && check_build(build, def, error) != LOD_OK))
         return LOD_INVALID;
     lod_selector *made = lod_allocate(&def->setup.allocator, 1, sizeof *made);
     if (!made)
-        return lod_describe(error, LOD_NO_MEMORY);
-    *made = (lod_selector){.pool = lod_pool_create(&def->setup.allocator), .def = *def};
+        return lod_set_error(error, LOD_NO_MEMORY);
+    *made = (lod_selector){
+        .pool = lod_pool_create(&def->setup.allocator), .def = *def, .report = build ? build->report : (lod_report){0}};
     made->def.setup.pass_count += def->setup.pass_count == 0;
-    double start = lod_cpu_ms();
-    lod_status status = def->method->create(&made->def.setup, &made->state, &made->report);
+    double start = lod_cpu_ms() - made->report.build_ms - made->report.measure_ms;
+    lod_status status =
+        build ? lod_builtin_create(build->builtin, &made->def.setup, build->models, &made->state, &made->report)
+              : def->method->create(&made->def.setup, &made->state, &made->report);
     made->report.build_ms = lod_cpu_ms() - start - made->report.measure_ms;
     if (status == LOD_OK)
         status = attach(made);
@@ -102,14 +87,40 @@ lod_status lod_selector_create(const lod_selector_def *def, lod_selector **selec
         *selector = made;
     else
         lod_selector_destroy(made);
-    return lod_describe(error, status);
+    return lod_set_error(error, status);
+}
+
+lod_status lod_selector_create(const lod_selector_def *def, lod_selector **selector, lod_error *error) {
+    return lod_selector_create_from_build(NULL, def, selector, error);
+}
+
+lod_status lod_selector_move_objects(lod_selector *selector, const lod_object *objects, const uint32_t *moved,
+                                     uint32_t moved_count, lod_error *error) {
+    lod_setup *setup = &selector->def.setup;
+    uint32_t count = moved ? moved_count : setup->object_count;
+    if (!objects && setup->object_count)
+        return lod_refuse(error, "objects", "missing");
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t object = moved ? moved[i] : i;
+        if (object >= setup->object_count || objects[object].model != selector->culling.objects[object].model)
+            return lod_refuse(error, "objects", "one is past the last, or has changed its model");
+        if (check_transform(&objects[object], error) != LOD_OK)
+            return LOD_INVALID;
+    }
+    setup->objects = objects;
+    for (uint32_t i = 0; i < count; i++)
+        lod_culling_update(&selector->culling, moved ? moved[i] : i);
+    /* The built-in methods keep nothing that depends on a transform. A plug-in may. */
+    const lod_method *method = selector->def.method;
+    bool attaches = method->attach && method->attach != lod_builtin_attach;
+    return lod_set_error(error, attaches ? method->attach(selector->state, &selector->report) : LOD_OK);
 }
 
 lod_status lod_selector_set_objects(lod_selector *selector, const lod_object *objects, uint32_t count,
                                     lod_error *error) {
     selector->def.setup.objects = objects;
     selector->def.setup.object_count = count;
-    return check_world(&selector->def, error) == LOD_OK ? lod_describe(error, attach(selector)) : LOD_INVALID;
+    return check_world(&selector->def, error) == LOD_OK ? lod_set_error(error, attach(selector)) : LOD_INVALID;
 }
 
 void lod_selector_destroy(lod_selector *selector) {
@@ -142,19 +153,4 @@ bool lod_selector_drops(const lod_selector *selector, const lod_view *view, uint
 void lod_selector_reset(lod_selector *selector) {
     if (selector->def.method->reset)
         selector->def.method->reset(selector->state);
-}
-
-lod_status lod_extract(const lod_selector_def *def, uint32_t max_triangles, lod_extraction *extraction,
-                       lod_error *error) {
-    *extraction = (lod_extraction){0};
-    if (check_method_and_models(def, error) != LOD_OK)
-        return LOD_INVALID;
-    if (!def->method->extract)
-        return lod_refuse(error, def->method->name, "it cannot choose by triangle count");
-    lod_setup setup = def->setup;
-    setup.policy = LOD_POLICY_ERROR;
-    double start = lod_cpu_ms();
-    lod_status status = def->method->extract(&setup, max_triangles, extraction);
-    extraction->report.build_ms = lod_cpu_ms() - start - extraction->report.measure_ms;
-    return lod_describe(error, status);
 }

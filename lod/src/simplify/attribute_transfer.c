@@ -12,14 +12,14 @@ enum {
 typedef struct transfer {
     const lod_mesh *source;
     const lod_border *border;
-    uint32_t *firsts, *nexts; /* Lists of the vertices that are alike. */
-    lod_bvh bvh;              /* Only where all the vertices at a point are alike. */
-    vec centroid, normal;     /* Of the triangle in hand. */
+    uint32_t *remap, *nexts; /* Lists of the vertices that were welded. */
+    lod_bvh bvh;             /* Only for LOD_WELD_POSITION. */
+    vec centroid, normal;    /* Of the triangle in hand. */
     double size2;
 } transfer;
 
 /* The far side of a thin wall is near too, so facing away counts as distance. */
-static double judge_triangle(const void *context, uint32_t triangle) {
+static double oriented_distance2(const void *context, uint32_t triangle) {
     const transfer *t = context;
     vec corner[3];
     lod_mesh_corners(t->source, triangle, corner);
@@ -39,7 +39,7 @@ static double distance(const lod_vertex *a, const lod_vertex *b) {
  * continue its chart at about this rate of UV for length; NULL if there is none. */
 static const lod_vertex *choose_vertex(const transfer *t, uint32_t like, const lod_vertex *guide, double rate) {
     const lod_vertex *vertices = t->source->vertices, *best = NULL;
-    for (uint32_t v = t->firsts[like], tried = 0; v != LOD_NONE && tried < MAX_CANDIDATES; v = t->nexts[v], tried++) {
+    for (uint32_t v = t->remap[like], tried = 0; v != LOD_NONE && tried < MAX_CANDIDATES; v = t->nexts[v], tried++) {
         const lod_vertex *candidate = &vertices[v];
         if (guide && (candidate->chart != guide->chart || candidate->material != guide->material ||
                       uv_distance(candidate, guide) > UV_SLACK * rate * distance(candidate, guide)))
@@ -51,7 +51,7 @@ static const lod_vertex *choose_vertex(const transfer *t, uint32_t like, const l
 }
 
 /* A corner that lies outside the chart under its triangle borrows from the nearest corner of the triangle there. */
-static lod_vertex dress_from(const transfer *t, uint32_t like, uint32_t triangle) {
+static lod_vertex vertex_from(const transfer *t, uint32_t like, uint32_t triangle) {
     const lod_vertex *vertices = t->source->vertices, *own = &vertices[like];
     const uint32_t *under = &t->source->indices[3 * (size_t)triangle];
     const lod_vertex *guide = &vertices[under[0]];
@@ -69,7 +69,7 @@ static lod_vertex dress_from(const transfer *t, uint32_t like, uint32_t triangle
     return made;
 }
 
-static void dress_triangle(transfer *t, const lod_mesh *simplified, uint32_t triangle, lod_vertex out[3]) {
+static void transfer_triangle(transfer *t, const lod_mesh *simplified, uint32_t triangle, lod_vertex out[3]) {
     vec corner[3];
     lod_mesh_corners(simplified, triangle, corner);
     t->centroid = triangle_centroid(corner);
@@ -77,29 +77,30 @@ static void dress_triangle(transfer *t, const lod_mesh *simplified, uint32_t tri
     t->size2 = vec_length(triangle_normal(corner));
     lod_nearest under = {.distance2 = INFINITY};
     if (t->bvh.nodes)
-        lod_bvh_search(&t->bvh, t->centroid, judge_triangle, t, &under);
+        lod_bvh_search(&t->bvh, t->centroid, oriented_distance2, t, &under);
     for (uint32_t i = 0; i < 3; i++) {
         uint32_t like = simplified->indices[3 * triangle + i];
-        out[i] = t->bvh.nodes ? dress_from(t, like, under.triangle) : *choose_vertex(t, like, NULL, 0);
+        out[i] = t->bvh.nodes ? vertex_from(t, like, under.triangle) : *choose_vertex(t, like, NULL, 0);
     }
 }
 
-static lod_status prepare(transfer *t, lod_pool *pool, lod_likeness likeness) {
+static lod_status prepare(transfer *t, lod_pool *pool, lod_weld_mode weld_mode) {
     const lod_mesh *source = t->source;
-    t->firsts = lod_pool_take(pool, source->vertex_count, sizeof *t->firsts);
+    t->remap = lod_pool_take(pool, source->vertex_count, sizeof *t->remap);
     t->nexts = lod_pool_take(pool, source->vertex_count, sizeof *t->nexts);
-    if (pool->failed || lod_mesh_find_alike(&pool->allocator, source, likeness, t->firsts) != LOD_OK)
+    if (pool->failed || lod_mesh_weld_remap(&pool->allocator, source, weld_mode, t->remap) != LOD_OK)
         return LOD_NO_MEMORY;
     for (uint32_t v = 0; v < source->vertex_count; v++) {
-        t->nexts[v] = t->firsts[v] == v ? LOD_NONE : t->nexts[t->firsts[v]];
-        if (t->firsts[v] != v)
-            t->nexts[t->firsts[v]] = v;
+        t->nexts[v] = t->remap[v] == v ? LOD_NONE : t->nexts[t->remap[v]];
+        if (t->remap[v] != v)
+            t->nexts[t->remap[v]] = v;
     }
-    return likeness == LOD_ALIKE_IN_POSITION ? lod_bvh_create(pool, source, &t->bvh) : LOD_OK;
+    return weld_mode == LOD_WELD_POSITION ? lod_bvh_create(pool, source, &t->bvh) : LOD_OK;
 }
 
-lod_status lod_transfer(const lod_allocator *allocator, const lod_mesh *source, const lod_mesh *simplified,
-                        lod_likeness likeness, const lod_border *border, lod_mesh *result) {
+lod_status lod_transfer_attributes(const lod_allocator *allocator, const lod_mesh *source, const lod_mesh *simplified,
+                                   lod_weld_mode weld_mode, const lod_border *border, lod_mesh *result) {
+    assert(weld_mode != LOD_WELD_EXACT && simplified->vertices == source->vertices);
     *result = (lod_mesh){0};
     lod_pool pool = lod_pool_create(allocator);
     uint32_t count = simplified->index_count;
@@ -107,14 +108,13 @@ lod_status lod_transfer(const lod_allocator *allocator, const lod_mesh *source, 
     corners.vertices = lod_pool_take(&pool, count, sizeof(lod_vertex));
     corners.indices = lod_pool_take(&pool, count, sizeof(uint32_t));
     transfer t = {.source = source, .border = border};
-    lod_status status = prepare(&t, &pool, likeness);
+    lod_status status = prepare(&t, &pool, weld_mode);
     for (uint32_t i = 0; status == LOD_OK && i < count; i++) {
         corners.indices[i] = i;
         if (i % 3 == 0)
-            dress_triangle(&t, simplified, i / 3, &corners.vertices[i]);
+            transfer_triangle(&t, simplified, i / 3, &corners.vertices[i]);
     }
     if (status == LOD_OK)
         status = lod_mesh_weld(allocator, &corners, result);
-    lod_pool_destroy(&pool);
-    return status;
+    return lod_pool_finish(&pool, status);
 }

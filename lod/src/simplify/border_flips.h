@@ -5,8 +5,9 @@
 
 #include "mesh/border.h"
 
-/* Rewrites the mesh's indices. `unsound`, zeros for each vertex, receives 1 at the border's vertices that still touch a
- * faulty triangle, or an edge that should be open and is not. */
-lod_status lod_mend(const lod_allocator *allocator, const lod_border *border, lod_mesh *mesh, uint8_t *unsound);
+/* Rewrites the mesh's indices. `defective`, zeros for each vertex, receives 1 at the border's vertices that still touch
+ * a defective triangle, or an edge that should be open and is not. */
+lod_status lod_flip_border_edges(const lod_allocator *allocator, const lod_border *border, lod_mesh *mesh,
+                                 uint8_t *defective);
 
 #endif

@@ -5,16 +5,16 @@
 #include "simplify/simplify.h"
 
 /* What a point knows of the edge to one neighbour. */
-typedef struct spoke {
+typedef struct ring_edge {
     uint32_t point; /* The point in hand + 1; older entries are stale. */
     uint32_t faces;
     uint32_t vertices[2]; /* At the two ends, in the first face. */
     bool seam, hard;
-} spoke;
+} ring_edge;
 
-static void add_face(const lod_mesh *mesh, uint32_t point, const uint32_t vertices[2], spoke *s) {
+static void add_face(const lod_mesh *mesh, uint32_t point, const uint32_t vertices[2], ring_edge *s) {
     if (s->point != point + 1)
-        *s = (spoke){.point = point + 1, .vertices = {vertices[0], vertices[1]}};
+        *s = (ring_edge){.point = point + 1, .vertices = {vertices[0], vertices[1]}};
     s->faces++;
     for (int end = 0; end < 2; end++) {
         const lod_vertex *a = &mesh->vertices[vertices[end]], *b = &mesh->vertices[s->vertices[end]];
@@ -24,19 +24,19 @@ static void add_face(const lod_mesh *mesh, uint32_t point, const uint32_t vertic
     }
 }
 
-static void describe_point(const lod_mesh *mesh, const lod_topology *topology, uint32_t point, spoke *spokes,
+static void describe_point(const lod_mesh *mesh, const lod_topology *topology, uint32_t point, ring_edge *ring,
                            lod_description *d) {
     LOD_EACH_CORNER (corner, topology, point)
         for (uint32_t turn = 1; turn <= 2; turn++)
             add_face(mesh, point,
                      (const uint32_t[]){mesh->indices[corner], mesh->indices[lod_corner_turn(corner, turn)]},
-                     &spokes[lod_topology_neighbour(topology, corner, turn)]);
+                     &ring[lod_topology_neighbour(topology, corner, turn)]);
     uint32_t lines = 0;
     LOD_EACH_CORNER (corner, topology, point) {
         for (uint32_t turn = 1; turn <= 2; turn++) {
             uint32_t other = lod_topology_neighbour(topology, corner, turn);
-            spoke s = spokes[other];
-            spokes[other].faces = 0;
+            ring_edge s = ring[other];
+            ring[other].faces = 0;
             lines += s.faces && (s.faces != 2 || s.seam || s.hard);
             if (other < point)
                 continue;
@@ -51,13 +51,12 @@ static void describe_point(const lod_mesh *mesh, const lod_topology *topology, u
 
 static lod_status count_edges(const lod_model *model, lod_description *d) {
     lod_pool pool = lod_pool_create(&model->allocator);
-    spoke *spokes = lod_pool_take(&pool, model->mesh.vertex_count, sizeof *spokes);
+    ring_edge *ring = lod_pool_take(&pool, model->mesh.vertex_count, sizeof *ring);
     lod_topology topology;
     lod_status status = lod_topology_create(&pool, &model->mesh, &topology);
     for (uint32_t point = 0; status == LOD_OK && point < model->mesh.vertex_count; point++)
-        describe_point(&model->mesh, &topology, point, spokes, d);
-    lod_pool_destroy(&pool);
-    return status;
+        describe_point(&model->mesh, &topology, point, ring, d);
+    return lod_pool_finish(&pool, status);
 }
 
 static lod_status find_floors(const lod_model *model, lod_description *d) {
@@ -70,7 +69,7 @@ static lod_status find_floors(const lod_model *model, lod_description *d) {
     for (uint32_t before = LOD_NONE; plain.index_count && lod_mesh_triangles(&plain) < before;) {
         d->plain_floor = before = lod_mesh_triangles(&plain);
         status = lod_meshopt_simplify(
-            allocator, &(lod_simplification){.triangles = (uint32_t)greater(0.5 * before, LOD_MIN_TRIANGLES)}, &plain,
+            allocator, &(lod_meshopt_target){.triangles = (uint32_t)greater(0.5 * before, LOD_MIN_TRIANGLES)}, &plain,
             &(double){0});
     }
     d->floor = d->plain_floor;
@@ -81,8 +80,9 @@ static lod_status find_floors(const lod_model *model, lod_description *d) {
     while (status == LOD_OK && level.index_count) {
         lod_mesh coarser;
         d->floor = lod_mesh_triangles(&level);
-        status = lod_reduce(
-            allocator, &(lod_reduction){model, &level, (uint32_t)greater(0.5 * d->floor, LOD_MIN_TRIANGLES), 0, NULL},
+        status = lod_simplify(
+            allocator,
+            &(lod_simplify_def){model, &level, (uint32_t)greater(0.5 * d->floor, LOD_MIN_TRIANGLES), 0, NULL},
             &coarser);
         lod_mesh_destroy(allocator, &level);
         level = coarser;
@@ -94,7 +94,7 @@ static lod_status find_floors(const lod_model *model, lod_description *d) {
 }
 
 lod_status lod_model_describe(const lod_model *model, lod_description *description) {
-    *description = (lod_description){.parts = model->part_count};
+    *description = (lod_description){.parts = model->component_count};
     lod_status status = count_edges(model, description);
     return status == LOD_OK ? find_floors(model, description) : status;
 }

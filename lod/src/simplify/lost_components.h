@@ -4,10 +4,10 @@
 
 #include "simplify/simplify.h"
 
-/* Corrects a simplification of the wanted mesh, given as indices with room for all of the mesh's. A part that vanished
- * although its loss is over `error` comes back as its largest triangle, with both sides if it was closed, and parts
- * that matter less make room for it. */
-lod_status lod_parts_settle(const lod_allocator *allocator, const lod_reduction *wanted, double error,
-                            lod_mesh *simplified);
+/* Corrects a simplification of the wanted mesh, given as indices with room for all of the mesh's. A component that
+ * vanished although its removal error is over `error` comes back as its largest triangle, with both sides if it was
+ * closed, and components that matter less make room for it. */
+lod_status lod_restore_components(const lod_allocator *allocator, const lod_simplify_def *wanted, double error,
+                                  lod_mesh *simplified);
 
 #endif

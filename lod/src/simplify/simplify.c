@@ -13,28 +13,28 @@
 #define ROUNDING 1e-3       /* Of the radius: meshoptimizer works in floats, and finds this much error on a plane. */
 #define UNDERSTATEMENT 2.0  /* meshoptimizer's estimate is about this much below the true error. */
 enum {
-    MAX_RETRIES = 4 /* With more locks where the border could not be mended; then all of it gets them. */
+    MAX_RETRIES = 4 /* With more locks where flips could not repair the border; then all of it gets them. */
 };
 
 typedef struct attempt {
     lod_mesh mesh; /* Indices into the source's vertices. */
     double error;
-    lod_likeness likeness; /* Of the vertices that were taken as one. */
+    lod_weld_mode weld_mode; /* Of the vertices that were taken as one. */
 } attempt;
 
-typedef struct reducer {
-    const lod_reduction *wanted;
+typedef struct fallback {
+    const lod_simplify_def *wanted;
     attempt best, next;
-    uint32_t *firsts;
+    uint32_t *remap;
     uint8_t *locked;   /* For the joined vertices. */
     uint32_t distinct; /* Vertices, in the last attempt. */
-} reducer;
+} fallback;
 
-static bool falls_short(const reducer *r, const attempt *a) {
+static bool falls_short(const fallback *r, const attempt *a) {
     return lod_mesh_triangles(&a->mesh) > NEAR_ENOUGH * r->wanted->triangles;
 }
 
-static void keep_better(reducer *r) {
+static void keep_better(fallback *r) {
     bool better = falls_short(r, &r->best)
                       ? r->next.mesh.index_count < r->best.mesh.index_count
                       : !falls_short(r, &r->next) && r->best.error > WORTH_GIVING_UP * r->next.error +
@@ -47,25 +47,25 @@ static void keep_better(reducer *r) {
 }
 
 /* meshoptimizer finds seams by position, among unused vertices too, so it gets a mesh with only the joined ones. */
-static lod_status try_joined(reducer *r, lod_pool *pool, lod_likeness likeness) {
+static lod_status try_welded(fallback *r, lod_pool *pool, lod_weld_mode weld_mode) {
     const lod_mesh *source = r->wanted->mesh;
-    if (lod_mesh_find_alike(&pool->allocator, source, likeness, r->firsts) != LOD_OK)
+    if (lod_mesh_weld_remap(&pool->allocator, source, weld_mode, r->remap) != LOD_OK)
         return LOD_NO_MEMORY;
     lod_mesh *next = &r->next.mesh, joined;
     next->index_count = source->index_count;
     for (uint32_t i = 0; i < source->index_count; i++)
-        next->indices[i] = r->firsts[source->indices[i]];
-    uint32_t *sources = r->firsts;
+        next->indices[i] = r->remap[source->indices[i]];
+    uint32_t *sources = r->remap;
     if (lod_mesh_compact(&pool->allocator, next, &joined, sources) != LOD_OK)
         return LOD_NO_MEMORY;
     uint32_t freed = r->distinct - joined.vertex_count;
     lod_status status = LOD_OK;
     if (freed > (falls_short(r, &r->best) ? 0 : FEW_SPLITS * r->wanted->triangles)) {
         r->distinct = joined.vertex_count;
-        r->next.likeness = likeness;
+        r->next.weld_mode = weld_mode;
         for (uint32_t v = 0; r->locked && v < joined.vertex_count; v++)
             r->locked[v] = r->wanted->locked[sources[v]];
-        status = lod_meshopt_simplify(&pool->allocator, &(lod_simplification){r->wanted->triangles, 0, r->locked},
+        status = lod_meshopt_simplify(&pool->allocator, &(lod_meshopt_target){r->wanted->triangles, 0, r->locked},
                                       &joined, &r->next.error);
         next->index_count = joined.index_count;
         for (uint32_t i = 0; i < joined.index_count; i++)
@@ -76,54 +76,57 @@ static lod_status try_joined(reducer *r, lod_pool *pool, lod_likeness likeness) 
     return status;
 }
 
-static void start_attempt(const lod_mesh *source, lod_likeness likeness, attempt *a) {
+static void start_attempt(const lod_mesh *source, lod_weld_mode weld_mode, attempt *a) {
     memcpy(a->mesh.indices, source->indices, source->index_count * sizeof(uint32_t));
     a->mesh.index_count = source->index_count;
-    a->likeness = likeness;
+    a->weld_mode = weld_mode;
 }
 
-static lod_status find_best(reducer *r, lod_pool *pool) {
-    const lod_reduction *wanted = r->wanted;
+static lod_status find_best(fallback *r, lod_pool *pool) {
+    const lod_simplify_def *wanted = r->wanted;
     const lod_mesh *source = wanted->mesh;
     r->best.mesh = r->next.mesh = *source;
     r->best.mesh.indices = lod_pool_take(pool, source->index_count, sizeof(uint32_t));
     if (pool->failed)
         return LOD_NO_MEMORY;
-    start_attempt(source, LOD_ALIKE_IN_ALL, &r->best);
+    start_attempt(source, LOD_WELD_EXACT, &r->best);
     if (lod_meshopt_simplify(&pool->allocator,
-                             &(lod_simplification){wanted->triangles, wanted->normal_weight, wanted->locked},
+                             &(lod_meshopt_target){wanted->triangles, wanted->normal_weight, wanted->locked},
                              &r->best.mesh, &r->best.error) != LOD_OK)
         return LOD_NO_MEMORY;
     if (!falls_short(r, &r->best) && wanted->model->split_vertices <= FEW_SPLITS * wanted->triangles)
         return LOD_OK;
     r->next.mesh.indices = lod_pool_take(pool, source->index_count, sizeof(uint32_t));
-    r->firsts = lod_pool_take(pool, source->vertex_count, sizeof *r->firsts);
+    r->remap = lod_pool_take(pool, source->vertex_count, sizeof *r->remap);
     r->locked = wanted->locked ? lod_pool_take(pool, source->vertex_count, 1) : NULL;
     r->distinct = source->vertex_count;
-    if (pool->failed || try_joined(r, pool, LOD_ALIKE_BUT_FOR_NORMAL) != LOD_OK ||
-        try_joined(r, pool, LOD_ALIKE_IN_POSITION) != LOD_OK)
+    if (pool->failed || try_welded(r, pool, LOD_WELD_IGNORE_NORMAL) != LOD_OK ||
+        try_welded(r, pool, LOD_WELD_POSITION) != LOD_OK)
         return LOD_NO_MEMORY;
     /* Clustering is far worse than collapsing, so it is kept for meshes that are really stuck. */
     if (!wanted->locked && lod_mesh_triangles(&r->best.mesh) > 1.5 * wanted->triangles + LOD_MIN_TRIANGLES) {
-        start_attempt(source, LOD_ALIKE_IN_POSITION, &r->next);
+        start_attempt(source, LOD_WELD_POSITION, &r->next);
         r->next.error = lod_meshopt_cluster_vertices(&r->next.mesh, wanted->triangles);
         keep_better(r);
     }
     return LOD_OK;
 }
 
-/* *reduced may use the pool and the wanted mesh's vertices; or else it is *dressed, which the caller destroys. */
-static lod_status reduce_once(lod_pool *pool, const lod_reduction *wanted, attempt *reduced, lod_mesh *dressed) {
+/* *simplified may use the pool and the wanted mesh's vertices; or else it is *transferred, which the caller
+ * destroys. */
+static lod_status simplify_once(lod_pool *pool, const lod_simplify_def *wanted, attempt *simplified,
+                                lod_mesh *transferred) {
     const lod_allocator *allocator = &pool->allocator;
-    reducer r = {.wanted = wanted};
+    fallback r = {.wanted = wanted};
     lod_status status = find_best(&r, pool);
-    if (status == LOD_OK && wanted->model->part_count > 1)
-        status = lod_parts_settle(allocator, wanted, UNDERSTATEMENT * r.best.error, &r.best.mesh);
-    *reduced = r.best;
-    if (status != LOD_OK || r.best.likeness == LOD_ALIKE_IN_ALL)
+    if (status == LOD_OK && wanted->model->component_count > 1)
+        status = lod_restore_components(allocator, wanted, UNDERSTATEMENT * r.best.error, &r.best.mesh);
+    *simplified = r.best;
+    if (status != LOD_OK || r.best.weld_mode == LOD_WELD_EXACT)
         return status;
-    status = lod_transfer(allocator, wanted->mesh, &r.best.mesh, r.best.likeness, &wanted->model->border, dressed);
-    reduced->mesh = *dressed;
+    status = lod_transfer_attributes(allocator, wanted->mesh, &r.best.mesh, r.best.weld_mode, &wanted->model->border,
+                                     transferred);
+    simplified->mesh = *transferred;
     return status;
 }
 
@@ -138,11 +141,11 @@ static uint32_t point_of(const border_locks *locks, const lod_vertex *vertex) {
     return *lod_point_slot(&locks->table, vertex->position) - 1;
 }
 
-/* Returns whether any point was not guarded yet. Otherwise the faults were in the source already. */
-static bool guard_points(border_locks *locks, const lod_mesh *reduced, const uint8_t *unsound) {
+/* Returns whether any point was not guarded yet. Otherwise the defects were in the source already. */
+static bool guard_points(border_locks *locks, const lod_mesh *simplified, const uint8_t *defective) {
     bool more = false;
-    for (uint32_t v = 0; v < reduced->vertex_count; v++) {
-        uint8_t *guarded = unsound[v] ? &locks->guarded[point_of(locks, &reduced->vertices[v])] : NULL;
+    for (uint32_t v = 0; v < simplified->vertex_count; v++) {
+        uint8_t *guarded = defective[v] ? &locks->guarded[point_of(locks, &simplified->vertices[v])] : NULL;
         if (guarded && !*guarded) {
             *guarded = 1;
             more = true;
@@ -161,28 +164,28 @@ static void lock_neighbours(border_locks *locks) {
         locks->locked[v] |= locks->locked[point_of(locks, &source->vertices[v])];
 }
 
-/* The caller destroys the reduced mesh. *again says that more of the border has had to be guarded. */
-static lod_status reduce_and_mend(const lod_allocator *allocator, const lod_reduction *wanted, border_locks *locks,
-                                  attempt *reduced, bool *again) {
+/* The caller destroys the simplified mesh. *again says that more of the border has had to be guarded. */
+static lod_status simplify_and_flip(const lod_allocator *allocator, const lod_simplify_def *wanted, border_locks *locks,
+                                    attempt *simplified, bool *again) {
     lod_pool pool = lod_pool_create(allocator);
-    lod_mesh dressed = {0}, own = {0};
-    lod_status status = reduce_once(&pool, wanted, reduced, &dressed);
+    lod_mesh transferred = {0}, own = {0};
+    lod_status status = simplify_once(&pool, wanted, simplified, &transferred);
     if (status == LOD_OK)
-        status = lod_mesh_compact(allocator, &reduced->mesh, &own, NULL);
-    uint8_t *unsound = lod_pool_take(&pool, own.vertex_count, 1);
+        status = lod_mesh_compact(allocator, &simplified->mesh, &own, NULL);
+    uint8_t *defective = lod_pool_take(&pool, own.vertex_count, 1);
     if (status == LOD_OK)
-        status = unsound ? lod_mend(allocator, &wanted->model->border, &own, unsound) : LOD_NO_MEMORY;
-    *again = status == LOD_OK && guard_points(locks, &own, unsound);
-    reduced->mesh = own;
-    lod_mesh_destroy(allocator, &dressed);
-    lod_pool_destroy(&pool);
-    return status;
+        status = defective ? lod_flip_border_edges(allocator, &wanted->model->border, &own, defective) : LOD_NO_MEMORY;
+    *again = status == LOD_OK && guard_points(locks, &own, defective);
+    simplified->mesh = own;
+    lod_mesh_destroy(allocator, &transferred);
+    return lod_pool_finish(&pool, status);
 }
 
-/* As reduce_once, and keeps the border of a model that asks for that. */
-static lod_status reduce(lod_pool *pool, const lod_reduction *wanted, attempt *reduced, lod_mesh *dressed) {
+/* As simplify_once, and keeps the border of a model that asks for that. */
+static lod_status simplify_keeping_border(lod_pool *pool, const lod_simplify_def *wanted, attempt *simplified,
+                                          lod_mesh *transferred) {
     if (!wanted->model->keeps_border)
-        return reduce_once(pool, wanted, reduced, dressed);
+        return simplify_once(pool, wanted, simplified, transferred);
     const lod_border *border = &wanted->model->border;
     const lod_mesh *source = wanted->mesh;
     border_locks locks = {.source = source};
@@ -192,61 +195,55 @@ static lod_status reduce(lod_pool *pool, const lod_reduction *wanted, attempt *r
         return LOD_NO_MEMORY;
     for (uint32_t v = 0; v < source->vertex_count; v++)
         locks.locked[v] = (wanted->locked && wanted->locked[v]) || lod_border_has(border, source->vertices[v].position);
-    lod_reduction held = *wanted;
+    lod_simplify_def held = *wanted;
     held.locked = locks.locked;
     if (!wanted->locked) /* Seams would be given up for a count that cannot be reached. */
         held.triangles = (uint32_t)greater(wanted->triangles, border->floor);
     for (uint32_t retries = 0;; retries++) {
         bool again;
-        lod_status status = reduce_and_mend(&pool->allocator, &held, &locks, reduced, &again);
-        *dressed = reduced->mesh;
+        lod_status status = simplify_and_flip(&pool->allocator, &held, &locks, simplified, &again);
+        *transferred = simplified->mesh;
         if (!again)
             return status;
-        lod_mesh_destroy(&pool->allocator, dressed);
+        lod_mesh_destroy(&pool->allocator, transferred);
         for (uint32_t v = 0; retries == MAX_RETRIES && v < source->vertex_count; v++)
             locks.guarded[v] = lod_border_has(border, source->vertices[v].position);
         lock_neighbours(&locks);
     }
 }
 
-lod_status lod_reduce(const lod_allocator *allocator, const lod_reduction *wanted, lod_mesh *reduced) {
-    if (wanted->triangles >= lod_mesh_triangles(wanted->mesh))
-        return lod_mesh_copy(allocator, wanted->mesh, reduced);
-    *reduced = (lod_mesh){0};
+lod_status lod_simplify_with_error(const lod_allocator *allocator, const lod_simplify_def *wanted, lod_mesh *simplified,
+                                   double *error) {
+    *simplified = (lod_mesh){0};
     lod_pool pool = lod_pool_create(allocator);
-    lod_mesh dressed = {0};
-    attempt result;
-    lod_status status = reduce(&pool, wanted, &result, &dressed);
+    lod_mesh transferred = {0};
+    attempt result = {0};
+    lod_status status = simplify_keeping_border(&pool, wanted, &result, &transferred);
+    if (error)
+        *error = result.error;
     if (status == LOD_OK)
-        status = lod_mesh_optimize(allocator, &result.mesh, reduced, NULL);
-    lod_mesh_destroy(allocator, &dressed);
-    lod_pool_destroy(&pool);
-    return status;
+        status = error ? lod_mesh_compact(allocator, &result.mesh, simplified, NULL)
+                       : lod_mesh_optimize(allocator, &result.mesh, simplified, NULL);
+    lod_mesh_destroy(allocator, &transferred);
+    return lod_pool_finish(&pool, status);
 }
 
-lod_status lod_reduce_unordered(const lod_allocator *allocator, const lod_reduction *wanted, lod_mesh *reduced,
-                                double *error) {
-    *reduced = (lod_mesh){0};
-    lod_pool pool = lod_pool_create(allocator);
-    lod_mesh dressed = {0};
-    attempt result = {0};
-    lod_status status = reduce(&pool, wanted, &result, &dressed);
-    *error = result.error;
-    if (status == LOD_OK)
-        status = lod_mesh_compact(allocator, &result.mesh, reduced, NULL);
-    lod_mesh_destroy(allocator, &dressed);
-    lod_pool_destroy(&pool);
-    return status;
+lod_status lod_simplify(const lod_allocator *allocator, const lod_simplify_def *wanted, lod_mesh *simplified) {
+    if (wanted->triangles >= lod_mesh_triangles(wanted->mesh))
+        return lod_mesh_copy(allocator, wanted->mesh, simplified);
+    return lod_simplify_with_error(allocator, wanted, simplified, NULL);
 }
 
 lod_status lod_model_remesh(const lod_model *model, const lod_allocator *allocator, uint32_t resolution,
                             float normal_weight, lod_mesh *mesh) {
+    assert(resolution >= model->min_resolution && resolution <= model->max_resolution);
     const lod_generator *generator = &model->generator;
     if (!generator->generate)
-        return lod_reduce(allocator,
-                          &(lod_reduction){model, &model->mesh, model->triangles[resolution - model->min_resolution],
-                                           normal_weight, NULL},
-                          mesh);
+        return lod_simplify(allocator,
+                            &(lod_simplify_def){model, &model->mesh,
+                                                model->triangles[resolution - model->min_resolution], normal_weight,
+                                                NULL},
+                            mesh);
     *mesh = (lod_mesh){0};
     lod_mesh raw = {0};
     lod_status status = generator->generate(generator->user, resolution, allocator, &raw);

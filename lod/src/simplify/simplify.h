@@ -2,26 +2,27 @@
  * moves a non-manifold vertex, so it stalls on much real content, or wrecks the rest of a mesh to reach its target.
  * Where that would happen, hard edges are given up first, then seams, and last the mesh's connections.
  *
- * A border that the model keeps is locked, and the triangles along it are mended. */
+ * A border that the model keeps is locked, and edge flips repair the triangles along it. */
 #ifndef LOD_SIMPLIFY_SIMPLIFY_H
 #define LOD_SIMPLIFY_SIMPLIFY_H
 
 #include "mesh/model.h"
 
-typedef struct lod_reduction {
+typedef struct lod_simplify_def {
     const lod_model *model;
-    const lod_mesh *mesh; /* The model's, or an earlier reduction of it. */
+    const lod_mesh *mesh; /* The model's, or an earlier simplification of it. */
     uint32_t triangles;
     float normal_weight;   /* It counts only with a meshoptimizer that simplifies by attributes. */
-    const uint8_t *locked; /* For a piece of a mesh: 1 for each vertex that must stay. Otherwise NULL. */
-} lod_reduction;
+    const uint8_t *locked; /* For a submesh: 1 for each vertex that must stay. Otherwise NULL. */
+} lod_simplify_def;
 
 /* A mesh ready to draw, with at most so many triangles where that can be done. It may come back empty. */
-lod_status lod_reduce(const lod_allocator *allocator, const lod_reduction *wanted, lod_mesh *reduced);
+lod_status lod_simplify(const lod_allocator *allocator, const lod_simplify_def *wanted, lod_mesh *simplified);
 
-/* The same in no order, and with an estimate of its error in model units. */
-lod_status lod_reduce_unordered(const lod_allocator *allocator, const lod_reduction *wanted, lod_mesh *reduced,
-                                double *error);
+/* The same with an estimate of its error in model units, and its triangles in no order. With a NULL `error` it is ready
+ * to draw. */
+lod_status lod_simplify_with_error(const lod_allocator *allocator, const lod_simplify_def *wanted, lod_mesh *simplified,
+                                   double *error);
 
 /* Generates the model again, or simplifies it again, ready to draw. */
 lod_status lod_model_remesh(const lod_model *model, const lod_allocator *allocator, uint32_t resolution,
