@@ -1,6 +1,8 @@
 /* Building apart from selection, and moving objects in place. */
 #include <pthread.h>
 
+#include "select/chains.h"
+#include "simplify/simplify.h"
 #include "support/geometry.h"
 #include "support/rig.h"
 #include "support/testing.h"
@@ -367,6 +369,34 @@ TEST(a_plug_in_has_no_build_and_hears_of_every_move) {
     rig_destroy(&r);
 }
 
+/* All that a new built-in method needs, apart from its row in the table. */
+static lod_status build_tenth(const lod_setup *setup, uint32_t index, lod_built_model *built, lod_report *report) {
+    const lod_model *model = setup->models[index];
+    lod_levels *levels = &built->chains[0];
+    lod_simplify_def wanted = {.model = model, .mesh = &model->mesh, .triangles = model->mesh.index_count / 30};
+    lod_status status = lod_mesh_copy(&setup->allocator, &model->mesh, &levels->meshes[0]);
+    if (status == LOD_OK)
+        status = lod_simplify(&setup->allocator, &wanted, &levels->meshes[1]);
+    levels->count = levels->meshes[1].index_count ? 2 : 1;
+    return status == LOD_OK ? lod_levels_measure(setup, model, levels, report) : status;
+}
+
+LOD_CHAIN_METHOD(tenth, build_tenth, .method.help = "the full mesh, or a tenth of it");
+
+TEST(a_method_that_only_builds_levels_is_selected_by_either_policy) {
+    rig r;
+    rig_from_shape(&r, test_shape("sphere", 0.3f, 1), 11, true);
+    for (int by_distance = 0; by_distance < 2; by_distance++) {
+        rig_define(&r, "full");
+        r.def.method = &lod_builtin_tenth.method;
+        r.def.setup.policy = by_distance ? LOD_POLICY_DISTANCE : LOD_POLICY_ERROR;
+        rig_start(&r);
+        assert_int_equal(first_triangles(rig_select(&r, view_from(2))), 1200);
+        assert_between(first_triangles(rig_select(&r, view_from(100))), 100, 120);
+    }
+    rig_destroy(&r);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_threads_that_share_a_build_upload_and_draw_what_a_separate_one_does),
@@ -378,6 +408,7 @@ int main(void) {
         cmocka_unit_test(a_moved_object_is_drawn_as_if_the_eye_had_moved_and_nothing_is_allocated),
         cmocka_unit_test(a_bad_move_is_refused_and_moves_nothing),
         cmocka_unit_test(a_plug_in_has_no_build_and_hears_of_every_move),
+        cmocka_unit_test(a_method_that_only_builds_levels_is_selected_by_either_policy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -73,6 +73,7 @@ lod_status lod_chains_build(const lod_setup *setup, uint32_t model, lod_levels_b
 static lod_status keep_chain(lod_chains *chains, const lod_levels *levels, const lod_model *model, lod_chain *chain) {
     assert(levels->count > 0 && levels->count <= LOD_MAX_LEVELS);
     assert(chains->base.setup->policy != LOD_POLICY_ERROR || levels->curve.count >= levels->count);
+    chains->has_choices |= levels->count > 1;
     chain->count = levels->count;
     chain->morphs = levels->targets[0] != NULL;
     chain->curve = levels->curve;
@@ -164,13 +165,12 @@ void lod_chains_retire(void *state) {
     }
 }
 
-lod_status lod_chains_select(void *state, const lod_frame *frame, lod_draw_list *list) {
-    lod_chains *chains = state;
+static inline void add_levels(lod_chains *chains, const lod_frame *frame, bool chooses) {
     const lod_setup *setup = chains->base.setup;
     for (const lod_visible *seen = frame->visible; seen < frame->visible + frame->visible_count; seen++) {
         const lod_chain *chain = lod_chain_of(chains, seen->model);
         uint32_t level = 0;
-        if (chain->count > 1)
+        if (chooses)
             level =
                 setup->policy == LOD_POLICY_ERROR
                     ? lod_coarsest_within(chain->curve.errors, chain->count, seen->max_error)
@@ -178,6 +178,15 @@ lod_status lod_chains_select(void *state, const lod_frame *frame, lod_draw_list 
         lod_batch_add(&chains->base.batch, chain->first_slot + level,
                       (lod_instance){.object = seen->object, .error = lod_level_error(&chain->curve, level)});
     }
+}
+
+/* Chains of one level get a loop of their own, with no test in it. */
+lod_status lod_chains_select(void *state, const lod_frame *frame, lod_draw_list *list) {
+    lod_chains *chains = state;
+    if (chains->has_choices)
+        add_levels(chains, frame, true);
+    else
+        add_levels(chains, frame, false);
     *list = lod_batch_finish(&chains->base.batch);
     return LOD_OK;
 }

@@ -26,6 +26,7 @@ typedef struct lod_chain {
 typedef struct lod_chains {
     lod_method_state base;
     uint32_t most_chains; /* That any model has. */
+    bool has_choices;     /* Some chain has more than one level. */
     void *history;        /* For the method's own use. */
 } lod_chains;
 
