@@ -85,7 +85,7 @@ TEST(collapse_is_honest_and_closed_mid_morph) {
     assert_int_equal(walk_away("collapse:morph=off"), 0);
 }
 
-TEST(collapse_is_honest_between_checkpoints) {
+TEST(collapse_is_honest_between_measured_steps) {
     for (uint32_t subject = 0; subject < SUBJECTS; subject++) {
         rig r;
         make_subject(&r, subject);
@@ -132,7 +132,7 @@ int main(void) {
         cmocka_unit_test(dlod_is_honest_and_closed_at_every_level),
         cmocka_unit_test(remesh_is_honest_and_closed_at_every_resolution),
         cmocka_unit_test(collapse_is_honest_and_closed_mid_morph),
-        cmocka_unit_test(collapse_is_honest_between_checkpoints),
+        cmocka_unit_test(collapse_is_honest_between_measured_steps),
         cmocka_unit_test(a_known_distance_is_measured),
         cmocka_unit_test(a_flat_cube_costs_nothing_to_simplify),
     };

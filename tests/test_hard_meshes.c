@@ -32,7 +32,7 @@ static float centroid(const lod_mesh *mesh, uint32_t corner, int axis) {
     return sum / 3;
 }
 
-static lod_extraction reduce(const lod_mesh *mesh, const char *method, uint32_t triangles) {
+static lod_extraction simplify(const lod_mesh *mesh, const char *method, uint32_t triangles) {
     rig r;
     rig_from_mesh(&r, mesh);
     rig_define(&r, method);
@@ -70,7 +70,7 @@ TEST(seams_open_no_holes_and_no_triangle_spans_two_charts) {
     }
     for (size_t m = 0; m < COUNT_OF(methods); m++) {
         for (uint32_t count = 800; count > 40; count /= 4) {
-            lod_extraction e = reduce(&mesh, methods[m], count);
+            lod_extraction e = simplify(&mesh, methods[m], count);
             assert_int_equal(open_edges(&e.mesh), 0);
             assert_between(e.error, 0, 20.0 / count + 0.15);
             for (uint32_t i = 0; i < e.mesh.index_count; i++) {
@@ -94,7 +94,7 @@ TEST(mirrored_uvs_do_not_smear) {
     }
     assert_int_equal(describe(&sheet).seam_edges, 16);
     for (size_t m = 0; m < COUNT_OF(methods); m++) {
-        lod_extraction e = reduce(&sheet, methods[m], 12);
+        lod_extraction e = simplify(&sheet, methods[m], 12);
         for (uint32_t first = 0; first < e.mesh.index_count; first += 3) {
             float u = 0;
             for (uint32_t i = first; i < first + 3; i++)
@@ -139,7 +139,7 @@ TEST(a_flat_shaded_mesh_simplifies_as_well_as_a_smooth_one) {
     assert_int_equal(d.plain_floor, flat.index_count / 3);
     assert_in_range(d.floor, 1, 16);
     for (size_t m = 0; m < COUNT_OF(methods); m++) {
-        lod_extraction e = reduce(&flat, methods[m], 300), peer = reduce(&smooth, methods[m], 300);
+        lod_extraction e = simplify(&flat, methods[m], 300), peer = simplify(&smooth, methods[m], 300);
         assert_between(e.error, 0, 1.5 * peer.error);
         assert_int_equal(open_edges(&e.mesh), 0);
         double agreement = 0;
@@ -161,7 +161,7 @@ TEST(open_borders_do_not_shrink) {
     lod_mesh sheet = make_sheet(33, 0.05f, 3);
     assert_int_equal(describe(&sheet).border_edges, 4 * 32);
     for (size_t m = 0; m < COUNT_OF(methods); m++) {
-        lod_extraction e = reduce(&sheet, methods[m], 40);
+        lod_extraction e = simplify(&sheet, methods[m], 40);
         for (uint32_t v = 0; v < e.mesh.vertex_count; v++)
             e.mesh.vertices[v].position[1] = 0;
         assert_near(mesh_area(&e.mesh), 4, 0.06);
@@ -187,7 +187,7 @@ TEST(non_manifold_edges_and_rubbish_stop_nothing) {
         cross.indices[i] = sheet.indices[i % sheet.index_count] + (i < sheet.index_count ? 0 : N * N);
     assert_int_equal(describe(&cross).non_manifold_edges, N - 1);
     for (size_t m = 0; m < COUNT_OF(methods); m++) {
-        lod_extraction e = reduce(&cross, methods[m], 64);
+        lod_extraction e = simplify(&cross, methods[m], 64);
         assert_between(lod_mesh_bounds(&e.mesh).radius, 1, 1.8);
         /* cluster cannot fall back on a grid until one group is left, and by then it has spent the sheets' corners. */
         assert_between(e.error, 0, strstr(methods[m], "collapse") ? 1e-3 : strstr(methods[m], "cluster") ? 1 : 0.2);
@@ -220,7 +220,7 @@ TEST(small_parts_thin_out_evenly) {
         assert_int_equal(describe(&leaves).parts, 512);
         for (size_t m = 0; m < COUNT_OF(methods); m++) {
             /* Losing one side of the box would leave a gap of 0.5 or more. */
-            lod_extraction most = reduce(&leaves, methods[m], 540), few = reduce(&leaves, methods[m], 140);
+            lod_extraction most = simplify(&leaves, methods[m], 540), few = simplify(&leaves, methods[m], 140);
             assert_between(most.error, 0, 0.26);
             assert_true(!closed || open_edges(&most.mesh) + open_edges(&few.mesh) == 0);
             assert_between(few.error, 0.1, 0.4);
@@ -294,7 +294,7 @@ TEST(normal_weight_protects_shading) {
             memcpy(v->normal, (const float[]){0.8f, 0.6f, 0}, sizeof v->normal);
     double misshaded[2] = {0};
     for (int weighted = 0; weighted < 2; weighted++) {
-        lod_extraction e = reduce(&sheet, weighted ? "collapse:normal-weight=1" : "collapse:normal-weight=0", 40);
+        lod_extraction e = simplify(&sheet, weighted ? "collapse:normal-weight=1" : "collapse:normal-weight=0", 40);
         for (uint32_t first = 0; first < e.mesh.index_count; first += 3) {
             double lean = 0, wanted = 0.8 * fmax(0, 1 - 16 * fabs(centroid(&e.mesh, first, 0) - 0.25));
             for (uint32_t i = first; i < first + 3; i++)

@@ -96,7 +96,7 @@ TEST(each_allocation_may_fail_on_a_hard_mesh_too) {
     lod_mesh_destroy(NULL, &mesh);
 }
 
-TEST(each_allocation_may_fail_with_crowns_impostors_and_workers) {
+TEST(each_allocation_may_fail_with_cards_impostors_and_workers) {
     static const char *const specs[] = {"dlod:preserve-area=on:impostor=on:ratio=0.3",
                                         "collapse:preserve-area=on:impostor=on:ratio=0.5", "remesh:async=on"};
     rig r;
@@ -199,7 +199,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_allocation_may_fail_without_a_leak),
         cmocka_unit_test(each_allocation_may_fail_on_a_hard_mesh_too),
-        cmocka_unit_test(each_allocation_may_fail_with_crowns_impostors_and_workers),
+        cmocka_unit_test(each_allocation_may_fail_with_cards_impostors_and_workers),
         cmocka_unit_test(only_remesh_allocates_or_uploads_in_a_frame),
         cmocka_unit_test(threads_do_not_change_what_is_built),
         cmocka_unit_test(bad_meshes_are_refused_with_a_reason),
