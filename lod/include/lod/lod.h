@@ -47,8 +47,8 @@ double lod_cpu_ms(void);
 
 typedef void lod_task(void *context, uint32_t index);
 
-/* Runs task for each index below count, in any order, and returns when all are done. All zero means a plain loop.
- * Only building uses it, and what is built does not depend on it. */
+/* Runs task for each index below count, in any order, and returns when all are done. All zero means a plain loop. Only
+ * building uses it, and what is built does not depend on it. */
 typedef struct lod_parallel {
     void (*run)(void *user, uint32_t count, lod_task *task, void *context);
     void *user;
@@ -378,13 +378,12 @@ lod_status lod_selector_set_objects(lod_selector *selector, const lod_object *ob
  * edited in place. It has the same count and models. `moved` lists the objects whose transforms changed; NULL means
  * all. A transform that is not finite, or a changed model, gives LOD_INVALID and leaves the selector as it was; undo an
  * edit in place before selecting again. The built-in methods allocate nothing here. Any other method gets its `attach`
- * called, as for
- * lod_selector_set_objects. */
+ * called, as for lod_selector_set_objects. */
 lod_status lod_selector_move_objects(lod_selector *selector, const lod_object *objects, const uint32_t *moved,
                                      uint32_t moved_count, lod_error *error);
 
-/* Culls and selects for the next frame. Of the built-in methods only `remesh` allocates here, and
- * `cluster` when a list is its longest yet. */
+/* Culls and selects for the next frame. Of the built-in methods only `remesh` allocates here, and `cluster` when a list
+ * is its longest yet. */
 lod_status lod_selector_select(lod_selector *selector, const lod_view *view, lod_draw_list *list);
 
 /* Whether the view's min_size_px drops an object. */

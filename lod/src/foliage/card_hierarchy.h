@@ -1,5 +1,5 @@
-/* A binary hierarchy of cards, so that any number of them can stand for all. One card of each node survives: it
- * moves to the node's centroid and takes its whole area and its mean colour (after Cook et al. 2007). */
+/* A binary hierarchy of cards, so that any number of them can stand for all. One card of each node survives: it moves
+ * to the node's centroid and takes its whole area and its mean colour (after Cook et al. 2007). */
 #ifndef LOD_FOLIAGE_CARD_HIERARCHY_H
 #define LOD_FOLIAGE_CARD_HIERARCHY_H
 

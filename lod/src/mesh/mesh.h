@@ -53,8 +53,8 @@ lod_status lod_mesh_compact(const lod_allocator *allocator, const lod_mesh *mesh
 /* Keeps the order within each material. */
 lod_status lod_mesh_sort_by_material(const lod_allocator *allocator, lod_mesh *mesh);
 
-/* The form in which every method's meshes are drawn: reorders `mesh`'s triangles by material and for the vertex
- * cache, in place, and then compacts it. */
+/* The form in which every method's meshes are drawn: reorders `mesh`'s triangles by material and for the vertex cache,
+ * in place, and then compacts it. */
 lod_status lod_mesh_optimize(const lod_allocator *allocator, lod_mesh *mesh, lod_mesh *optimized, uint32_t *sources);
 
 #endif

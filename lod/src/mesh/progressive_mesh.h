@@ -36,8 +36,8 @@ lod_status lod_progressive_reserve(lod_progressive *progressive, uint32_t count)
 /* The first step with at most this many triangles, or the last step. */
 uint32_t lod_progressive_find(const lod_progressive *progressive, uint32_t max_triangles);
 
-/* The mesh at a step, ready to draw. Where `targets` is given, it receives an array, for the caller to release, of
- * what each vertex has become by target_step. */
+/* The mesh at a step, ready to draw. Where `targets` is given, it receives an array, for the caller to release, of what
+ * each vertex has become by target_step. */
 lod_status lod_progressive_extract(const lod_progressive *progressive, uint32_t step, lod_mesh *mesh,
                                    uint32_t target_step, lod_vertex **targets);
 

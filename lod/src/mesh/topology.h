@@ -1,5 +1,5 @@
-/* Which triangles meet at each point while edges collapse. A point is a position, shared by the vertices on either
- * side of a seam and numbered as the first of them. Corner c belongs to triangle c / 3. */
+/* Which triangles meet at each point while edges collapse. A point is a position, shared by the vertices on either side
+ * of a seam and numbered as the first of them. Corner c belongs to triangle c / 3. */
 #ifndef LOD_MESH_TOPOLOGY_H
 #define LOD_MESH_TOPOLOGY_H
 

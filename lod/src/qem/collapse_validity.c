@@ -55,8 +55,8 @@ static bool angle_exceeds(double dot, double cosine, double a2, double b2) {
     return dot < 0 || dot * dot < cosine * cosine * a2 * b2;
 }
 
-/* Whether moving this corner to `position` folds its triangle, or makes it a sliver. One that is bad already may
- * change as long as it gets no worse. */
+/* Whether moving this corner to `position` folds its triangle, or makes it a sliver. One that is bad already may change
+ * as long as it gets no worse. */
 static bool folds_triangle(const lod_collapse_mesh *s, uint32_t corner, vec position) {
     vec before[3];
     lod_topology_positions(&s->topology, corner, before);

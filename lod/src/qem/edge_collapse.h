@@ -46,8 +46,7 @@ typedef struct lod_collapse_mesh {
     LOD_LIST(lod_edge) ring;
 } lod_collapse_mesh;
 
-/* It lives in the pool, and adds its collapses to an empty progressive mesh. Release ring.items even if this
- * fails. */
+/* It lives in the pool, and adds its collapses to an empty progressive mesh. Release ring.items even if this fails. */
 lod_status lod_collapse_mesh_create(lod_pool *pool, const lod_model *model, float normal_weight,
                                     lod_progressive *progressive, lod_collapse_mesh *s);
 

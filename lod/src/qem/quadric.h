@@ -62,8 +62,8 @@ static inline double quadric_at(const quadric *q, vec p) {
     return vec_dot(vec_add(quadric_slope(q, p), (vec){t[Q_X], t[Q_Y], t[Q_Z]}), p) + t[Q_CONSTANT];
 }
 
-/* The minimum, pulled towards `anchor` by `pull` of the matrix's trace: flat and creased surfaces have no single one.
- * A second step takes out the pull's bias, which would chip sharp corners. */
+/* The minimum, pulled towards `anchor` by `pull` of the matrix's trace: flat and creased surfaces have no single one. A
+ * second step takes out the pull's bias, which would chip sharp corners. */
 static inline vec quadric_minimum(const quadric *q, vec anchor, double pull) {
     const double *t = q->terms, spring = pull * (t[Q_XX] + t[Q_YY] + t[Q_ZZ]);
     vec x = {t[Q_XX] + spring, t[Q_XY], t[Q_XZ]}, y = {t[Q_XY], t[Q_YY] + spring, t[Q_YZ]},

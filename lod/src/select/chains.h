@@ -1,6 +1,5 @@
 /* What the methods that build ahead have in common: each model is a chain of levels, from fine to coarse, packed into
- * one geometry that is uploaded once. Thinned cards are a second chain, and an object draws a level of
- * each. */
+ * one geometry that is uploaded once. Thinned cards are a second chain, and an object draws a level of each. */
 #ifndef LOD_SELECT_CHAINS_H
 #define LOD_SELECT_CHAINS_H
 

@@ -1,5 +1,5 @@
-/* Frustum culling by bounding spheres, and the detail that the policy asks of what is left. Every method gets both
- * from here. */
+/* Frustum culling by bounding spheres, and the detail that the policy asks of what is left. Every method gets both from
+ * here. */
 #ifndef LOD_SELECT_CULLING_H
 #define LOD_SELECT_CULLING_H
 
