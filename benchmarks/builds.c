@@ -4,8 +4,7 @@
 
 #include <meshoptimizer.h>
 
-#include "host.h"
-#include "mesh.h"
+#include "mesh/mesh.h"
 #include "peers.h"
 
 enum {

@@ -4,7 +4,6 @@
 
 #include <meshoptimizer.h>
 
-#include "host.h"
 #include "peers.h"
 #include "platform/machine.h"
 #include "stage/method_spec.h"
