@@ -54,7 +54,7 @@ if(NOT LODBENCH_LIBRARY_ONLY)
   pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
   add_subdirectory(generators)
   add_subdirectory(bench)
-  add_subdirectory(benchmarks)
+  add_subdirectory(peer_benchmarks)
 endif()
 
 # A sanitised library is of no use to a program built without the sanitisers.

@@ -147,6 +147,15 @@ TEST(a_result_lists_every_file_read) {
     json_decref(after);
 }
 
+TEST(a_baseline_shows_nothing_of_a_far_file_that_it_names) {
+    shell_ok("mkdir -p far work && lodbench generate sphere --resolution 5 -o far/own.obj && cd work && "
+             "lodbench --model ../far/own.obj --methods dlod --out base" BRIEF "&& lodbench check base");
+    shell_ok("rm far/own.obj && lodbench generate sphere --resolution 6 -o far/own.obj");
+    outcome refused = shell_refused("--allow-dir", "cd work && lodbench check base --update");
+    assert_null(strstr(refused.err, "triangles"));
+    shell_ok("cd work && lodbench check base --update --model ../far/own.obj");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_model_reads_its_own_folder_and_the_texture_folders),
@@ -157,6 +166,7 @@ int main(void) {
         cmocka_unit_test(the_home_folder_and_those_above_it_grant_little),
         cmocka_unit_test(other_projects_parsers_can_open_nothing),
         cmocka_unit_test(a_result_lists_every_file_read),
+        cmocka_unit_test(a_baseline_shows_nothing_of_a_far_file_that_it_names),
     };
     return cmocka_run_group_tests(tests, set_up, sandbox_leave);
 }

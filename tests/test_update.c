@@ -151,6 +151,17 @@ TEST(a_baseline_cannot_have_other_files_deleted) {
              "lodbench check base --update && test -e base/.keep");
 }
 
+TEST(a_folder_with_charts_and_no_samples_is_updated_whole) {
+    shell_ok("rm -rf base; cp -a old base; rm base/frames.csv base/worst-*-dlod.png base/worst-*-[fr]*.png; "
+             "lodbench check base --update --out charted && cmp base/fps.svg charted/fps.svg");
+}
+
+TEST(a_folder_whose_result_is_a_link_is_not_updated) {
+    shell_ok("rm -rf base; cp -a old base; mv base/result.json real.json; ln -s ../real.json base/result.json");
+    shell_refused("link", "lodbench check base --update");
+    shell_ok("cmp real.json old/result.json && cmp base/frames.csv old/frames.csv");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_kill_after_any_system_call_leaves_one_whole_folder),
@@ -158,6 +169,8 @@ int main(void) {
         cmocka_unit_test(without_gnuplot_the_old_charts_go),
         cmocka_unit_test(the_folder_stays_the_same_folder),
         cmocka_unit_test(a_baseline_cannot_have_other_files_deleted),
+        cmocka_unit_test(a_folder_with_charts_and_no_samples_is_updated_whole),
+        cmocka_unit_test(a_folder_whose_result_is_a_link_is_not_updated),
     };
     return cmocka_run_group_tests(tests, set_up, sandbox_leave);
 }

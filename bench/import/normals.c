@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/list.h"
-#include "import/groups.h"
+#include "core/union_find.h"
 
 #define CREASE_COSINE 0.766 /* 40 degrees. */
 #define FLAT_COSINE 0.9999  /* Under a degree: the triangles of one flat polygon. */
@@ -135,10 +135,10 @@ static void group_wedges(creaser *c, uint32_t count) {
     for (uint32_t i = 1; i < spoke_count; i++)
         if (spokes[i].far_point == spokes[i - 1].far_point &&
             is_soft(c, &wedges[spokes[i].wedge], &wedges[spokes[i - 1].wedge]))
-            group_join(parents, spokes[i].wedge, spokes[i - 1].wedge);
+            lod_union_find_join(parents, spokes[i].wedge, spokes[i - 1].wedge);
     for (uint32_t w = 0; w < count; w++)
         if (!(dot(wedges[w].face, wedges[w].face) > 0))
-            group_join(parents, w, sound);
+            lod_union_find_join(parents, w, sound);
 }
 
 static bool crease_point(creaser *c, const uint32_t *corners, uint32_t count) {
@@ -152,9 +152,9 @@ static bool crease_point(creaser *c, const uint32_t *corners, uint32_t count) {
                             .vertex = c->mesh->indices[corners[w]]};
     group_wedges(c, count);
     for (uint32_t w = 0; w < count; w++)
-        accumulate(&wedges[group_root(c->parents.items, w)].sum, wedges[w].face);
+        accumulate(&wedges[lod_union_find_root(c->parents.items, w)].sum, wedges[w].face);
     for (uint32_t w = 0; w < count; w++) {
-        wedge *root = &wedges[group_root(c->parents.items, w)];
+        wedge *root = &wedges[lod_union_find_root(c->parents.items, w)];
         if (root->made && wedges[root->made - 1].vertex == wedges[w].vertex) {
             c->indices[corners[w]] = c->indices[corners[root->made - 1]];
             continue;

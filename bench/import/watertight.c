@@ -3,11 +3,7 @@
 #include <math.h>
 
 #include "base/hash.h"
-
-static uint64_t hash_position(const float position[3]) {
-    const float unsigned_zeros[3] = {position[0] + 0.0f, position[1] + 0.0f, position[2] + 0.0f};
-    return hash_bytes(0, unsigned_zeros, sizeof unsigned_zeros);
-}
+#include "core/hash.h"
 
 bool mesh_is_watertight(const lod_mesh *mesh) {
     const float *origin = mesh->vertices[mesh->indices[0]].position;
@@ -18,7 +14,7 @@ bool mesh_is_watertight(const lod_mesh *mesh) {
         uint64_t hashes[3];
         for (uint32_t i = 0; i < 3; i++) {
             const float *position = mesh->vertices[mesh->indices[first + i]].position;
-            hashes[i] = hash_position(position);
+            hashes[i] = lod_hash_position(position);
             for (int axis = 0; axis < 3; axis++)
                 p[i][axis] = (double)position[axis] - origin[axis];
         }

@@ -4,7 +4,7 @@
 
 #include "base/hash.h"
 #include "base/list.h"
-#include "import/groups.h"
+#include "core/union_find.h"
 
 /* In tolerances. With cells this large, most points need look in only their own. */
 #define CELL_SIDE 16
@@ -113,7 +113,7 @@ static void join_opposites(const border_edge *edges, size_t count, uint32_t *par
             opposed = opposed || (edges[end].direction > 0) != (edges[first].direction > 0);
         for (size_t i = first + 1; opposed && i < end; i++)
             for (int side = 0; side < 2; side++)
-                group_join(parents, edges[first].points[side], edges[i].points[side]);
+                lod_union_find_join(parents, edges[first].points[side], edges[i].points[side]);
     }
 }
 
@@ -132,7 +132,7 @@ static bool close_cracks(snapper *s) {
     if (ok && edges.count) {
         join_opposites(edges.items, keep_open(edges.items, edges.count), s->points);
         for (uint32_t v = 0; v < mesh->vertex_count; v++) {
-            s->points[v] = group_root(s->points, v);
+            s->points[v] = lod_union_find_root(s->points, v);
             memmove(mesh->vertices[v].position, mesh->vertices[s->points[v]].position, 3 * sizeof(float));
         }
     }

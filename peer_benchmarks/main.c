@@ -33,7 +33,7 @@ lod_model *load_model(const char *path) {
 }
 
 lod_selector_def define(const char *spec_text, lod_model *const *model) {
-    spec s;
+    method_spec s;
     problem p;
     must(spec_parse(spec_text, 1, &s, &p), &p);
     s.def.setup.models = (const lod_model *const *)model;

@@ -19,7 +19,7 @@ static double time_peer(const lod_model *model) {
     return ms;
 }
 
-static lod_selector *build(const char *method, lod_model *const *model, capture *geometry) {
+static lod_selector *build(const char *method, lod_model *const *model, memory_sink *geometry) {
     static const lod_object object = {.transform = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
     lod_selector_def def = define(method, model);
     def.setup.objects = &object;
@@ -31,7 +31,7 @@ static lod_selector *build(const char *method, lod_model *const *model, capture 
 }
 
 /* The worst of some distances, from the full mesh outwards. The cache is empty at the start of each draw. */
-static double vertices_per_triangle(lod_selector *selector, const capture *geometry, lod_bounds bounds) {
+static double vertices_per_triangle(lod_selector *selector, const memory_sink *geometry, lod_bounds bounds) {
     double worst = 0;
     for (int step = 0; step < DISTANCES; step++) {
         lod_view view = {.eye = {bounds.center[0], bounds.center[1], bounds.center[2] + ldexpf(bounds.radius, step)},
@@ -61,7 +61,7 @@ json_t *measure_builds(const char *path) {
     for (size_t m = 0; m < COUNT_OF(methods); m++) {
         double ratios[TURNS], builds[TURNS], measures[TURNS], shaded = 0;
         for (size_t turn = 0; turn < TURNS; turn++) {
-            capture geometry = {0};
+            memory_sink geometry = {0};
             double peer = time_peer(model);
             lod_selector *selector = build(methods[m], &model, &geometry);
             builds[turn] = lod_selector_report(selector).build_ms;
@@ -85,7 +85,7 @@ json_t *measure_growth(const char *path, const char *method) {
     double start = lod_cpu_ms();
     lod_model *model = load_model(path);
     double load_ms = lod_cpu_ms() - start, peers[3];
-    capture geometry = {0};
+    memory_sink geometry = {0};
     lod_selector *selector = build(method, &model, &geometry);
     lod_report report = lod_selector_report(selector);
     struct rusage usage;

@@ -29,7 +29,7 @@ static lod_view view_at(size_t frame) {
 }
 
 static json_t *time_method(lod_selector_def def, char *buffer) {
-    capture geometry = {0};
+    memory_sink geometry = {0};
     def.setup.sink = memory_sink_interface(&geometry);
     lod_selector *selector;
     lod_draw_list list = {0};
