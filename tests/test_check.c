@@ -101,7 +101,7 @@ TEST(a_bad_baseline_gets_status_2) {
                  {-1, "settings", "seed", "\"seed\""},
                  {-1, "settings", "width", "\"width\""},
                  {0, "triangles", "mean", "\"triangles.mean\""},
-                 {2, NULL, "quality", "\"quality.flip_mean\""}};
+                 {2, NULL, "quality", "\"quality\" in methods[2]"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         forge(cases[i].method, cases[i].parent, cases[i].key, json_false());
         outcome o = shell("lodbench check b.json");

@@ -152,7 +152,7 @@ TEST(preserving_area_changes_nothing_without_cards) {
     rig_destroy(&r);
     write_small_scene("s.json", "", "");
     assert_contains(shell("lodbench --scene s.json " TINY "--quality off --methods collapse:preserve-area=on").out,
-                    "found no crown");
+                    "found no foliage cards");
 }
 
 TEST(the_impostor_takes_over_once_its_texels_are_within_the_error) {
@@ -243,13 +243,9 @@ TEST(dropped_objects_lower_the_coverage_and_pop) {
     outcome o = shell("lodbench check fuller.json");
     assert_int_equal(o.status, 1);
     assert_contains(o.err, "full:cull-below=20 coverage");
-    for (size_t m = 0; m < 2; m++) { /* A baseline may lack these. */
-        json_object_del(json_at(method_of(json, m), "quality"), "coverage");
-        json_object_del(json_array_get(json_at(json, "methods"), m), "shadow_triangles");
-    }
+    json_object_del(json_at(method_of(json, 0), "quality"), "coverage");
     assert_int_equal(json_dump_file(json, "without.json", 0), 0);
-    assert_int_equal(shell("lodbench check without.json").status, 0);
-    assert_int_equal(shell("lodbench check without.json --tolerance coverage=1").status, 2);
+    shell_refused("coverage", "lodbench check without.json");
     json_decref(json);
 }
 

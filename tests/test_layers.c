@@ -7,13 +7,25 @@
 #define MAX_FOLDER_FILES 24u
 
 /* Each includes only from itself and those before it. The library's come first. */
-static const char *const folders[] = {
-    "core",          "meshopt",     "mesh",    "error",       "qem",           "simplify",    "cluster",
-    "foliage",       "select",      "methods", "base",        "platform",      "io",          "stats",
-    "logs",          "quality",     "results", "import/core", "import/assimp", "import/gltf", "import/formats",
-    "import",        "export",      "scene",   "render/gl",   "render/water",  "render",      "report/text",
-    "report/charts", "report/page", "world",   "stage",       "run/measure",   "run",         "viewer",
-    "cli/options",   "cli"};
+static const char *const folders[] = {"core",         "meshopt",
+                                      "mesh",         "error",
+                                      "qem",          "simplify",
+                                      "cluster",      "foliage",
+                                      "select",       "methods",
+                                      "base",         "platform",
+                                      "io",           "stats",
+                                      "logs",         "quality",
+                                      "results",      "results/series",
+                                      "import/core",  "import/assimp",
+                                      "import/gltf",  "import/formats",
+                                      "import",       "export",
+                                      "scene",        "render/gl",
+                                      "render/water", "render",
+                                      "report/text",  "report/charts",
+                                      "report/page",  "world",
+                                      "stage",        "run/measure",
+                                      "run",          "viewer",
+                                      "cli/options",  "cli"};
 
 static const char *const posix_headers[] = {"sys/",    "linux/",    "unistd.h", "fcntl.h", "dirent.h",
                                             "dlfcn.h", "pthread.h", "spawn.h",  "glob.h",  "fnmatch.h",

@@ -102,9 +102,15 @@ TEST(utf16_is_read_across_buffers) {
         size_t mark = form & 2;
         frame_log log;
         problem p;
-        require(read_bytes(bytes + mark, sizeof bytes - mark, &log, &p), "%s", p.message);
-        assert_int_equal(log.streams[0].count, ROWS);
-        assert_string_equal(log.streams[0].keys[LOG_PROCESS], "\xf0\x9f\x8e\xae");
+        bool read = read_bytes(bytes + mark, sizeof bytes - mark, &log, &p);
+        if (mark) { /* Which is left out. */
+            assert_false(read);
+            assert_contains(p.message, "byte order mark");
+        } else {
+            require(read, "%s", p.message);
+            assert_int_equal(log.streams[0].count, ROWS);
+            assert_string_equal(log.streams[0].keys[LOG_PROCESS], "\xf0\x9f\x8e\xae");
+        }
         frame_log_destroy(&log);
     }
 }
@@ -192,7 +198,7 @@ TEST(streams_stay_apart_and_the_game_comes_first) {
 }
 
 TEST(names_become_printable) {
-    static const char *const logs[] = {"Application,FrameTime\ncaf\xe9\x1b[0m\xc2\x9b!,5\n",
+    static const char *const logs[] = {"Application,FrameTime\ncaf\xe9\x1b[0m\x9b!,5\n",
                                        "{\"Info\": {\"ProcessName\": \"caf\\u00e9\\u001b[0m\\u009b!\"}, \"Runs\": "
                                        "[{\"CaptureData\": {\"MsBetweenPresents\": [5]}}]}"};
     for (size_t i = 0; i < COUNT_OF(logs); i++) {

@@ -72,7 +72,7 @@ TEST(the_command_repeats_a_run_and_a_comparison) {
     check_repeat("lodbench --scene it*.json --methods dlod:levels=3,fixed --size 64x36 --frames 4 --duration 0.001 "
                  "--seed 7 --copies 2 --instancing off --policy distance --quality off");
     char *page = read_text("page.html");
-    assert_contains(page, "the image error is unknown");
+    assert_contains(page, "The image error was not measured");
     free(page);
     check_repeat("lodbench compare clod dlod:fade=on --scene it*.json --pixel-error 2.5 " TINY);
     page = read_text("page.html");

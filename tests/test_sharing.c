@@ -44,7 +44,8 @@ TEST(results_reports_and_ci_files_hold_no_home_path) {
     /* As an earlier release stored it. */
     shell_ok("cp -r shared/run old; sed -i \"s,~/,$HOME,\" old/result.json; cp old/result.json moved.json; "
              "sed -i 's/\"hash\": \"/&0/' moved.json; lodbench report old shared/run -o shared/page.html && "
-             "lodbench check moved.json --update --allow-missing --out shared/check --markdown shared/b.md && "
+             "lodbench check moved.json --update --allow-dir \"$HOME/my art\" --allow-missing --out shared/check "
+             "--markdown shared/b.md && "
              "! grep -rl secretname shared moved.json");
     json_t *checked = shell_json("cd users && lodbench check ../shared/run --allow-missing --out \"$HOME\"new --json");
     assert_true(path_is_folder(json_text_at(checked, "folder")));

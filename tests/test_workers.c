@@ -321,7 +321,7 @@ TEST(a_sweep_charts_journeys_of_different_lengths) {
 
 TEST(what_cannot_stream_is_refused) {
     static const char *const cases[][4] = {
-        {"\"reach\": 25", "\"reach\": 2500", "", "valley.json:2: \"reach\" spans up to 252 areas"},
+        {"\"reach\": 25", "\"reach\": 2500", "", "valley.json:2: \"reach\" spans up to 252 cells"},
         {", \"memory_mb\": 1", "", "", "memory_mb"},
         {"[0, 20]", "[0, 0]", "", "valley.json:1: a streaming scene's \"area\""},
         {"[40, 20]", "[40, 30]", "", "valley.json:3: in a streaming scene the ground's \"size\""},

@@ -3,7 +3,7 @@
 #include "cli/commands.h"
 #include "report/text/log_table.h"
 #include "results/folder.h"
-#include "results/saved.h"
+#include "results/series/saved.h"
 
 bool load_log(const char *path, const arguments *a, frame_log *log, problem *p) {
     *log = (frame_log){0};

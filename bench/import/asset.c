@@ -16,12 +16,22 @@ typedef struct format {
     const char *ending;
     bool (*read)(const file_data *data, raw_mesh *d);
     bool (*check_head)(const file_data *head, size_t size, raw_mesh *d); /* Or NULL. */
+    bool (*is_binary)(const file_data *data); /* For a format that can start with zeros or a byte order mark. */
 } format;
 
-static const format formats[] = {{".gltf", gltf_read, NULL},         {".glb", gltf_read, NULL},
-                                 {".obj", obj_read, NULL},           {".ply", ply_read, ply_check_head},
-                                 {".stl", stl_read, stl_check_head}, {".off", off_read, off_check_head},
-                                 {".fbx", fbx_read, NULL},           {".3ds", max_3ds_read, NULL}};
+/* A binary STL's header is free. */
+static bool stl_is_binary(const file_data *data) {
+    return !text_has_byte_order_mark(data) || stl_is_exact_binary(data);
+}
+
+static const format formats[] = {{".gltf", .read = gltf_read},
+                                 {".glb", .read = gltf_read},
+                                 {".obj", .read = obj_read},
+                                 {".ply", .read = ply_read, .check_head = ply_check_head},
+                                 {".stl", .read = stl_read, .check_head = stl_check_head, .is_binary = stl_is_binary},
+                                 {".off", .read = off_read, .check_head = off_check_head},
+                                 {".fbx", .read = fbx_read},
+                                 {".3ds", .read = max_3ds_read}};
 
 typedef struct loader {
     const asset_def *def;
@@ -41,10 +51,15 @@ static bool starts_with(const file_data *data, const char *text) {
     return strncmp(data->bytes, text, strlen(text)) == 0;
 }
 
-/* Only a binary STL, whose header is free, can start with zeros, or like a byte order mark without having one. */
-static bool decode_if_text(const format *f, file_data *data, raw_mesh *d) {
-    bool binary = f && f->read == stl_read && (!text_has_byte_order_mark(data) || stl_is_exact_binary(data));
-    return binary || text_decode(d->path, data, d->problem);
+static bool refuse_ending(raw_mesh *d) {
+    char endings[128] = "";
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        text_append(endings, sizeof endings, "%s%s",
+                    !i                          ? ""
+                    : i + 1 < COUNT_OF(formats) ? ", "
+                                                : " or ",
+                    formats[i].ending);
+    return RAW_FAIL(d, "a model's name must end in %s", endings);
 }
 
 /* Refuses a large file from its first bytes, where they are enough. */
@@ -67,11 +82,11 @@ static bool read_raw_mesh(raw_mesh *d) {
     if (path_is_folder(d->path))
         return RAW_FAIL(d, "it is a folder; for all the models in one, use: lodbench sweep --model FOLDER");
     if (!f && path_exists(d->path))
-        return RAW_FAIL(d, "a model's name must end in .gltf, .glb, .obj, .ply, .stl, .off, .fbx or .3ds");
+        return refuse_ending(d);
     file_data data;
     if (!check_head(f, d) || !reference_read(d->context, d->path, RAW_MAX_FILE_BYTES, &data, d->problem))
         return false;
-    bool ok = decode_if_text(f, &data, d);
+    bool ok = (f && f->is_binary && f->is_binary(&data)) || text_decode(d->path, &data, d->problem);
     if (ok && (!data.size || !f))
         ok = FAIL(d->problem, STATUS_BAD_INPUT, "%s is empty", d->path);
     else if (ok && starts_with(&data, "version https://git-lfs"))

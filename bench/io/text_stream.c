@@ -5,7 +5,7 @@
 #include <string.h>
 
 #define UTF8_MARK "\xef\xbb\xbf"
-#define NOT_TEXT "%s is not text, or is UTF-16 without a byte order mark; save it as UTF-8"
+#define NOT_TEXT "%s is not text, or is UTF-16 that is damaged or has no byte order mark; save it as UTF-8"
 
 /* iconv's name for the UTF-16 that the text's byte order mark announces, or NULL. */
 static const char *find_utf16(const char *text) {
@@ -20,15 +20,29 @@ bool text_has_byte_order_mark(const file_data *data) {
     return find_utf16(data->bytes) || utf8_mark_length(data->bytes);
 }
 
+/* `utf8` has room for twice the size, and a zero. Returns the size there, or SIZE_MAX if the bytes are not in that
+ * encoding. A character that the end cuts off is left out. */
+static size_t to_utf8(const char *encoding, const char *bytes, size_t size, char *utf8) {
+    SDL_iconv_t converter = SDL_iconv_open("UTF-8", encoding);
+    char *end = utf8;
+    size_t status = SDL_iconv(converter, &bytes, &size, &end, &(size_t){2 * size});
+    SDL_iconv_close(converter);
+    *end = '\0';
+    return status == SDL_ICONV_EILSEQ ? SIZE_MAX : (size_t)(end - utf8);
+}
+
 bool text_decode(const char *name, file_data *data, problem *p) {
     if (data->size >= 2 && strlen(data->bytes) < 2)
         return FAIL(p, STATUS_BAD_INPUT, NOT_TEXT, name);
     if (find_utf16(data->bytes)) {
-        char *converted = SDL_iconv_string("UTF-8", find_utf16(data->bytes), data->bytes, data->size);
-        if (!converted)
+        file_data converted = {malloc(2 * data->size + 1), 0};
+        if (!converted.bytes)
             return FAIL_MEMORY(p);
+        converted.size = to_utf8(find_utf16(data->bytes), data->bytes, data->size, converted.bytes);
         free(data->bytes);
-        *data = (file_data){converted, strlen(converted)};
+        *data = converted;
+        if (converted.size == SIZE_MAX)
+            return FAIL(p, STATUS_BAD_INPUT, NOT_TEXT, name);
     }
     size_t mark = utf8_mark_length(data->bytes);
     data->size -= mark;
@@ -51,11 +65,9 @@ static size_t convert_chunk(text_stream *s, char *bytes, size_t size) {
     size_t high = strcmp(s->utf16, "UTF-16LE") == 0;
     if (size == TEXT_STREAM_CHUNK && (bytes[size - 2 + high] & 0xfc) == 0xd8)
         size += fread(bytes + size, 1, 2, s->file);
-    char *converted = SDL_iconv_string("UTF-8", s->utf16, bytes, size);
-    s->error = converted ? s->error : ENOMEM;
-    snprintf(s->buffer, sizeof s->buffer, "%s", converted ? converted : "");
-    SDL_free(converted);
-    return strlen(s->buffer);
+    size = to_utf8(s->utf16, bytes, size, s->buffer);
+    s->error = size == SIZE_MAX ? EILSEQ : s->error;
+    return size == SIZE_MAX ? 0 : size;
 }
 
 bool text_stream_fill(text_stream *s) {

@@ -24,7 +24,7 @@ typedef struct text_stream {
     const char *at, *end; /* Text not yet taken. A zero byte follows it; those in the file have become spaces. */
     const char *utf16;    /* Its byte order, as iconv names it; or NULL. */
     int error;            /* An errno value. A failed read looks like the end of the file until text_stream_check. */
-    char buffer[TEXT_STREAM_CHUNK * 2 + 1];
+    char buffer[(TEXT_STREAM_CHUNK + 2) * 2 + 1];
 } text_stream;
 
 /* Reads more if all was taken. False at the end. */

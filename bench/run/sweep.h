@@ -2,7 +2,7 @@
 #ifndef RUN_SWEEP_H
 #define RUN_SWEEP_H
 
-#include "results/conclusions.h"
+#include "results/series/conclusions.h"
 #include "run/benchmark.h"
 
 #define SWEEP_MAX_JOBS 100000u

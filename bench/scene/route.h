@@ -12,9 +12,9 @@ typedef struct route {
     route_key *keys;
     uint32_t count;
     bool closed;
-    float advance;     /* How much further along z each round of a closed route ends. */
     float fov_degrees; /* Vertical. */
     float near_distance;
+    float advance; /* How much further along z each round of a closed route ends. */
 } route;
 
 typedef struct camera {

@@ -26,7 +26,7 @@ enum {
     FOR_STATS = 2048,
     FOR_REPORT = 4096,
     FOR_VIEW = 8192,
-    FOR_ALL = 16383
+    FOR_ALL = INT32_MAX
 };
 
 /* A number that has no default is 0, and a text NULL, until it is given. */

@@ -5,7 +5,7 @@
 #include "logs/frame_log.h"
 #include "report/charts/gnuplot.h"
 #include "results/folder.h"
-#include "results/saved.h"
+#include "results/series/saved.h"
 
 /* Shell patterns for the files that these functions write. */
 #define SERIES_CHART_FILES                                                                                             \

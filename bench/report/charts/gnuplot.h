@@ -3,7 +3,7 @@
 #define REPORT_CHARTS_GNUPLOT_H
 
 #include "report/text/method_colors.h"
-#include "results/series.h"
+#include "results/series/series.h"
 
 /* Where charts go: into `page` if that is set, and otherwise into files. */
 typedef struct chart_sink {

@@ -6,7 +6,7 @@
 
 #include "report/charts/chart_data.h"
 #include "report/charts/gnuplot.h"
-#include "results/series.h"
+#include "results/series/series.h"
 #include "stats/frame_stats.h"
 
 /* Each data writer follows chart_set_methods. Series go into $data as one block for each method. */

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "report/charts/gnuplot.h"
-#include "results/series.h"
+#include "results/series/series.h"
 
 /* $data gets a block for each method, with a row for each run: the setting, and then the method's figures. */
 typedef struct series_kind {

@@ -2,7 +2,7 @@
 #ifndef REPORT_PAGE_MACHINE_GROUPS_H
 #define REPORT_PAGE_MACHINE_GROUPS_H
 
-#include "results/conclusions.h"
+#include "results/series/conclusions.h"
 
 typedef struct machine_group {
     saved_results results; /* Shallow copies: by model and scene, then by copies, size and pixel error. */

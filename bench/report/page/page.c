@@ -9,7 +9,7 @@
 #include "report/page/page_parts.h"
 #include "report/text/sweep_table.h"
 #include "report/text/table.h"
-#include "results/series.h"
+#include "results/series/series.h"
 
 enum {
     PICTURE_BUDGET = 12000000, /* Bytes for the whole page, before base64 adds a third. */

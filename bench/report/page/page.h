@@ -2,7 +2,7 @@
 #ifndef REPORT_PAGE_PAGE_H
 #define REPORT_PAGE_PAGE_H
 
-#include "results/saved.h"
+#include "results/series/saved.h"
 
 /* The command that repeats a run, for the caller to free; NULL if there is none. */
 typedef char *command_writer(const summary *s);

@@ -4,7 +4,7 @@
 
 #include "report/page/page.h"
 #include "report/text/html.h"
-#include "results/conclusions.h"
+#include "results/series/conclusions.h"
 
 typedef struct page {
     FILE *file;

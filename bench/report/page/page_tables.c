@@ -1,6 +1,6 @@
 #include "report/page/page_parts.h"
 #include "report/text/table.h"
-#include "results/series.h"
+#include "results/series/series.h"
 
 static void open_table(const page *pg, const table_block *block, const method_list *methods) {
     html(pg->file, "<table><thead><tr><th scope=\"col\">%s</th>", block->title);

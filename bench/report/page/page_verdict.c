@@ -2,7 +2,7 @@
 
 #include "report/page/page_parts.h"
 #include "report/text/table.h"
-#include "results/series.h"
+#include "results/series/series.h"
 
 static const char *relation(verdict v) {
     static const char *const words[] = {[VERDICT_SAME] = "is as fast as",

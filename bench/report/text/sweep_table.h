@@ -2,7 +2,7 @@
 #ifndef REPORT_TEXT_SWEEP_TABLE_H
 #define REPORT_TEXT_SWEEP_TABLE_H
 
-#include "results/conclusions.h"
+#include "results/series/conclusions.h"
 
 /* One table for each machine. */
 void sweep_table_print(const saved_results *set, FILE *file);

@@ -2,7 +2,7 @@
 #ifndef REPORT_TEXT_TABLE_H
 #define REPORT_TEXT_TABLE_H
 
-#include "results/series.h"
+#include "results/series/series.h"
 
 #define TABLE_SOFTWARE_NOTE "This is a software renderer, so the result may not carry over to a GPU."
 

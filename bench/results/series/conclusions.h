@@ -1,8 +1,8 @@
 /* What several results show together: which models gain most, and where a method overtakes the control. */
-#ifndef RESULTS_CONCLUSIONS_H
-#define RESULTS_CONCLUSIONS_H
+#ifndef RESULTS_SERIES_CONCLUSIONS_H
+#define RESULTS_SERIES_CONCLUSIONS_H
 
-#include "results/saved.h"
+#include "results/series/saved.h"
 
 typedef struct ranked_model {
     const char *model, *fastest;

@@ -1,9 +1,9 @@
 /* Series: saved results that differ in one setting alone. Results from different machines or builds are never in one.
  */
-#ifndef RESULTS_SERIES_H
-#define RESULTS_SERIES_H
+#ifndef RESULTS_SERIES_SERIES_H
+#define RESULTS_SERIES_SERIES_H
 
-#include "results/saved.h"
+#include "results/series/saved.h"
 
 typedef enum varied_setting {
     VARIED_NOTHING,

@@ -1,4 +1,4 @@
-#include "results/series.h"
+#include "results/series/series.h"
 
 #include <assert.h>
 #include <string.h>

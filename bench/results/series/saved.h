@@ -1,6 +1,6 @@
 /* Finds and loads saved results. */
-#ifndef RESULTS_SAVED_H
-#define RESULTS_SAVED_H
+#ifndef RESULTS_SERIES_SAVED_H
+#define RESULTS_SERIES_SAVED_H
 
 #include "io/outputs.h"
 #include "results/frames_csv.h"

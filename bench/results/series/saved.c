@@ -1,4 +1,4 @@
-#include "results/saved.h"
+#include "results/series/saved.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
-#include "results/conclusions.h"
+#include "results/series/conclusions.h"
 
 #include <string.h>
 
-#include "results/series.h"
+#include "results/series/series.h"
 
 #define CONTROL "fixed"
 
