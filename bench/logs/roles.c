@@ -53,20 +53,12 @@ static stream_role find_role(const char *process) {
     return ROLE_GAME;
 }
 
-/* Where they may not read a process's name, tools write <unknown>, <error>, NA, its id or nothing. */
+/* Where they may not read a process's name, tools write <unknown>, <error>, NA, its id or nothing. A program's name on
+ * Windows, where all logs with a PresentMode come from, has an ending, though a change of decimal marks may have taken
+ * its dot. */
 static bool is_unnamed(const log_stream *stream) {
-    static const char *const placeholders[] = {"",     "unknown", "unknown process", "error",        "na", "n/a",
-                                               "null", "none",    "unavailable",     "access denied"};
     const char *name = stream->keys[LOG_PROCESS];
-    if (strpbrk(name, "<>?") || strspn(name, "0123456789") == strlen(name)) /* No program's name is like that. */
-        return true;
-    char word[LOG_NAME_SIZE];
-    name += strspn(name, "([-");
-    snprintf(word, sizeof word, "%.*s", (int)strcspn(name, ")]"), name);
-    for (size_t i = 0; i < COUNT_OF(placeholders); i++)
-        if (same_program(word, placeholders[i]))
-            return true;
-    return false;
+    return stream->role == ROLE_GAME && (!(strchr(name, '.') || text_ends_with(name, "exe")) || strpbrk(name, "<>?"));
 }
 
 static bool is_full_screen(const log_stream *stream) {
