@@ -1,4 +1,5 @@
 /* A run called as a function, and its summary's way through result.json. */
+#include "cli/options/arguments.h"
 #include "results/result_json.h"
 #include "run/benchmark.h"
 #include "support/sandbox.h"
@@ -42,6 +43,16 @@ TEST(a_run_returns_the_summary_that_it_stores) {
     json_decref(again);
     summary_destroy(&stored);
     run_outcome_destroy(&outcome);
+}
+
+TEST(the_default_configuration_is_that_of_no_flags) {
+    arguments a = {0};
+    problem p;
+    require(arguments_parse(FOR_RUN, 0, NULL, &a, &p), "%s", p.message);
+    const run_config config = run_config_default(a.run.settings.scene);
+    const char *key = schema_difference(&settings_schema, &config.settings, &a.run.settings);
+    require(!key, "%s differs", key);
+    arguments_destroy(&a);
 }
 
 static bool is_refused(const json_t *result, const char *key) {
@@ -89,6 +100,7 @@ TEST(a_mistyped_or_missing_key_is_named) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_run_returns_the_summary_that_it_stores),
+        cmocka_unit_test(the_default_configuration_is_that_of_no_flags),
         cmocka_unit_test(a_mistyped_or_missing_key_is_named),
     };
     return cmocka_run_group_tests(tests, sandbox_enter, sandbox_leave);
