@@ -92,7 +92,7 @@ TEST(control_characters_never_reach_the_terminal) {
 
 TEST(any_bytes_survive_as_one_word_on_one_line) {
     static const char *const words[] = {"plain",      "",           "it's $HOME `a` \\n %s",
-                                        "two\nlines", "-n\\c'\n\n", "\xff" ESCAPES};
+                                        "two\nlines", "-n\\c'\n\n", ("\xff" ESCAPES)};
     for (size_t i = 0; i < COUNT_OF(words); i++) {
         char line[512] = "printf %s";
         shell_append_word(line, sizeof line, words[i]);

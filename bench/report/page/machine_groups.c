@@ -10,9 +10,13 @@ static const char *model_of(const saved_result *r) {
 static int compare_results(const void *first, const void *second) {
     const saved_result *a = first, *b = second;
     const run_settings *x = &a->summary.settings, *y = &b->summary.settings;
-    const double orders[] = {strcmp(model_of(a), model_of(b)), strcmp(x->scene, y->scene),
-                             (double)x->copies - y->copies,    (double)x->size[0] - y->size[0],
-                             (double)x->size[1] - y->size[1],  x->pixel_error - y->pixel_error};
+    int by_model = strcmp(model_of(a), model_of(b)), by_scene = strcmp(x->scene, y->scene);
+    const double orders[] = {by_model,
+                             by_scene,
+                             (double)x->copies - y->copies,
+                             (double)x->size[0] - y->size[0],
+                             (double)x->size[1] - y->size[1],
+                             x->pixel_error - y->pixel_error};
     for (size_t i = 0; i < COUNT_OF(orders); i++)
         if (orders[i] != 0)
             return orders[i] < 0 ? -1 : 1;
