@@ -86,6 +86,15 @@ TEST(saved_forms_give_the_same_frames) {
         check_frames(logs[i], NULL);
 }
 
+TEST(damaged_utf16_is_refused) {
+    char bytes[] = "\xff\xfeg\0\0\xd8g\0"; /* Half of a surrogate pair. */
+    frame_log log;
+    problem p;
+    assert_false(read_bytes(bytes, sizeof bytes - 1, &log, &p));
+    assert_contains(p.message, "damaged");
+    frame_log_destroy(&log);
+}
+
 TEST(utf16_is_read_across_buffers) {
     /* Each row's name is a surrogate pair, and its odd length brings one to the end of some buffer. */
     static const uint16_t header[] = u"\ufeffApplication,FrameTime\r\n", row[] = u"\U0001F3AE,2.5\n";
@@ -253,6 +262,7 @@ TEST(sorting_agrees_with_the_c_library) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_format_gives_the_same_frames),
                                        cmocka_unit_test(saved_forms_give_the_same_frames),
+                                       cmocka_unit_test(damaged_utf16_is_refused),
                                        cmocka_unit_test(utf16_is_read_across_buffers),
                                        cmocka_unit_test(whatever_is_left_out_has_a_warning),
                                        cmocka_unit_test(a_refusal_names_the_line_and_the_cause),

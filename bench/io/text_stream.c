@@ -67,7 +67,7 @@ static size_t convert_chunk(text_stream *s, char *bytes, size_t size) {
         size += fread(bytes + size, 1, 2, s->file);
     size = to_utf8(s->utf16, bytes, size, s->buffer);
     s->error = size == SIZE_MAX ? EILSEQ : s->error;
-    return size == SIZE_MAX ? 0 : size;
+    return size;
 }
 
 bool text_stream_fill(text_stream *s) {
@@ -87,6 +87,8 @@ bool text_stream_fill(text_stream *s) {
             size = convert_chunk(s, bytes, size);
         else
             memcpy(s->buffer, bytes, size + 1);
+        if (s->error == EILSEQ)
+            return false;
         for (char *zero = s->buffer; (zero += strlen(zero)) < s->buffer + size;)
             *zero = ' ';
         s->at = s->buffer + (first ? utf8_mark_length(s->buffer) : 0);
