@@ -1,5 +1,5 @@
 find_package(Threads REQUIRED)
-pkg_check_modules(BENCH REQUIRED IMPORTED_TARGET sdl2>=2.0.22 jansson>=2.14 cglm assimp)
+pkg_check_modules(BENCH REQUIRED IMPORTED_TARGET sdl2>=2.0.22 jansson>=2.14 cglm assimp libwebp)
 find_program(GLAD glad REQUIRED DOC "The OpenGL loader generator, version 2 (python3-glad)")
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -1,13 +1,13 @@
 # The shared and static libraries, the header, and the files that CMake and pkg-config find them by.
 include(CMakePackageConfigHelpers)
 
-# The header's structs are the binary interface, and until 1.0 any minor version may change them.
+# The header's structs are the binary interface. Raise SOVERSION, and LOD_METHOD_VERSION, when one changes.
 add_library(lod_shared SHARED $<TARGET_OBJECTS:lod_objects>)
 target_link_libraries(lod_shared PRIVATE meshoptimizer::meshoptimizer ${LOD_SYSTEM_LIBRARIES})
 # A static meshoptimizer would otherwise add its symbols to the exports.
 target_link_options(lod_shared PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs=ALL>)
 set_target_properties(lod_shared PROPERTIES OUTPUT_NAME lod EXPORT_NAME lod INSTALL_RPATH_USE_LINK_PATH ON
-                      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+                      SOVERSION 2)
 set_target_properties(lod PROPERTIES EXPORT_NAME static)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/lod)

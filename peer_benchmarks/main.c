@@ -26,7 +26,8 @@ lod_model *load_model(const char *path) {
     asset a;
     lod_model *model = NULL;
     problem p;
-    must(asset_load(&(asset_def){.path = path, .skip_textures = true}, &a, &p) && loaded_model(&a, 0, NULL, &model, &p),
+    must(asset_load(&(asset_def){.path = path, .skip_textures = true}, &a, &p) &&
+             loaded_model(&a, &(model_options){0}, &model, &p),
          &p);
     asset_destroy(&a);
     return model;

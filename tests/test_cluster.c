@@ -1,6 +1,6 @@
 /* Seeded properties of cluster's cuts, with groups so small that even these meshes have many. */
 #include "base/hash.h"
-#include "scene/route.h"
+#include "scene/parts/route.h"
 #include "support/geometry.h"
 #include "support/rig.h"
 #include "support/testing.h"
@@ -115,7 +115,8 @@ TEST(culling_takes_only_what_cannot_be_seen) {
         for (int eye = 0; eye < 24; eye++) {
             route_key key = {.target = {0.3f * random_signed(&random), 0.3f * random_signed(&random), 0}};
             memcpy(key.eye, random_view(&random, 0).eye, sizeof key.eye);
-            camera c = route_camera(&(route){&key, 1, false, eye % 2 ? 12 : 150, 0.01f}, 0, 1);
+            camera c = route_camera(
+                &(route){.keys = &key, .count = 1, .fov_degrees = eye % 2 ? 12 : 150, .near_distance = 0.01f}, 0, 1);
             lod_view view = camera_view(&c, 2000, 2000, 0.02f);
             uint32_t seen[2];
             for (int whole = 0; whole < 2; whole++) {
@@ -215,9 +216,12 @@ TEST(vector_instructions_cull_the_same_objects) {
         r.def.setup.object_count = COUNT;
         rig_start(&r);
         for (int frame = 0; frame < 20; frame++) {
-            camera c = route_camera(
-                &(route){&(route_key){.target = {cosf((float)frame), 0.3f, sinf((float)frame)}}, 1, false, 70, 0.1f}, 0,
-                1);
+            camera c =
+                route_camera(&(route){.keys = &(route_key){.target = {cosf((float)frame), 0.3f, sinf((float)frame)}},
+                                      .count = 1,
+                                      .fov_degrees = 70,
+                                      .near_distance = 0.1f},
+                             0, 1);
             lod_draw_list list = rig_select(&r, camera_view(&c, 160, 90, 1));
             assert_in_range(list.instance_count, COUNT / 10, COUNT / 2);
             hashes[plain] = hash_bytes(hashes[plain], list.instances, list.instance_count * sizeof(lod_instance));

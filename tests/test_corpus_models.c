@@ -5,9 +5,10 @@
 #include "support/testing.h"
 
 static asset load(const char *name) {
+    bool has_glass = strstr(name, "neon") || strstr(name, "glass") || strstr(name, "Helmet");
     char path[PATH_SIZE];
     snprintf(path, sizeof path, "%s/models/%s", getenv("LODBENCH_CORPUS"), name);
-    return load_asset(path, NULL);
+    return load_asset(path, has_glass ? "KHR_materials_transmission" : NULL);
 }
 
 TEST(models_have_their_triangles_and_bounds) {
@@ -62,8 +63,8 @@ static double mean_color(const asset *a, int channel) {
     double sum = 0;
     for (uint32_t t = 0; t < mesh->index_count / 3; t++) {
         const lod_vertex *first = &mesh->vertices[mesh->indices[3 * t]];
-        require(a->materials[first->material].texture != ASSET_NONE, "a material has no texture");
-        const asset_texture *texture = &a->textures[a->materials[first->material].texture];
+        require(a->materials[first->material].maps[MAP_BASE_COLOR].texture != ASSET_NONE, "a material has no texture");
+        const asset_texture *texture = &a->textures[a->materials[first->material].maps[MAP_BASE_COLOR].texture];
         double uv[2] = {0}, n[3];
         for (uint32_t k = 0; k < 6; k++)
             uv[k % 2] += mesh->vertices[mesh->indices[3 * t + k / 2]].uv[k % 2] / 3;

@@ -59,7 +59,7 @@ TEST(mipmaps_keep_the_coverage_that_averaging_changes) {
         double wanted = texture_coverage(&leaves, TREE_ALPHA_CUTOFF);
         assert_between(wanted, 0.15, 0.75);
         mipmaps chain;
-        assert_true(mipmaps_create(&leaves, &leaves, mipmaps_count(leaves.width, leaves.height), &chain));
+        assert_true(mipmaps_create(&leaves, &leaves, true, mipmaps_count(leaves.width, leaves.height), &chain));
         assert_int_equal(chain.count, 5);
         for (asset_texture *level = chain.levels; level < chain.levels + chain.count; level++) {
             worst_plain = fmax(worst_plain, fabs(texture_coverage(level, TREE_ALPHA_CUTOFF) / wanted - 1));

@@ -1,5 +1,6 @@
 /* What happens to a model of any format: normals, welding, its origin, and chains. */
 #include "export/obj_writer.h"
+#include "import/model_file.h"
 #include "import/watertight.h"
 #include "support/assets.h"
 #include "support/geometry.h"
@@ -45,7 +46,8 @@ TEST(a_written_obj_loads_as_it_was) {
     assert_true(is_manifold(a.levels) && mesh_is_watertight(a.levels));
     assert_between(slow_hausdorff(&cone, a.levels), 0, 1e-6);
     assert_string_equal(shell("grep -c '^v ' cone.OBJ").out, "26\n");
-    assert_true(a.level_count == 1 && a.material_count == 1 && a.materials->texture == ASSET_NONE && !a.has_colors);
+    assert_true(a.level_count == 1 && a.material_count == 1 &&
+                a.materials->maps[MAP_BASE_COLOR].texture == ASSET_NONE && !a.has_colors);
     lod_mesh_destroy(NULL, &cone);
     asset_destroy(&a);
 }
@@ -199,7 +201,7 @@ TEST(what_is_not_a_model_file_is_refused) {
                                            {"pipe.obj", "regular file"}, {"folder.obj", "it is a folder"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_refused(cases[i][0], cases[i][1]);
-    assert_true(asset_has_model_ending("a.3DS") && !asset_has_model_ending("a.mtl"));
+    assert_true(model_file_has_ending("a.3DS") && !model_file_has_ending("a.mtl"));
 }
 
 int main(void) {

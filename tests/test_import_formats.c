@@ -78,9 +78,11 @@ TEST(mtl_gives_colours_textures_and_masks) {
     const lod_vertex *bark = &a.levels->vertices[0], *leaf = &a.levels->vertices[5];
     assert_memory_equal(bark->color, "\xff\x80\x00\x33", 4);
     assert_memory_equal(leaf->color, "\xff\xff\xff\xff", 4);
-    assert_true(a.materials[bark->material].texture == ASSET_NONE && a.materials[bark->material].alpha_cutoff == 0);
+    assert_true(a.materials[bark->material].maps[MAP_BASE_COLOR].texture == ASSET_NONE &&
+                a.materials[bark->material].alpha_cutoff == 0);
     const asset_material *m = &a.materials[leaf->material];
-    assert_true(m->texture == 0 && m->alpha_cutoff == 0.5f && m->wrap[1] == ASSET_CLAMP);
+    assert_true(m->maps[MAP_BASE_COLOR].texture == 0 && m->alpha_cutoff == 0.5f &&
+                m->maps[MAP_BASE_COLOR].sampler.wrap[1] == ASSET_CLAMP);
     assert_memory_equal(a.textures->texels, "\xff\0\0\xff\0\0\xff\0", 8);
     asset_destroy(&a);
     attempt t = try_asset((asset_def){.path = "tree/tree.obj", .skip_textures = true});
@@ -104,7 +106,7 @@ TEST(bad_textures_and_material_files_are_warnings) {
         snprintf(text, sizeof text, "newmtl m\n%s\n", cases[i][0]);
         write_text("bad.mtl", text);
         asset a = load_text("b.obj", "mtllib bad.mtl\nusemtl m\n" VS "f 1 2 3\n", cases[i][1]);
-        assert_true(a.texture_count == 0 && a.materials->texture == ASSET_NONE && !a.has_colors);
+        assert_true(a.texture_count == 0 && a.materials->maps[MAP_BASE_COLOR].texture == ASSET_NONE && !a.has_colors);
         asset_destroy(&a);
     }
     asset a = load_text("c.obj", "mtllib pipe.mtl\nusemtl m\n" VS "f 1 2 3\n", "cannot find pipe.mtl");

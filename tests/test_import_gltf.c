@@ -113,20 +113,23 @@ TEST(materials_give_colour_texture_transform_and_mask) {
     assert_near(v->uv[0], 5, 1e-6);
     assert_near(v->uv[1], 4, 1e-6);
     const asset_material *m = a.materials;
-    assert_true(a.material_count == 1 && m->two_sided && m->alpha_cutoff == 0.25f && m->texture == 0);
-    assert_true(m->wrap[0] == ASSET_CLAMP && m->wrap[1] == ASSET_MIRROR);
+    assert_true(a.material_count == 1 && m->double_sided && m->alpha_cutoff == 0.25f &&
+                m->maps[MAP_BASE_COLOR].texture == 0);
+    assert_true(m->maps[MAP_BASE_COLOR].sampler.wrap[0] == ASSET_CLAMP &&
+                m->maps[MAP_BASE_COLOR].sampler.wrap[1] == ASSET_MIRROR);
     assert_memory_equal(a.textures->texels, "\1\2\3\4", 4);
     asset_destroy(&a);
 }
 
-TEST(glass_stays_visible_and_an_unreadable_texture_is_a_warning) {
+TEST(glass_blends_and_an_unreadable_texture_is_a_warning) {
     write_gltf(MESH("", ",'material':0") ",'textures':[{}],'materials':[{'alphaMode':'BLEND','extensions':{"
-                                         "'KHR_materials_pbrSpecularGlossiness':{'diffuseFactor':[1,0,0,0.2],'"
+                                         "'KHR_materials_pbrSpecularGlossiness':{'specularFactor':[0,0,0],'"
+                                         "diffuseFactor':[1,0,0,0.2],'"
                                          "diffuseTexture':{'index':0}}}}]",
                "", 0);
-    asset a = load_asset("a.gltf", "no PNG or JPEG");
+    asset a = load_asset("a.gltf", "no PNG, JPEG or WebP");
     assert_memory_equal(a.levels->vertices->color, "\xff\0\0\x33", 4);
-    assert_near(a.materials->alpha_cutoff, 0.1, 1e-6);
+    assert_int_equal(a.materials->alpha_mode, ALPHA_BLEND);
     asset_destroy(&a);
 }
 
@@ -222,8 +225,8 @@ TEST(faults_and_bombs_are_refused) {
         {"'accessors':[{'componentType':5126,'count':90000000,'type':'VEC3'}]", "no data"},
         {MESH("", ",'indices':1") ",'accessors':[" POSITIONS "," ACCESSOR(1, 0, 5121, 3, SCALAR) "}]", "out of range"},
         {"'nodes':[{'mesh':0,'extensions':{'EXT_mesh_gpu_instancing':{'attributes':{'SCALE':1}}}}],'accessors':"
-         "[" POSITIONS ",{'count':50000001}]",
-         "more than 50 million triangles"},
+         "[" POSITIONS ",{'count':10000001}]",
+         "more than 10 million nodes or instances"},
         {MESH("", ",'indices':1,'extensions':{'KHR_draco_mesh_compression':{'bufferView':1,'attributes':{'POSITION':0}}"
                   "}") ",'accessors':[{'componentType':5126,'count':3,'type':'VEC3'},{'componentType':5123,'count':3,'"
                        "type':'SCALAR'}]",
@@ -242,7 +245,7 @@ int main(void) {
         cmocka_unit_test(normals_follow_a_non_uniform_mirror),
         cmocka_unit_test(strips_and_fans_of_quantized_strided_sparse_vertices_are_read),
         cmocka_unit_test(materials_give_colour_texture_transform_and_mask),
-        cmocka_unit_test(glass_stays_visible_and_an_unreadable_texture_is_a_warning),
+        cmocka_unit_test(glass_blends_and_an_unreadable_texture_is_a_warning),
         cmocka_unit_test(instances_are_placed_and_node_names_make_a_chain),
         cmocka_unit_test(joints_place_a_skinned_mesh),
         cmocka_unit_test(meshopt_compression_is_unpacked_with_its_filters),

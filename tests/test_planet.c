@@ -91,7 +91,7 @@ TEST(the_route_skims_the_ground_and_only_the_belt_grows) {
     scene s;
     layout few = {0}, many = {0};
     problem p;
-    require(scene_load("planet", NULL, &s, &p) && layout_create(&s, 1, 1, &few, &p) &&
+    require(scene_load("planet", NULL, NULL, &s, &p) && layout_create(&s, 1, 1, &few, &p) &&
                 layout_create(&s, 3, 1, &many, &p),
             "%s", p.message);
     assert_int_equal(many.count - 2, 3 * (few.count - 2));

@@ -17,9 +17,15 @@ TEST(format_1_opens_whole) {
         assert_near(json_number_at(json_array_get(streams, i), "fps.avg") /
                         json_number_at(method_of(stored, i), "fps.avg"),
                     1, 1e-5);
-    /* Later methods may draw other figures. The settings and the content must be found the same. */
+    /* Its pictures were lit in another way, so only --update can go on from it, with the same settings. */
+    o = shell_refused("--update", "lodbench check result --tolerance 1000000");
+    assert_non_null(strstr(o.err, "measure"));
+    shell_ok("lodbench check result --update");
     json_t *checked = shell_json("lodbench check result --tolerance 1000000 --json");
-    assert_true(json_agree(stored, json_at(checked, "result"), "scene.hash"));
+    assert_true(json_agree(stored, json_at(checked, "result"), "scene.objects"));
+    /* The third method is the match, which --update finds afresh. */
+    json_array_remove(json_at(stored, "settings.methods"), 2);
+    json_array_remove(json_at(checked, "result.settings.methods"), 2);
     const char *key;
     json_t *value;
     json_object_foreach (json_at(stored, "settings"), key, value)

@@ -4,7 +4,7 @@
 
 static void load(const char *name, scene *s) {
     problem p;
-    require(scene_load(name, NULL, s, &p), "%s", p.message);
+    require(scene_load(name, NULL, NULL, s, &p), "%s", p.message);
 }
 
 static layout lay_out(const scene *s, uint32_t copies, uint32_t seed) {
@@ -76,7 +76,7 @@ TEST(a_placement_scales_turns_and_moves_its_prefab) {
 
 TEST(the_route_passes_its_keys_whatever_the_frame_count) {
     route_key keys[3] = {{{0, 1, 0}, {0, 1, -1}}, {{8, 2, 0}, {8, 0, 0}}, {{0, 3, 8}, {1, 3, 8}}};
-    route r = {keys, 3, true, 60, 0.1f};
+    route r = {.keys = keys, .count = 3, .closed = true, .fov_degrees = 60, .near_distance = 0.1f};
     camera coarse = route_camera(&r, 1, 6), fine = route_camera(&r, 100, 600), down = route_camera(&r, 2, 6);
     assert_memory_equal(&coarse, &fine, sizeof coarse);
     assert_near(coarse.eye[0], 4.5, 1e-6); /* (-0 + 9 * 0 + 9 * 8 - 0) / 16 */
@@ -112,7 +112,7 @@ TEST(mistakes_are_named_with_their_line) {
         write_small_scene("s.json", cases[i][0], cases[i][1]);
         scene s;
         problem p;
-        assert_false(scene_load("s.json", NULL, &s, &p));
+        assert_false(scene_load("s.json", NULL, NULL, &s, &p));
         assert_int_equal(p.status, 2);
         assert_contains(p.message, cases[i][2]);
         scene_destroy(&s);
@@ -128,7 +128,7 @@ TEST(prefabs_nest_32_deep_and_no_deeper) {
         write_small_scene("s.json", "\"pair\": [", chain);
         scene s;
         problem p;
-        assert_int_equal(scene_load("s.json", NULL, &s, &p), depth == 32);
+        assert_int_equal(scene_load("s.json", NULL, NULL, &s, &p), depth == 32);
         scene_destroy(&s);
     }
 }
@@ -161,7 +161,7 @@ TEST(comments_and_trailing_commas_are_named) {
         write_small_scene("s.json", cases[i][0], cases[i][1]);
         scene s;
         problem p;
-        assert_false(scene_load("s.json", NULL, &s, &p));
+        assert_false(scene_load("s.json", NULL, NULL, &s, &p));
         assert_contains(p.message, cases[i][2]);
         scene_destroy(&s);
     }

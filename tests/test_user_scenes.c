@@ -68,10 +68,11 @@ TEST(a_far_texture_is_averaged) {
     write_text("fine.mtl", "newmtl m\nKd 1 1 1\nmap_Kd fine.tga\n");
     write_text("fine.obj", "mtllib fine.mtl\n" CARD "vt 977 0\nvt 977 977\nvt 0 977\nusemtl m\nf 1/1 2/5 3/6 4/7\n");
     write_scene("fine.json", "\"file\": \"fine.obj\"", "", 1);
-    assert_string_equal(quarters("fine.json", "full").text, "...."); /* Half of each colour, dimmed by the light. */
+    assert_string_equal(quarters("fine.json", "full").text, "wwww");
     image picture;
     assert_true(image_load("shot.png", &picture, &(problem){0}));
-    assert_near(((const uint8_t *)&picture.pixels[20 * 64 + 20])[0], 110, 6);
+    assert_near(((const uint8_t *)&picture.pixels[20 * 64 + 20])[0], 165,
+                8); /* Half of the light, three quarters lit. */
     image_destroy(&picture);
 }
 
@@ -208,7 +209,7 @@ static layout scatter_cubes(const char *extra, uint32_t seed) {
     scene s;
     layout l = {0};
     problem p;
-    require(scene_load("scatter.json", NULL, &s, &p) && layout_create(&s, 1, seed, &l, &p), "%s", p.message);
+    require(scene_load("scatter.json", NULL, NULL, &s, &p) && layout_create(&s, 1, seed, &l, &p), "%s", p.message);
     scene_destroy(&s);
     return l;
 }
@@ -256,7 +257,7 @@ TEST(the_schema_and_the_reader_agree) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         write_scene("case.json", cases[i].mesh, cases[i].placement, 5);
         scene s;
-        assert_int_equal(scene_load("case.json", NULL, &s, &(problem){0}), cases[i].valid);
+        assert_int_equal(scene_load("case.json", NULL, NULL, &s, &(problem){0}), cases[i].valid);
         assert_int_equal(shell(VALIDATE "-i case.json").status, !cases[i].valid);
         scene_destroy(&s);
     }

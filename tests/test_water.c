@@ -35,7 +35,7 @@ static void write_scene(const char *path, const char *keys) {
 static bool parse(const char *keys, water *w, problem *p) {
     write_scene("parsed.json", keys);
     scene s;
-    bool ok = scene_load("parsed.json", NULL, &s, p);
+    bool ok = scene_load("parsed.json", NULL, NULL, &s, p);
     *w = s.water;
     scene_destroy(&s);
     return ok;

@@ -192,7 +192,7 @@ TEST(nothing_beyond_the_reach_shows) {
 TEST(the_route_goes_on_smoothly_through_every_area) {
     write_valley("[0, 1, -9]}", "[0, 1, -9]}, {\"eye\": [2, 4, -10], \"target\": [0, 1, -19]}");
     scene s;
-    assert_true(scene_load("valley.json", NULL, &s, &(problem){0}));
+    assert_true(scene_load("valley.json", NULL, NULL, &s, &(problem){0}));
     assert_int_equal(scene_frames(&s, 40), 400);
     for (uint32_t frame = 0; frame < 400; frame++) {
         camera c = scene_camera(&s, 40, frame, 400);

@@ -13,7 +13,7 @@ static bool compare_images(const image pair[2], invocation *call, image *map, pr
                     a->operands[1], pair[1].width, pair[1].height);
     flip_score score;
     int64_t start = clock_ns();
-    if (!flip_compare(&(flip_def){&pair[0], &pair[1], a->output ? map : NULL, machine_parallel()}, &score, p))
+    if (!flip_compare(&(flip_def){&pair[0], &pair[1], a->output ? map : NULL, machine_parallel(), NULL}, &score, p))
         return false;
     double flip_ms = 1000 * clock_seconds_since(start), psnr = image_psnr(&pair[0], &pair[1]);
     interrupt_defer(&call->interrupt);

@@ -5,7 +5,7 @@
 
 #include "base/numbers.h"
 #include "import/height_map_file.h"
-#include "scene/outlines.h"
+#include "scene/parts/outlines.h"
 #include "terrain.h"
 #include "tile_refine.h"
 

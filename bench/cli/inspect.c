@@ -55,7 +55,7 @@ static bool add_description(const asset *a, double pixel_error, json_t *facts, p
     lod_model *model = NULL;
     lod_description d;
     json_t *levels = json_array();
-    bool ok = loaded_model(a, 0, NULL, &model, p) && check_lod(lod_model_describe(model, &d), NULL, p) &&
+    bool ok = loaded_model(a, &(model_options){0}, &model, p) && check_lod(lod_model_describe(model, &d), NULL, p) &&
               add_levels(a, model, pixel_error, levels, p);
     if (ok) {
         const struct {

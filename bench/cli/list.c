@@ -31,7 +31,7 @@ static bool add_scenes(json_t *scenes, problem *p) {
     bool ok = true;
     for (uint32_t i = 0; ok && scene_builtin_name(i, &name); i++) {
         scene s;
-        ok = scene_load(name.text, NULL, &s, p);
+        ok = scene_load(name.text, NULL, NULL, &s, p);
         if (ok)
             json_array_append_new(scenes, json_pack("{ss ss sI sI sI sO?}", "name", name.text, "help", s.description,
                                                     "objects_per_copy", (json_int_t)s.contents.objects, "copies",

@@ -24,7 +24,8 @@ typedef struct asset {
     asset_material *materials;
     asset_texture *textures;
     uint32_t material_count, texture_count;
-    bool has_colors; /* The file gives a texture, or a colour other than white. */
+    bool has_colors;      /* The file gives a texture, or a colour other than white. */
+    size_t level_objects; /* If the file looks like a game's level, its objects; otherwise 0. */
 } asset;
 
 /* Destroy the asset even if this fails. */
@@ -34,9 +35,6 @@ void asset_destroy(asset *a);
 /* Warns of a level that is no coarser than the one before, or of another size. It is measured like any other, and so is
  * never drawn, which would be a puzzle without a word. */
 void asset_warn_of_odd_levels(const asset_def *def, const asset *a);
-
-/* Whether the name has the ending of a model, in a format that can be read or one that is refused by name. */
-bool asset_has_model_ending(const char *path);
 
 /* Whether the file is Name_LOD1 or later, with the Name_LOD0 that it belongs to beside it. */
 bool asset_is_later_level(const char *path);

@@ -1,21 +1,30 @@
-/* Makes one level of an asset from a raw mesh: in floats, with cracks closed, with normals, and welded. */
+/* Makes an asset's levels of detail from a raw mesh's instances: in floats, with cracks closed, with normals and
+ * tangents, and welded. */
 #ifndef IMPORT_LEVEL_H
 #define IMPORT_LEVEL_H
 
 #include "import/asset.h"
-#include "import/level_assignment.h"
-#include "import/material_table.h"
+#include "import/materials/material_table.h"
 
-typedef struct level_def {
+/* A raw mesh, with what all the levels that are made from it share. */
+typedef struct level_source {
     raw_mesh *raw;
-    const chain *chain;
-    uint32_t level; /* In that chain. */
     asset_up up;
-    material_table *materials;
-    material_entry *entries; /* For each of the raw mesh's materials. They start as zeros, and serve all its levels. */
-} level_def;
+    material_entry *entries;    /* For each of its materials. */
+    struct vertex_copy *copies; /* For each of its vertices. */
+    uint32_t stamp;             /* Counts the instances that have been copied. */
+} level_source;
 
-/* Adds the asset's next level. The first sets its origin. */
-bool level_add(const level_def *def, asset *a);
+/* Destroy the source even if this fails. */
+bool level_source_create(raw_mesh *d, asset_up up, level_source *source);
+void level_source_destroy(level_source *source);
+
+/* Adds the chain that these instances make, or only its finest level. The asset's first level sets its origin. */
+bool levels_add(level_source *source, const instance_list *instances, bool whole_chain, material_table *materials,
+                asset *a);
+
+/* Hands the table's materials to the asset. Unless the file says which are two-sided, all are if a level is open or
+ * inside out. */
+void levels_finish(material_table *materials, bool knows_sides, asset *a);
 
 #endif

@@ -4,12 +4,17 @@
 
 _Static_assert(ASSET_MAX_LEVELS <= 32, "levels are the bits of a word");
 
+static chain_place place_of(const raw_mesh *d, const instance_list *instances, size_t index) {
+    return d->tree.nodes.items[instances->items[index].node].place;
+}
+
 /* Gives each number in use its level. */
-static bool rank_numbers(raw_mesh *d, uint32_t ranks[LEVEL_NUMBERS], uint32_t *count, uint32_t *highest) {
+static bool rank_numbers(raw_mesh *d, const instance_list *instances, uint32_t ranks[LEVEL_NUMBERS], uint32_t *count,
+                         uint32_t *highest) {
     bool used[LEVEL_NUMBERS] = {false};
-    for (size_t i = 0; i < d->runs.count; i++)
-        if (d->runs.items[i].style.part.family != ASSET_NONE)
-            used[d->runs.items[i].style.part.number] = true;
+    for (size_t i = 0; i < instances->count; i++)
+        if (place_of(d, instances, i).family != ASSET_NONE)
+            used[place_of(d, instances, i).number] = true;
     for (uint32_t number = 0; number < LEVEL_NUMBERS; number++) {
         ranks[number] = *count;
         *count += used[number];
@@ -26,30 +31,30 @@ static uint32_t levels_until_next(uint32_t family_levels, uint32_t own) {
     return levels;
 }
 
-bool chain_find(raw_mesh *d, chain *c) {
+bool chain_find(raw_mesh *d, const instance_list *instances, chain *c) {
     *c = (chain){.level_count = 1};
     uint32_t ranks[LEVEL_NUMBERS], count = 0, highest = 0;
-    if (!rank_numbers(d, ranks, &count, &highest))
+    if (!rank_numbers(d, instances, ranks, &count, &highest))
         return false;
-    c->run_levels = calloc(d->runs.count + 1, sizeof *c->run_levels);
-    uint32_t *families = calloc(json_object_size(d->families) + 1, sizeof *families);
-    if (!c->run_levels || !families) {
+    c->levels = calloc(instances->count + 1, sizeof *c->levels);
+    uint32_t *families = calloc(count ? json_object_size(d->tree.families) : 1, sizeof *families);
+    if (!c->levels || !families) {
         free(families);
         return FAIL_MEMORY(d->problem);
     }
-    for (size_t i = 0; i < d->runs.count; i++) {
-        raw_level_name part = d->runs.items[i].style.part;
+    for (size_t i = 0; i < instances->count; i++) {
+        chain_place part = place_of(d, instances, i);
         if (part.family == ASSET_NONE)
             continue;
         families[part.family] |= 1u << ranks[part.number];
         if (families[part.family] != 1u << ranks[part.number])
             c->level_count = count;
     }
-    for (size_t i = 0; i < d->runs.count; i++) {
-        raw_level_name part = d->runs.items[i].style.part;
-        c->run_levels[i] = part.family == ASSET_NONE || c->level_count == 1
-                               ? UINT32_MAX
-                               : levels_until_next(families[part.family], 1u << ranks[part.number]);
+    for (size_t i = 0; i < instances->count; i++) {
+        chain_place part = place_of(d, instances, i);
+        c->levels[i] = part.family == ASSET_NONE || c->level_count == 1
+                           ? UINT32_MAX
+                           : levels_until_next(families[part.family], 1u << ranks[part.number]);
     }
     free(families);
     if (count > c->level_count)

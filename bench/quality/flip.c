@@ -248,6 +248,9 @@ static void compare_tile(const comparison *c, filtered scratch[2], int left, int
             column_sums[y / FLIP_PATCH][x] += errors[x];
             column_maxima[x] = float_max(column_maxima[x], errors[x]);
         }
+        if (def->errors)
+            memcpy(&def->errors[(size_t)(top + y) * def->test->width + (size_t)left], errors,
+                   (size_t)width * sizeof *errors);
         for (int x = 0; def->map && x < width; x++)
             def->map->pixels[(size_t)(top + y) * def->map->width + (size_t)(left + x)] = heat(errors[x]);
     }

@@ -16,6 +16,7 @@ typedef struct flip_def {
     const image *reference, *test; /* Of one size. */
     image *map;                    /* If not NULL, it is made, and shows the error from black through red to white. */
     lod_parallel parallel;
+    float *errors; /* If not NULL, it comes as zeros and receives each pixel's error. */
 } flip_def;
 
 /* The score does not depend on the number of threads. */

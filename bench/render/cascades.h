@@ -3,8 +3,8 @@
 #ifndef RENDER_CASCADES_H
 #define RENDER_CASCADES_H
 
-#include "scene/environment.h"
-#include "scene/route.h"
+#include "scene/parts/environment.h"
+#include "scene/parts/route.h"
 
 #define CASCADES 3u /* As in light.glsl. */
 

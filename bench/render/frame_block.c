@@ -1,6 +1,24 @@
 #include "render/frame_block.h"
 
-#include <math.h>
+#include "base/srgb.h"
+
+#define SUN_SHARE                                                                                                      \
+    0.8f /* Of the sun's colour, under a sky: the sky light then leaves white in the sun just about white. */
+
+static void describe_light(const environment *e, frame_block *block) {
+    bool space = e->space > 0;
+    for (int i = 0; i < 3; i++) {
+        float sun = block->sun_light[i] = srgb_to_linear(e->sun_color[i]) * (space ? 1 : SUN_SHARE);
+        float sky = block->sky_light[i] = srgb_to_linear(e->ambient_color[i]);
+        block->zenith[i] = space ? sky : srgb_to_linear(e->sky_color[i]);
+        block->horizon[i] = space ? sky : srgb_to_linear(e->haze_color[i]);
+        /* Where there is no ground to show, the light from below is what a surface that faces down gets. */
+        block->nadir[i] = space ? sky
+                          : e->without_plane > 0
+                              ? sky / 2
+                              : srgb_to_linear(e->ground_color[i]) * (sky + sun * fmaxf(e->sun_direction[1], 0));
+    }
+}
 
 static void describe_shadows(const cascades *all, const camera *c, frame_block *block) {
     block->shadow_right[3] = 2 / (float)all->texels;
@@ -19,7 +37,7 @@ static void describe_shadows(const cascades *all, const camera *c, frame_block *
 static void describe_lamp(const lamp *l, const camera *c, float rows[3][4]) {
     for (int axis = 0; axis < 3; axis++) {
         rows[0][axis] = l->position[axis] - c->eye[axis];
-        rows[1][axis] = l->color[axis] * l->color[axis] * l->intensity;
+        rows[1][axis] = srgb_to_linear(l->color[axis]) * l->intensity;
     }
     rows[0][3] = 1 / (l->range * l->range);
     /* A spot fades in over the outer half of its cone's cosine. A point light is at full strength everywhere. */
@@ -54,6 +72,7 @@ frame_block frame_block_describe(const environment *e, const camera *c, float as
         block.shallow_color[i] = e->ocean.shallow_color[i];
         block.deep_color[i] = e->ocean.deep_color[i];
     }
+    describe_light(e, &block);
     if (shadows)
         describe_shadows(shadows, c, &block);
     for (uint32_t i = 0; i < environment_lamp_count(e); i++)

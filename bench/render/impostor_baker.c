@@ -11,8 +11,23 @@
 #define CUTOFF 0.5f /* As in impostor.frag.glsl. */
 
 enum {
-    SCRATCH_A_TEXEL = 32 /* Bytes: two pictures, their mipmaps, and the sums that those are made from. */
+    SCRATCH_A_TEXEL = 24, /* Bytes beyond the pictures: one's mipmaps, and the sums that those are made from. */
+    MATTE_TEXTURES = IMPOSTOR_SURFACE
 };
+
+typedef struct picture_set {
+    asset_texture items[IMPOSTOR_TEXTURES];
+    GLsizei count;
+} picture_set;
+
+static bool is_matte(const scene_materials *all, const lod_model *model) {
+    const lod_mesh *mesh = lod_model_mesh(model);
+    bool matte = true;
+    for (uint32_t v = 0; matte && v < mesh->vertex_count; v++)
+        matte = (v && mesh->vertices[v].material == mesh->vertices[v - 1].material) ||
+                material_is_matte(&all->materials.items[lod_model_material(model) + mesh->vertices[v].material]);
+    return matte;
+}
 
 static impostor describe(const lod_model *model, const lod_impostor *wanted) {
     lod_bounds b = lod_model_bounds(model);
@@ -46,8 +61,8 @@ static bool draw_model(const renderer *r, const lod_model *model, const impostor
     bool ok = geometry_buffers_add(&s, &(lod_geometry){.mesh = *mesh}, &draw.geometry) == LOD_OK &&
               geometry_buffers_reserve(&s, 1, 1) == LOD_OK;
     if (ok) {
-        *s.instances =
-            (gpu_instance){.transform = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}, .tint = {255, 255, 255, 255}};
+        *s.instances = (gpu_instance){
+            .transform = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}, .tint = {255, 255, 255, 255}, .handedness = 1};
         geometry_buffers_bind(&s, draw.geometry);
     }
     for (uint32_t end = 0; ok && end < mesh->index_count; draw.first_index = end) {
@@ -63,17 +78,18 @@ static bool draw_model(const renderer *r, const lod_model *model, const impostor
 }
 
 static bool photograph(const renderer *r, const lod_model *model, const impostor *made, meter *charged,
-                       asset_texture pictures[2]) {
-    static const GLenum points[3] = {GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1, GL_DEPTH_ATTACHMENT};
-    GLuint framebuffer, attachments[3], uniforms;
-    GLsizei side = (GLsizei)pictures->width;
+                       picture_set *pictures) {
+    static const GLenum points[1 + IMPOSTOR_TEXTURES] = {
+        GL_DEPTH_ATTACHMENT, GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1, GL_COLOR_ATTACHMENT2, GL_COLOR_ATTACHMENT3};
+    GLuint framebuffer, attachments[COUNT_OF(points)], uniforms;
+    GLsizei side = (GLsizei)pictures->items->width;
     glCreateFramebuffers(1, &framebuffer);
-    glCreateRenderbuffers(3, attachments);
-    for (int i = 0; i < 3; i++) {
-        glNamedRenderbufferStorage(attachments[i], i < 2 ? GL_RGBA8 : GL_DEPTH_COMPONENT32F, side, side);
+    glCreateRenderbuffers(1 + pictures->count, attachments);
+    for (int i = 0; i <= pictures->count; i++) {
+        glNamedRenderbufferStorage(attachments[i], i ? GL_RGBA8 : GL_DEPTH_COMPONENT32F, side, side);
         glNamedFramebufferRenderbuffer(framebuffer, points[i], GL_RENDERBUFFER, attachments[i]);
     }
-    glNamedFramebufferDrawBuffers(framebuffer, 2, points);
+    glNamedFramebufferDrawBuffers(framebuffer, pictures->count, points + 1);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     glCreateBuffers(1, &uniforms); /* With the eye at the model's origin. */
     glNamedBufferStorage(uniforms, sizeof(frame_block), &(frame_block){0}, 0);
@@ -82,19 +98,20 @@ static bool photograph(const renderer *r, const lod_model *model, const impostor
     if (ok)
         glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     ok = ok && draw_model(r, model, made, charged);
-    for (int i = 0; ok && i < 2; i++) {
-        glReadBuffer(points[i]);
-        glReadPixels(0, 0, side, side, GL_RGBA, GL_UNSIGNED_BYTE, pictures[i].texels);
+    for (int i = 0; ok && i < pictures->count; i++) {
+        glReadBuffer(points[1 + i]);
+        glReadPixels(0, 0, side, side, GL_RGBA, GL_UNSIGNED_BYTE, pictures->items[i].texels);
     }
     glDeleteBuffers(1, &uniforms);
     glDeleteFramebuffers(1, &framebuffer);
-    glDeleteRenderbuffers(3, attachments);
+    glDeleteRenderbuffers(1 + pictures->count, attachments);
     render_target_bind(&r->target);
     return ok;
 }
 
 /* Every level covers what the model did. Levels stop while each view still has whole texels of its own. */
-static bool make_textures(const asset_texture pictures[2], impostor *made) {
+static bool make_textures(const picture_set *set, impostor *made) {
+    const asset_texture *pictures = set->items;
     size_t area = (size_t)pictures->width * pictures->height, covered = 0;
     for (size_t i = 0; i < area; i++)
         covered += pictures[0].texels[4 * i + 3] != 0;
@@ -102,9 +119,9 @@ static bool make_textures(const asset_texture pictures[2], impostor *made) {
     while (count < mipmaps_count(made->texels, made->texels) && made->texels % (1u << count) == 0)
         count++;
     bool ok = true;
-    for (int i = 0; ok && i < 2; i++) {
+    for (int i = 0; ok && i < set->count; i++) {
         mipmaps chain;
-        ok = mipmaps_create(&pictures[i], &pictures[0], count, &chain);
+        ok = mipmaps_create(&pictures[i], &pictures[0], i == IMPOSTOR_COLOR || i == IMPOSTOR_EMISSIVE, count, &chain);
         for (uint32_t level = 0; ok && i == 0 && level < chain.count; level++)
             texture_set_coverage(&chain.levels[level], CUTOFF, (double)covered / (double)area);
         if (ok) {
@@ -123,15 +140,21 @@ bool impostor_bake(renderer *r, const lod_model *model, const lod_impostor *want
     impostor made = describe(model, wanted);
     uint32_t side = wanted->views * wanted->texels;
     size_t area = (size_t)side * side;
-    asset_texture pictures[2] = {{malloc(4 * area), side, side}, {malloc(4 * area), side, side}};
-    meter_add(into->meter, (int64_t)area * SCRATCH_A_TEXEL);
-    bool ok = pictures[0].texels && pictures[1].texels && photograph(r, model, &made, into->meter, pictures) &&
-              make_textures(pictures, &made) && glGetError() == GL_NO_ERROR;
-    meter_add(into->meter, -(int64_t)area * SCRATCH_A_TEXEL);
-    free(pictures[0].texels);
-    free(pictures[1].texels);
+    picture_set pictures = {.count = is_matte(r->def.scene_materials, model) ? MATTE_TEXTURES : IMPOSTOR_TEXTURES};
+    bool ok = true;
+    for (int i = 0; i < pictures.count; i++) {
+        pictures.items[i] = (asset_texture){malloc(4 * area), side, side};
+        ok = ok && pictures.items[i].texels;
+    }
+    int64_t scratch = (int64_t)area * (SCRATCH_A_TEXEL + 4 * pictures.count);
+    meter_add(into->meter, scratch);
+    ok = ok && photograph(r, model, &made, into->meter, &pictures) && make_textures(&pictures, &made) &&
+         glGetError() == GL_NO_ERROR;
+    meter_add(into->meter, -scratch);
+    for (int i = 0; i < pictures.count; i++)
+        free(pictures.items[i].texels);
     if (!ok)
-        glDeleteTextures(2, made.textures);
+        glDeleteTextures(IMPOSTOR_TEXTURES, made.textures);
     return (ok && geometry_buffers_add_impostor(into, &made, handle) == LOD_OK) ||
            FAIL(p, STATUS_MACHINE,
                 "no room for an impostor of %ux%u texels; try fewer impostor-texels or impostor-views", side, side);

@@ -1,4 +1,4 @@
-/* Bakes octahedral impostors: a model's colour, normal and depth from a grid of directions, with its own materials. */
+/* Bakes octahedral impostors: a model's surface and depth from a grid of directions, with its own materials. */
 #ifndef RENDER_IMPOSTOR_BAKER_H
 #define RENDER_IMPOSTOR_BAKER_H
 

@@ -1,24 +1,10 @@
-/* The OpenGL programs and textures that draw a scene's materials. */
+/* The OpenGL state that draws each of a scene's materials. */
 #ifndef RENDER_MATERIALS_H
 #define RENDER_MATERIALS_H
 
 #include "render/gl/geometry_buffers.h"
-#include "render/scene_materials.h"
-
-enum {
-    DRAW_VARIANTS = (LOD_DRAW_MORPH | LOD_DRAW_FADE) + 1,
-    MATERIAL_STYLES = 64, /* A bit for each of six traits. */
-    WRAP_MODES = ASSET_MIRROR + 1
-};
-
-/* What a draw is for. */
-typedef enum purpose {
-    PURPOSE_PICTURE,
-    PURPOSE_PAINT, /* In its instances' tints and no other colour. */
-    PURPOSE_SHADOW,
-    PURPOSE_BAKE,
-    PURPOSES
-} purpose;
+#include "render/material_textures.h"
+#include "render/variants.h"
 
 /* Uniforms that the caller sets, as in the shaders. */
 enum {
@@ -31,9 +17,10 @@ typedef struct materials {
     const scene_materials *scene_materials;
     char lighting[96]; /* The defines that say how the scene is lit. */
     bool allowed[PURPOSES];
-    uint32_t programs[PURPOSES][MATERIAL_STYLES][DRAW_VARIANTS]; /* Only for the styles in use. */
-    uint32_t samplers[WRAP_MODES][WRAP_MODES];
-    uint32_t *textures;
+    LIST(variant) variants;
+    uint32_t (*variant_of)[PURPOSES];        /* Places among those, for each material, */
+    uint32_t impostor_variants[PURPOSES][2]; /* and for an impostor that is not matte and one that is. */
+    material_textures textures;
 } materials;
 
 /* Ready for the picture, and for any shadows. The scene's materials must outlive them. Destroy them even if this fails.
@@ -44,7 +31,10 @@ void materials_destroy(materials *m);
 /* Makes the programs for another purpose. With baking come those that draw impostors. */
 bool materials_allow(materials *m, purpose use, problem *p);
 
-/* Sets the program, textures and culling for a draw of the buffers'. */
+/* Whether the purpose has anything of the draw's to draw. */
+bool materials_draw_for(const materials *m, const lod_draw *draw, purpose use);
+
+/* Sets the program, textures and culling for such a draw of the buffers'. */
 void materials_bind(const materials *m, const geometry_buffers *s, const lod_draw *draw, purpose use);
 
 #endif

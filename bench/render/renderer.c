@@ -8,30 +8,6 @@
 #include "render/frame_block.h"
 #include "render/gl/programs.h"
 
-/* A list's place in the buffers' buffers. */
-typedef struct placed_list {
-    const lod_draw_list *list;
-    uint32_t first_draw, first_instance;
-} placed_list;
-
-static void copy_list(const drawing *d, const placed_list *at) {
-    const lod_draw_list *list = at->list;
-    for (uint32_t i = 0; i < list->instance_count; i++) {
-        const lod_instance *instance = &list->instances[i];
-        gpu_instance made = {.morph = instance->morph, .fade = instance->fade};
-        memcpy(made.transform, d->layout->objects[instance->object].transform, sizeof made.transform);
-        memcpy(made.tint, d->layout->tints[instance->object].rgba, sizeof made.tint);
-        for (int axis = 0; axis < 3; axis++)
-            made.transform[axis][3] -= d->camera->eye[axis];
-        d->geometry->instances[at->first_instance + i] = made;
-    }
-    for (uint32_t i = 0; i < list->draw_count; i++) {
-        const lod_draw *draw = &list->draws[i];
-        d->geometry->commands[at->first_draw + i] = (gpu_command){
-            draw->index_count, draw->instance_count, draw->first_index, 0, at->first_instance + draw->first_instance};
-    }
-}
-
 static void paint_list(const renderer *r, const geometry_buffers *s, const placed_list *at) {
     const lod_draw_list *list = at->list;
     for (const lod_draw *draw = list->draws; draw < list->draws + list->draw_count; draw++) {
@@ -39,39 +15,6 @@ static void paint_list(const renderer *r, const geometry_buffers *s, const place
             tint color = r->paint(r->paint_context, draw, &list->instances[i]);
             memcpy(s->instances[at->first_instance + i].tint, color.rgba, sizeof color.rgba);
         }
-    }
-}
-
-static bool same_state(const lod_draw *a, const lod_draw *b) {
-    return a->geometry == b->geometry && a->flags == b->flags && a->material == b->material;
-}
-
-static void draw_singly(const lod_draw *draws, uint32_t count, uint32_t first_instance) {
-    for (const lod_draw *draw = draws; draw < draws + count; draw++)
-        for (uint32_t i = 0; i < draw->instance_count; i++)
-            glDrawElementsInstancedBaseInstance(GL_TRIANGLES, (GLsizei)draw->index_count, GL_UNSIGNED_INT,
-                                                buffer_offset(draw->first_index * sizeof(uint32_t)), 1,
-                                                first_instance + draw->first_instance + i);
-}
-
-/* One multi-draw for each run of draws with the same state. */
-static void draw_objects(const renderer *r, const geometry_buffers *s, const placed_list *at, purpose use,
-                         uint32_t cascade) {
-    const lod_draw_list *list = at->list;
-    for (uint32_t first = 0, end = 0; first < list->draw_count; first = end) {
-        const lod_draw *draw = &list->draws[first];
-        while (end < list->draw_count && same_state(draw, &list->draws[end]))
-            end++;
-        materials_bind(&r->materials, s, draw, use);
-        if (use == PURPOSE_SHADOW)
-            glUniform1i(CASCADE_LOCATION, (GLint)cascade);
-        geometry_buffers_bind(s, draw->geometry);
-        if (!r->def.instancing) {
-            draw_singly(draw, end - first, at->first_instance);
-            continue;
-        }
-        uintptr_t offset = ((uintptr_t)at->first_draw + first) * sizeof(gpu_command);
-        glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, buffer_offset(offset), (GLsizei)(end - first), 0);
     }
 }
 
@@ -86,20 +29,16 @@ static void aim_at_picture(const renderer *r) {
     glScissor(0, 0, width, height);
 }
 
-/* Moves `at` past their lists. */
-static void draw_shadows(const renderer *r, const drawing *d, placed_list *at) {
+static void draw_shadows(const renderer *r, const shadow_lists *shadows, command_stream *stream) {
     for (uint32_t i = 0; i < CASCADES; i++) {
-        at->list = &d->shadows->lists[i];
-        copy_list(d, at);
+        const placed_list at = commands_place(stream, &shadows->lists[i]);
         shadow_maps_begin(&r->shadow_maps, i, shrunk(r, r->def.shadow_size));
-        draw_objects(r, d->geometry, at, PURPOSE_SHADOW, i);
-        at->first_draw += at->list->draw_count;
-        at->first_instance += at->list->instance_count;
+        commands_draw(stream, &at, PURPOSE_SHADOW, i);
     }
     shadow_maps_end(&r->shadow_maps);
 }
 
-/* Last, so that the depth test spares it the pixels that objects cover. */
+/* After the opaque objects, so that the depth test spares it the pixels that objects cover. */
 static void draw_backdrop(const renderer *r) {
     glBindVertexArray(r->empty_vertex_array);
     glEnable(GL_CULL_FACE); /* From below, the ground hides nothing. */
@@ -117,17 +56,48 @@ static void draw_backdrop(const renderer *r) {
         glDisable(GL_BLEND);
 }
 
-static void draw_picture(const renderer *r, const drawing *d, const placed_list *at) {
+static void draw_opaque(const renderer *r, command_stream *stream, const placed_list *at, purpose use) {
     /* The backdrop leaves no pixel unpainted. */
-    glClear(r->marks_objects ? GL_DEPTH_BUFFER_BIT | GL_COLOR_BUFFER_BIT : GL_DEPTH_BUFFER_BIT);
-    copy_list(d, at);
+    glClear(r->marks_objects || use >= PURPOSE_NORMALS ? GL_DEPTH_BUFFER_BIT | GL_COLOR_BUFFER_BIT
+                                                       : GL_DEPTH_BUFFER_BIT);
     if (r->paint)
-        paint_list(r, d->geometry, at);
+        paint_list(r, stream->geometry, at);
     if (r->wireframe)
         glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
-    draw_objects(r, d->geometry, at, r->paint ? PURPOSE_PAINT : PURPOSE_PICTURE, 0);
+    commands_draw(stream, at, use, 0);
     if (r->wireframe)
         glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+}
+
+static void draw_blended(const renderer *r, command_stream *stream, const placed_list *at) {
+    glEnable(GL_FRAMEBUFFER_SRGB);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    glDepthMask(GL_FALSE);
+    glPolygonMode(GL_FRONT_AND_BACK, r->wireframe ? GL_LINE : GL_FILL);
+    commands_draw_blended(stream, at);
+    glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+    glDepthMask(GL_TRUE);
+    glDisable(GL_BLEND);
+    glDisable(GL_FRAMEBUFFER_SRGB);
+}
+
+bool renderer_show(renderer *r, purpose use, problem *p) {
+    assert(use != PURPOSE_BLEND && use < PURPOSE_SHADOW);
+    r->shown = use;
+    return materials_allow(&r->materials, use, p);
+}
+
+bool renderer_fit(renderer *r, const drawing *d, problem *p) {
+    uint64_t blended, instances = d->list->instance_count,
+                      commands = commands_needed(&r->materials, d->layout, d->list, &blended);
+    for (const lod_draw_list *list = d->shadows->lists; r->def.shadow_size && list < d->shadows->lists + CASCADES;
+         list++) {
+        commands += commands_needed(&r->materials, d->layout, list, &(uint64_t){0});
+        instances += list->instance_count;
+    }
+    return check_lod(geometry_buffers_fit(d->geometry, commands, instances), NULL, p) &&
+           (LIST_RESERVE(r->blended_pieces, blended) || FAIL_MEMORY(p));
 }
 
 void renderer_draw(renderer *r, const drawing *d) {
@@ -137,20 +107,32 @@ void renderer_draw(renderer *r, const drawing *d) {
     *r->uniforms[turn] = frame_block_describe(r->def.environment, d->camera, renderer_aspect(r),
                                               r->def.shadow_size ? &d->shadows->cascades : NULL);
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, r->uniform_buffers[turn]);
-    placed_list at = {NULL, s->turn * s->max_draws, s->turn * s->max_instances};
+    command_stream stream = {&r->materials,
+                             s,
+                             d->layout,
+                             r->def.models,
+                             d->camera->eye,
+                             r->def.instancing,
+                             r->blended_pieces.items,
+                             s->turn * s->max_draws,
+                             s->turn * s->max_instances};
+    purpose use = r->paint && r->shown == PURPOSE_PICTURE ? PURPOSE_PAINT : r->shown;
     s->turn = (s->turn + 1) % MAX_IN_FLIGHT;
     if (r->primitive_query)
         glBeginQuery(GL_PRIMITIVES_GENERATED, r->primitive_query);
     if (r->def.shadow_size)
-        draw_shadows(r, d, &at);
+        draw_shadows(r, d->shadows, &stream);
     aim_at_picture(r);
-    at.list = d->list;
-    draw_picture(r, d, &at);
+    const placed_list at = commands_place(&stream, d->list);
+    draw_opaque(r, &stream, &at, use);
     if (r->primitive_query)
         glEndQuery(GL_PRIMITIVES_GENERATED);
-    draw_backdrop(r);
-    if (r->water)
+    if (use < PURPOSE_NORMALS)
+        draw_backdrop(r);
+    if (use < PURPOSE_NORMALS && r->water)
         water_pass_draw(r->water, &(water_frame){d->camera, &r->target, d->seconds, r->divisor});
+    if (use == PURPOSE_PICTURE && r->def.scene_materials->blends)
+        draw_blended(r, &stream, &at);
     if (!r->keeps_frames)
         context_present(r->def.context, r->target.framebuffer, r->def.width, r->def.height);
     r->fences[turn] = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
@@ -182,7 +164,7 @@ static bool create_programs(renderer *r, problem *p) {
     const char *lighting = r->materials.lighting;
     return program_create("sky.vert.glsl", e->space > 0 ? "stars.frag.glsl" : "sky.frag.glsl", lighting,
                           &r->sky_program, p) &&
-           (e->space > 0 || e->has_terrain > 0 ||
+           (e->space > 0 || e->without_plane > 0 ||
             program_create("ground.vert.glsl", "ground.frag.glsl", lighting, &r->ground_program, p));
 }
 
@@ -219,6 +201,7 @@ void renderer_destroy(renderer *r) {
     renderer_wait(r, 0);
     glUseProgram(0);
     materials_destroy(&r->materials);
+    free(r->blended_pieces.items);
     shadow_maps_destroy(&r->shadow_maps);
     water_pass_destroy(r->water);
     glDeleteProgram(r->ground_program);
@@ -239,9 +222,10 @@ bool renderer_read(renderer *r, image *picture, problem *p) {
     if (!render_target_read(&r->target, picture, p))
         return false;
     r->covered_pixels = 0;
-    for (size_t i = 0; r->marks_objects && i < (size_t)picture->width * picture->height; i++) {
-        r->covered_pixels += picture->pixels[i].opaque != 0;
+    for (size_t i = 0; i < (size_t)picture->width * picture->height; i++) {
+        r->covered_pixels += r->marks_objects ? picture->pixels[i].opaque : 0;
         picture->pixels[i].opaque = 255;
     }
+    r->covered_pixels /= 255;
     return true;
 }

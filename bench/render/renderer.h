@@ -2,11 +2,9 @@
 #ifndef RENDER_RENDERER_H
 #define RENDER_RENDERER_H
 
+#include "render/draw_commands.h"
 #include "render/gl/context.h"
-
-#include "render/gl/geometry_buffers.h"
 #include "render/gl/target.h"
-#include "render/materials.h"
 #include "render/shadow_maps.h"
 #include "render/water/water_pass.h"
 
@@ -27,7 +25,7 @@ typedef struct shadow_lists {
     lod_draw_list lists[CASCADES];
 } shadow_lists;
 
-/* One frame. The geometry buffers must have room for all of its lists. */
+/* One frame. renderer_fit must have made room for its lists. */
 typedef struct drawing {
     const camera *camera;
     const layout *layout; /* The objects that the lists number. */
@@ -48,14 +46,17 @@ typedef struct renderer {
     struct frame_block *uniforms[MAX_IN_FLIGHT]; /* Mapped. */
     void *fences[MAX_IN_FLIGHT];
     uint64_t submitted, finished; /* Frames. */
-    uint32_t primitive_query;     /* If not 0, a GL_PRIMITIVES_GENERATED query to run over each frame's objects. */
+    uint32_t primitive_query; /* If not 0, a GL_PRIMITIVES_GENERATED query to run over each frame's opaque objects. */
     uint32_t divisor;
-    bool marks_objects; /* So that reading a frame also counts the pixels that they cover. */
-    uint64_t covered_pixels;
+    bool marks_objects;      /* So that reading a frame also counts the pixels that they cover. */
+    uint64_t covered_pixels; /* A blended one counts by its alpha. */
+    LIST(blended_piece) blended_pieces;
+    purpose shown; /* As renderer_show has set it. */
     /* For the viewer. */
     bool keeps_frames; /* They are not shown in the window. */
     bool wireframe;
-    tint (*paint)(const void *user, const lod_draw *draw, const lod_instance *instance); /* In place of materials. */
+    tint (*paint)(const void *user, const lod_draw *draw,
+                  const lod_instance *instance); /* In place of tints, and in a picture of materials too. */
     const void *paint_context;
 } renderer;
 
@@ -69,7 +70,13 @@ static inline float renderer_aspect(const renderer *r) {
     return (float)r->def.width / (float)r->def.height;
 }
 
-/* Submits a frame and returns without waiting for it. Allocates nothing. */
+/* What later frames show. From PURPOSE_NORMALS on, they show objects alone, on black. */
+bool renderer_show(renderer *r, purpose use, problem *p);
+
+/* Makes room in the geometry buffers for a frame's lists. It allocates only when they are the longest yet. */
+bool renderer_fit(renderer *r, const drawing *d, problem *p);
+
+/* Submits a frame and returns without waiting for it. */
 void renderer_draw(renderer *r, const drawing *d);
 
 /* Draws later frames into a corner of the framebuffer, with its width and height divided by this. */

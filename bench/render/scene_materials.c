@@ -1,78 +1,95 @@
 #include "render/scene_materials.h"
 
-#include <stdlib.h>
-
-#include "import/watertight.h"
+#include "base/srgb.h"
 #include "render/detail_map.h"
 #include "tree.h"
 
-static bool make_room(scene_materials *all, size_t material_count, size_t texture_count, problem *p) {
-    scene_material *list = realloc(all->materials, (all->material_count + material_count) * sizeof *list);
-    all->materials = list ? list : all->materials;
-    asset_texture *textures = realloc(all->textures, (all->texture_count + texture_count + 1) * sizeof *textures);
-    all->textures = textures ? textures : all->textures;
-    return (list && textures) || FAIL_MEMORY(p);
+static bool add(scene_materials *all, const asset_material *base, problem *p) {
+    all->blends = all->blends || base->alpha_mode == ALPHA_BLEND;
+    return LIST_ADD(all->materials, ((scene_material){.base = *base, .has_opaque_parts = true})) || FAIL_MEMORY(p);
 }
 
 bool scene_materials_create(scene_materials *all, problem *p) {
     *all = (scene_materials){.detail_map = ASSET_NONE};
-    if (!make_room(all, 1, 0, p))
-        return false;
-    all->materials[all->material_count++] = (scene_material){.base.texture = ASSET_NONE};
-    return true;
+    const asset_material matte = material_matte();
+    return add(all, &matte, p);
 }
 
 void scene_materials_destroy(scene_materials *all) {
-    for (uint32_t i = 0; i < all->texture_count; i++)
-        free(all->textures[i].texels);
-    free(all->textures);
-    free(all->materials);
+    texture_list_destroy(&all->textures);
+    free(all->materials.items);
     *all = (scene_materials){0};
 }
 
-bool scene_materials_add_asset(scene_materials *all, asset *a, problem *p) {
-    if (!make_room(all, a->material_count, a->texture_count, p))
-        return false;
-    bool solid = true;
-    for (uint32_t level = 0; solid && level < a->level_count; level++)
-        solid = mesh_is_watertight(&a->levels[level]);
-    for (uint32_t i = 0; i < a->material_count; i++) {
-        a->materials[i].two_sided |= !solid;
-        asset_material base = a->materials[i];
-        base.texture += base.texture == ASSET_NONE ? 0 : all->texture_count;
-        all->materials[all->material_count++] = (scene_material){base, NULL};
-    }
-    for (uint32_t i = 0; i < a->texture_count; i++) {
-        all->textures[all->texture_count++] = a->textures[i];
-        a->textures[i].texels = NULL;
+bool scene_materials_take_textures(scene_materials *all, asset_texture *textures, size_t count, uint32_t *first,
+                                   problem *p) {
+    *first = (uint32_t)all->textures.count;
+    if (!LIST_RESERVE(all->textures, count))
+        return FAIL_MEMORY(p);
+    for (size_t i = 0; i < count; i++) {
+        all->textures.items[all->textures.count++] = textures[i];
+        textures[i].texels = NULL;
     }
     return true;
+}
+
+static bool reaches_opaque_alpha(const scene_materials *all, const asset_material *material) {
+    if (material->opacity < OPAQUE_ALPHA || !material_has(material, MAP_BASE_COLOR))
+        return material->opacity >= OPAQUE_ALPHA;
+    const asset_texture *texture = &all->textures.items[material->maps[MAP_BASE_COLOR].texture];
+    for (size_t at = 0; at < (size_t)texture->width * texture->height; at++)
+        if (texture->texels[4 * at + 3] >= OPAQUE_ALPHA * 255)
+            return true;
+    return false;
+}
+
+bool scene_materials_add_asset(scene_materials *all, const asset *a, uint32_t first_texture, problem *p) {
+    for (uint32_t i = 0; i < a->material_count; i++) {
+        asset_material base = a->materials[i];
+        for (map_slot slot = 0; slot < MAP_SLOTS; slot++)
+            base.maps[slot].texture += material_has(&base, slot) ? first_texture : 0;
+        if (!add(all, &base, p))
+            return false;
+        all->materials.items[all->materials.count - 1].has_opaque_parts =
+            base.alpha_mode != ALPHA_BLEND || reaches_opaque_alpha(all, &base);
+    }
+    return true;
+}
+
+/* Frees the texels if it fails. NULL ones are a lack of memory. */
+static bool add_texture(scene_materials *all, asset_texture texture, uint32_t *place, problem *p) {
+    bool ok = (texture.texels || FAIL_MEMORY(p)) && scene_materials_take_textures(all, &texture, 1, place, p);
+    free(texture.texels);
+    return ok;
 }
 
 bool scene_materials_add_tree(scene_materials *all, const shape *tree, problem *p) {
-    if (!make_room(all, 2, 1, p))
-        return false;
-    asset_texture *cards = &all->textures[all->texture_count];
-    *cards = (asset_texture){malloc((size_t)4 * TREE_TEXTURE_SIDE * TREE_TEXTURE_SIDE), TREE_TEXTURE_SIDE,
+    asset_texture texture = {malloc((size_t)4 * TREE_TEXTURE_SIDE * TREE_TEXTURE_SIDE), TREE_TEXTURE_SIDE,
                              TREE_TEXTURE_SIDE};
-    if (!cards->texels)
-        return FAIL_MEMORY(p);
-    tree_paint(tree->species, tree->seed, cards->texels);
-    scene_material *own = &all->materials[all->material_count];
-    own[TREE_WOOD] = (scene_material){.base.texture = ASSET_NONE};
-    own[TREE_CARDS] =
-        (scene_material){.base = {all->texture_count++, {ASSET_CLAMP, ASSET_CLAMP}, TREE_ALPHA_CUTOFF, true}};
-    all->material_count += 2;
-    return true;
+    if (texture.texels)
+        tree_paint(tree->species, tree->seed, texture.texels);
+    asset_material own[2] = {material_matte(), material_matte()}, *cards = &own[TREE_CARDS];
+    cards->maps[MAP_BASE_COLOR].sampler = (asset_sampler){.wrap = {ASSET_CLAMP, ASSET_CLAMP}};
+    cards->alpha_mode = ALPHA_MASK;
+    cards->alpha_cutoff = TREE_ALPHA_CUTOFF;
+    cards->double_sided = true;
+    return add_texture(all, texture, &cards->maps[MAP_BASE_COLOR].texture, p) && add(all, &own[0], p) &&
+           add(all, &own[1], p);
 }
 
 bool scene_materials_add_terrain(scene_materials *all, const terrain *t, problem *p) {
-    if (!make_room(all, 1, 1, p))
+    if (all->detail_map == ASSET_NONE && !add_texture(all, detail_map_create(), &all->detail_map, p))
         return false;
-    if (all->detail_map == ASSET_NONE) {
-        all->detail_map = all->texture_count++;
-        all->textures[all->detail_map] = detail_map_create();
+    asset_material base = material_matte();
+    base.maps[MAP_NORMAL].texture = all->detail_map;
+    if (!add(all, &base, p))
+        return false;
+    terrain *own = &all->materials.items[all->materials.count - 1].terrain;
+    *own = *t;
+    for (int i = 0; i < 3; i++) {
+        own->cliff_color[i] = srgb_to_linear(t->cliff_color[i]);
+        for (uint32_t band = 0; band < TERRAIN_MAX_BANDS; band++)
+            own->bands[band][i] = srgb_to_linear(t->bands[band][i]);
     }
-    all->materials[all->material_count++] = (scene_material){{.texture = all->detail_map}, t};
-    return all->textures[all->detail_map].texels || FAIL_MEMORY(p);
+    return true;
 }

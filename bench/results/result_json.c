@@ -14,6 +14,7 @@ SCHEMA_DEFINE(settings, run_settings,
     {SCHEMA_AT("scene", TEXT, run_settings, scene)},
     {SCHEMA_AT("copies", COUNT, run_settings, copies), .min = 1, .max = SETTINGS_MAX_COPIES},
     {SCHEMA_AT("model", TEXT, run_settings, model), .absence = SCHEMA_NULLABLE},
+    {SCHEMA_AT("camera", TEXT, run_settings, camera), .absence = SCHEMA_OPTIONAL},
     {SCHEMA_AT("up", CHOICE, run_settings, up), .choices = up_axes},
     {SCHEMA_AT("frames", COUNT, run_settings, frames), .min = 1, .max = SETTINGS_MAX_FRAMES},
     {SCHEMA_AT("warmup", COUNT, run_settings, warmup), .max = SETTINGS_MAX_FRAMES},
@@ -93,6 +94,12 @@ static SCHEMA_DEFINE(error_check, error_verdict,
     {SCHEMA_AT("worst_ratio", REAL, error_verdict, worst_ratio)},
     {SCHEMA_AT("honest", BOOL, error_verdict, honest)});
 
+static SCHEMA_DEFINE(mesh, mesh_share,
+    {SCHEMA_AT("name", TEXT, mesh_share, name)},
+    {SCHEMA_AT("objects", WHOLE, mesh_share, objects)},
+    {SCHEMA_AT("triangle_share", REAL, mesh_share, triangle_share)},
+    {SCHEMA_AT("error_share", REAL, mesh_share, error_share), .absence = SCHEMA_OPTIONAL});
+
 SCHEMA_DEFINE(method, method_summary,
     {SCHEMA_AT("name", TEXT, method_summary, name)},
     {SCHEMA_AT("spec", TEXT, method_summary, spec)},
@@ -119,7 +126,8 @@ SCHEMA_DEFINE(method, method_summary,
     {SCHEMA_AT("geometry_share", REAL, method_summary, geometry_share), .absence = SCHEMA_OPTIONAL},
     {SCHEMA_AT("time_ratio", OBJECT, method_summary, time_ratio), .absence = SCHEMA_OPTIONAL, .schema = &time_ratio_schema},
     {SCHEMA_AT("hitches", LIST, method_summary, hitches), .schema = &hitch_schema},
-    {SCHEMA_AT("error_check", OBJECT, method_summary, error_check), .absence = SCHEMA_OPTIONAL, .schema = &error_check_schema});
+    {SCHEMA_AT("error_check", OBJECT, method_summary, error_check), .absence = SCHEMA_OPTIONAL, .schema = &error_check_schema},
+    {SCHEMA_AT("meshes", LIST, method_summary, meshes), .absence = SCHEMA_OPTIONAL, .schema = &mesh_schema});
 
 #define COMPARISON_FIELDS \
     {SCHEMA_AT("candidate", TEXT, comparison, candidate)}, \
@@ -162,10 +170,12 @@ static SCHEMA_DEFINE(scene, scene_summary,
     {SCHEMA_AT("hash", TEXT, scene_summary, hash)},
     {SCHEMA_AT("streams", BOOL, scene_summary, streams)},
     {SCHEMA_AT("files", LIST, scene_summary, files), .absence = SCHEMA_OPTIONAL, .schema = &file_schema},
-    {SCHEMA_AT("model_triangles", WHOLE, scene_summary, model_triangles), .absence = SCHEMA_OPTIONAL});
+    {SCHEMA_AT("model_triangles", WHOLE, scene_summary, model_triangles), .absence = SCHEMA_OPTIONAL},
+    {SCHEMA_AT("derived", JSON, scene_summary, derived), .absence = SCHEMA_OPTIONAL});
 
 SCHEMA_DEFINE(summary, summary,
     {SCHEMA_AT("format", COUNT, summary, format), .min = 1, .max = RESULT_FORMAT},
+    {SCHEMA_AT("measure", WHOLE, summary, measure), .absence = SCHEMA_OPTIONAL, .max = UINT32_MAX},
     {SCHEMA_AT("complete", BOOL, summary, complete)},
     {SCHEMA_AT("started", TEXT, summary, started)},
     {SCHEMA_AT("laps_finished", WHOLE, summary, laps_finished)},
@@ -214,6 +224,7 @@ bool result_load(const char *path, summary *s, problem *p) {
     ok = ok && reader_check_format(&root, RESULT_FORMAT) && schema_read(&root, &summary_schema, s, &memory) &&
          check_parts(&root, s);
     s->memory = memory;
+    s->measure = isnan(s->measure) ? 1 : s->measure; /* The first had no number. */
     document_destroy(&doc);
     return ok;
 }

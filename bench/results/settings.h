@@ -26,6 +26,7 @@ typedef LIST(hashed_file) hashed_files;
 typedef struct run_settings {
     const char *scene;
     const char *model;                        /* Or NULL. */
+    const char *camera;                       /* Of a level; or NULL. */
     uint32_t up;                              /* An asset_up. */
     uint32_t copies, frames, laps, in_flight; /* Before a run, 0 leaves each to the scene or the machine. */
     uint32_t warmup;

@@ -60,11 +60,17 @@ static double average_samples(const measurements *all, const sample *samples, me
     return lod_ms / count;
 }
 
+static void *copy_items(schema_memory *memory, const void *items, size_t count, size_t size) {
+    void *copy = schema_allocate(memory, count, size);
+    return copy && count ? memcpy(copy, items, count * size) : copy;
+}
+
 static bool summarize_method(const measurements *all, const method_measurements *measured, method_summary *m,
                              schema_memory *memory) {
     size_t laps = all->frame_count / all->lap_frames;
     *m = measured->known;
     schema_keep(memory, json_incref(m->options));
+    m->meshes.items = copy_items(memory, m->meshes.items, m->meshes.count, sizeof(mesh_share));
     m->frames = (double)all->frame_count;
     m->work_hash = laps ? schema_keep(memory, json_string(hash_text(measured->work_hash).text)) : NULL;
     m->repeatable = !measured->laps_differ && !m->uses_worker;
@@ -120,11 +126,6 @@ static void note_repeats(const method_summary *m, json_t *notes) {
                   m->label, 100 * m->late_share);
 }
 
-static void *copy_items(schema_memory *memory, const void *items, size_t count, size_t size) {
-    void *copy = schema_allocate(memory, count, size);
-    return copy && count ? memcpy(copy, items, count * size) : copy;
-}
-
 bool summarize(const measurements *all, summary *s, problem *p) {
     assert(all->method_count > 0 && all->lap_frames > 0);
     char meshoptimizer[16];
@@ -132,6 +133,9 @@ bool summarize(const measurements *all, summary *s, problem *p) {
     *s = all->known;
     s->memory = (schema_memory){0};
     s->format = RESULT_FORMAT;
+    s->measure = RESULT_MEASURE;
+    if (s->scene.derived)
+        schema_keep(&s->memory, json_incref(s->scene.derived));
     s->build = summarize_build(meshoptimizer);
     s->laps_finished = (double)laps;
     run_settings *own = &s->settings;

@@ -9,6 +9,8 @@
 #include "stats/paired.h"
 
 #define RESULT_FORMAT 1u
+/* The version of the measure. Raise it with any change that moves the figures of the same content and settings. */
+#define RESULT_MEASURE 2
 #define RESULT_STEADY_LAPS 3u   /* The fewest from which a median can drop a hiccup. */
 #define RESULT_BUSY_SHARE 0.1   /* Other processes get a note when they take more of the cores. */
 #define RESULT_LATE_SHARE 0.05  /* A method gets a note when more of its frames are late. */
@@ -63,6 +65,14 @@ typedef struct error_verdict {
     bool honest;
 } error_verdict;
 
+/* What one of a level's meshes adds to a method's figures. */
+typedef struct mesh_share {
+    const char *name;
+    double objects, triangle_share, error_share;
+} mesh_share;
+
+typedef LIST(mesh_share) mesh_share_list;
+
 typedef struct method_summary {
     const char *name, *spec;
     const char *label; /* The spec, with "#2" and so on when it is repeated. */
@@ -79,6 +89,7 @@ typedef struct method_summary {
     time_ratio time_ratio;
     hitch_list hitches;
     error_verdict error_check;
+    mesh_share_list meshes; /* From the greatest share of the error. */
 } method_summary;
 
 typedef LIST(method_summary) method_list;
@@ -119,11 +130,13 @@ typedef struct scene_summary {
     double objects, triangles, model_triangles;
     bool streams;
     hashed_files files;
+    json_t *derived; /* As in scene/derived.h; or NULL. */
 } scene_summary;
 
 /* It owns all that it points to, and has "~" for the home folder. */
 typedef struct summary {
     uint32_t format;
+    double measure;
     bool complete;
     const char *started;
     double laps_finished, other_cpu_share;

@@ -11,6 +11,7 @@
 #include "run/measure/geometry_share.h"
 #include "run/measure/image_quality.h"
 #include "run/measure/laps.h"
+#include "run/measure/mesh_shares.h"
 #include "run/run_notes.h"
 
 #define SMALL_GEOMETRY_SHARE 0.2
@@ -90,7 +91,8 @@ static bool start_measurements(const session *s, measurements *all, problem *p) 
                                    .triangles = (double)s->world.triangles,
                                    .model_triangles = s->config.settings.model ? (double)s->world.model_triangles : NAN,
                                    .streams = !s->scene.cells.permanent,
-                                   .files = load_list_files(&s->loading, memory)};
+                                   .files = load_list_files(&s->loading, memory),
+                                   .derived = s->scene.derived};
     all->compared = s->config.contest != CONTEST_NONE;
     all->notes = load_warnings_to_json(&s->loading);
     all->lap_frames = s->config.settings.frames;
@@ -174,11 +176,16 @@ static bool measure_all(session *s, const laps_def *laps, quality_pass *pass, pr
     all->known.settings.laps = (uint32_t)(all->frame_count / all->lap_frames);
     if (!estimate_geometry(s, all, laps->interrupt, p))
         return false;
-    if (!s->config.settings.quality)
-        return true;
-    inform("Measuring the image error, untimed...");
-    pass->reference = session_reference(s, p);
-    return pass->reference && image_quality_measure(pass, s->stages, all, laps->folder->path, p) && context_check(p);
+    if (s->config.settings.quality) {
+        inform("Measuring the image error, untimed...");
+        pass->reference = session_reference(s, p);
+        if (!pass->reference ||
+            (s->scene.level.content &&
+             !mesh_errors_create(pass->reference, all->method_count, &pass->mesh_errors, p)) ||
+            !image_quality_measure(pass, s->stages, all, laps->folder->path, p) || !context_check(p))
+            return false;
+    }
+    return !s->scene.level.content || mesh_shares_measure(s->stages, &pass->mesh_errors, laps->interrupt, all, p);
 }
 
 /* Keeps whatever was measured. The summary is made even if saving fails, so that the table still comes out. */

@@ -27,6 +27,7 @@ static bool configure(check *c, problem *p) {
     run->settings.scene = given->scene ? given->scene : c->scene;
     run->settings.model = given->model || !stored->settings.model ? given->model : c->model;
     run->stored_methods = stored->methods;
+    run->fitting = (stored_fitting){stored->scene.derived, stored->scene.name, c->stored.path};
     /* A comparison is checked at its stored pixel errors, and matched afresh only for new figures. */
     if (stored->comparison.candidate && stored->methods.count > RESULT_BASELINE)
         run->contest = update ? CONTEST_MATCH : CONTEST_AS_GIVEN;
@@ -38,11 +39,24 @@ static bool configure(check *c, problem *p) {
            (!stored->settings.model || home_expand(stored->settings.model, c->model, p));
 }
 
+static bool has_same_measure(const check *c) {
+    return c->stored.summary.measure == RESULT_MEASURE;
+}
+
+static bool check_measure(const check *c, problem *p) {
+    double stored = c->stored.summary.measure;
+    return has_same_measure(c) || c->config->update ||
+           FAIL(p, STATUS_BAD_INPUT,
+                "%s cannot be checked: its figures are from version %.0f of the measure, and this lodbench has version "
+                "%d, which draws or judges differently; %s--update measures it again",
+                c->stored.path, stored, RESULT_MEASURE, stored > RESULT_MEASURE ? "use a newer lodbench, or " : "");
+}
+
 static bool load_baseline(check *c, problem *p) {
     const summary *stored = &c->stored.summary;
     const tolerances *t = &c->config->tolerances;
     output_set *outputs = &c->run.rules.outputs;
-    return baseline_load(c->config->baseline, outputs, &c->stored, p) &&
+    return baseline_load(c->config->baseline, outputs, &c->stored, p) && check_measure(c, p) &&
            regression_check_baseline(stored, c->stored.path, t, p) &&
            (c->config->update ? baseline_prepare_update(&c->stored, outputs, p)
                               : regression_check_gated(stored, c->stored.path, t, p)) &&
@@ -86,7 +100,12 @@ static bool read_content(check *c, problem *p) {
 }
 
 static bool check_content(const check *c, json_t *differences, problem *p) {
-    if (has_stored_content(c))
+    if (!has_same_measure(c))
+        notes_add(
+            differences,
+            "The baseline is from version %.0f of the measure, so its figures are replaced without being compared.",
+            c->stored.summary.measure);
+    if (has_stored_content(c) || !has_same_measure(c))
         return true;
     const world *w = &c->session.world;
     const summary *stored = &c->stored.summary;
@@ -107,7 +126,7 @@ static bool check_content(const check *c, json_t *differences, problem *p) {
 static bool conclude(const check *c, check_outcome *outcome, problem *p) {
     const summary *stored = &c->stored.summary;
     run_outcome *run = &outcome->run;
-    if (!regression_gates(stored, &run->summary, &c->config->tolerances, &run->gates))
+    if (has_same_measure(c) && !regression_gates(stored, &run->summary, &c->config->tolerances, &run->gates))
         return FAIL_MEMORY(p);
     regression_note_differences(stored, &run->summary, outcome->differences);
     if (c->config->update)

@@ -4,6 +4,7 @@
 
 #include "import/core/load_context.h"
 #include "report/text/ci_files.h"
+#include "world/fitting.h"
 
 typedef enum contest {
     CONTEST_NONE,
@@ -22,13 +23,14 @@ typedef struct run_config {
     bool needs_materials; /* Refuses a model that lacks a texture or a material file. */
     read_rules rules;
     const char *model_owner; /* As in asset_def. */
+    stored_fitting fitting;  /* A baseline's. */
     const char *out;         /* The result's folder; NULL for a new one in results/. */
     ci_files ci_files;
 } run_config;
 
 /* The settings that a command line with no flags gives, on this scene. */
-static inline run_config run_config_default(const char *scene) {
-    return (run_config){.settings = {.scene = scene,
+static inline run_config run_config_default(const char *scene_name) {
+    return (run_config){.settings = {.scene = scene_name,
                                      .warmup = 30,
                                      .size = {1280, 720},
                                      .pixel_error = 1,

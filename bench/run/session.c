@@ -43,7 +43,8 @@ bool session_read(session *s, const run_config *config, problem *p) {
     run_settings *settings = &s->config.settings;
     if (!settings->model && settings->up != ASSET_UP_Y)
         return FAIL(p, STATUS_BAD_INPUT, "--up goes with --model; a scene file gives each mesh its own \"up\"");
-    if ((!s->scene.doc.root && !scene_load(settings->scene, &s->loading, &s->scene, p)) || !read_methods(s, p))
+    if ((!s->scene.doc.root && !scene_load(settings->scene, settings->camera, &s->loading, &s->scene, p)) ||
+        !read_methods(s, p))
         return false;
     settings->copies = settings->copies ? settings->copies : s->scene.copies;
     uint32_t share = config->quick ? QUICK_SHARE : 1;
@@ -77,8 +78,9 @@ static bool check_materials(const session *s, problem *p) {
 bool session_load(session *s, problem *p) {
     const run_settings *settings = &s->config.settings;
     const world_def def = {&s->scene, settings->model, settings->seed, (asset_up)settings->up, s->config.model_owner};
-    return (s->world.scene || world_create(&def, &s->world, p)) && consider_chains(s, p) &&
-           world_lay_out(&s->world, settings->copies, p);
+    return (s->world.scene ||
+            (world_create(&def, &s->world, p) && fitting_apply(&s->world, &s->scene, &s->config.fitting, p))) &&
+           consider_chains(s, p) && world_lay_out(&s->world, settings->copies, p);
 }
 
 bool session_open(session *s, problem *p) {

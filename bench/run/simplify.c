@@ -45,7 +45,7 @@ bool run_simplify(const simplify_config *config, lod_extraction *out, problem *p
                            config->eye[2] - file->origin[2]};
     lod_model *model;
     lod_error error;
-    if (!spec_check_chain(&method, file->level_count > 1, p) || !loaded_model(file, 0, NULL, &model, p)) {
+    if (!spec_check_chain(&method, file->level_count > 1, p) || !loaded_model(file, &(model_options){0}, &model, p)) {
         problem_prefix(p, "%s", config->path);
         return false;
     }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "import/model_file.h"
 #include "report/charts/charts.h"
 #include "results/result_json.h"
 #include "results/summarize.h"
@@ -31,7 +32,7 @@ static bool find_model(void *models, const char *path, const char *name, problem
     if (name[0] == '.')
         return true;
     if (info.kind != FILE_FOLDER || info.is_link)
-        return !asset_has_model_ending(path) || asset_is_later_level(path) ||
+        return !model_file_has_ending(path) || asset_is_later_level(path) ||
                json_array_append_new(models, json_string_nocheck(path)) == 0 || FAIL_MEMORY(p);
     if (!folder_each(path, find_model, models, &failure))
         inform("warning: %s", failure.message);

@@ -131,19 +131,46 @@ static void place_fixtures(const scene *s, uint32_t seed, layout *l) {
         place(&(placer){s, l, hash_word(1, seed), seed}, &s->landmarks, &origin);
 }
 
+/* Mirrored objects come last, so that each draw has them together. */
+static void place_level(const scene *s, const pose *at, layout *l) {
+    const game_level *content = s->level.content;
+    affine copy = AFFINE_IDENTITY;
+    for (int i = 0; i < 12; i++)
+        copy.m[i / 4][i % 4] = at->transform[i % 4][i / 4];
+    for (int mirrored = 0; mirrored < 2; mirrored++) {
+        for (const game_object *own = content->objects.items; own < content->objects.items + content->objects.count;
+             own++) {
+            if ((affine_determinant(&own->world) < 0) != mirrored)
+                continue;
+            affine world = own->world;
+            for (int axis = 0; axis < 3; axis++)
+                world.m[axis][3] -= s->level.origin[axis];
+            world = affine_product(&copy, &world);
+            pose placed = *at;
+            for (int i = 0; i < 12; i++)
+                placed.transform[i % 4][i / 4] = (float)world.m[i / 4][i % 4];
+            add_object(l, s->first_level_mesh + own->mesh, &placed);
+            l->has_mirrors = l->has_mirrors || mirrored;
+        }
+    }
+}
+
 static void place_copy(const scene *s, uint32_t seed, uint64_t copy, const int32_t cell[2], layout *l) {
     placer pl = {s, l, hash_word(hash_word(0, seed), copy), seed};
     pose at = {.color = {1, 1, 1}};
     glm_translate_make(at.transform, (vec3){(float)cell[0] * s->area[0], 0, (float)cell[1] * s->area[1]});
     if (s->turn_copies && copy > 0)
         glm_rotate_y(at.transform, (float)(pl.random % 4) * GLM_PI_2f, at.transform);
-    place(&pl, &s->contents, &at);
+    if (s->contents.count)
+        place(&pl, &s->contents, &at);
+    if (s->level.content)
+        place_level(s, &at, l);
     l->first_count = l->first_count ? l->first_count : l->count;
 }
 
 bool layout_create(const scene *s, uint32_t copies, uint32_t seed, layout *l, problem *p) {
     *l = (layout){0};
-    uint64_t count = (uint64_t)copies * s->contents.objects + s->landmarks.objects + ground_tile_count(&s->ground);
+    uint64_t count = (uint64_t)copies * scene_objects(s) + s->landmarks.objects + ground_tile_count(&s->ground);
     if (count > SCENE_MAX_OBJECTS)
         return FAIL(p, STATUS_BAD_INPUT, "--copies %u makes %s objects; the limit is %s", copies,
                     text_count((double)count).text, text_count(SCENE_MAX_OBJECTS).text);

@@ -15,7 +15,13 @@ typedef struct layout {
     tint *tints;
     uint32_t count;
     uint32_t first_count; /* Those that one copy would have. */
+    bool has_mirrors;     /* Some object is mirrored. */
 } layout;
+
+static inline bool object_is_mirrored(const lod_object *object) {
+    const affine world = affine_from_rows(object->transform);
+    return affine_determinant(&world) < 0;
+}
 
 /* Destroy the layout even if this fails. */
 bool layout_create(const scene *s, uint32_t copies, uint32_t seed, layout *l, problem *p);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scene/fields.h"
+#include "scene/parts/fields.h"
 #include "terrain.h"
 #include "tree.h"
 
@@ -84,17 +84,10 @@ static bool read_levels(const reader *r, load_context *context, scene_file *file
     return true;
 }
 
-/* In doubles: it is what brings survey coordinates within a float's reach. */
 static bool read_origin(const reader *r, scene_file *file) {
     const json_t *origin = json_object_get(r->json, "origin");
     file->on_base = origin ? strcmp(json_text_at(r->json, "origin"), "base") == 0 : file->size > 0;
-    for (size_t axis = 0; origin && !file->on_base && axis < 3; axis++) {
-        const json_t *value = json_array_get(origin, axis);
-        file->origin[axis] = json_number_value(value);
-        if (json_array_size(origin) != 3 || !json_is_number(value) || fabs(file->origin[axis]) > 1e15)
-            return READER_FAIL(r, "origin", "\"origin\" must be \"base\" or a list of 3 numbers");
-    }
-    return true;
+    return !origin || file->on_base || read_far_point(r, "origin", "\"base\" or ", file->origin);
 }
 
 static bool read_file(const reader *r, load_context *context, scene_file *file) {
@@ -133,7 +126,7 @@ bool meshes_read(const reader *root, scene *s) {
                   : read_generated(&entry, mesh)))
             return false;
     }
-    s->first_tile = s->mesh_count;
+    s->first_level_mesh = s->first_tile = s->mesh_count;
     s->mesh_count += ground_tile_count(&s->ground);
     return read_reference(root, "model_replaces", table.json, "mesh", &s->model_mesh);
 }

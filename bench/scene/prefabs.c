@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "scene/fields.h"
+#include "scene/parts/fields.h"
 
 #define DEGREES ((range){-3600, 3600, false})
 #define SHARE ((range){0, 0.9, false})
@@ -133,5 +133,6 @@ bool prefabs_read(const reader *root, scene *s) {
     if (json_object_get(root->json, "landmarks") &&
         (!read_prefab(root, "landmarks", &s->landmarks) || !count_objects(root, s, &s->landmarks, 0)))
         return false;
-    return read_prefab(root, "placements", &s->contents) && count_objects(root, s, &s->contents, 0);
+    return !json_object_get(root->json, "placements") ||
+           (read_prefab(root, "placements", &s->contents) && count_objects(root, s, &s->contents, 0));
 }

@@ -5,10 +5,11 @@
 #include <string.h>
 
 #include "base/embedded.h"
-#include "platform/files.h"
-#include "scene/fields.h"
+#include "import/model_file.h"
 #include "scene/meshes.h"
+#include "scene/parts/fields.h"
 #include "scene/prefabs.h"
+#include "scene/scene_level.h"
 
 const shape_kind *shape_kind_choose(const char *name, const char *noun, problem *p) {
     name_search search = {.given = name};
@@ -49,7 +50,11 @@ static bool read_streaming(const reader *root, scene *s) {
         return false;
     s->route.advance = s->route.closed ? -s->cells.depth : 0;
     s->environment.fog_end = s->cells.reach;
-    const char *fixed = s->water.present > 0 ? "water" : s->landmarks.count ? "landmarks" : NULL;
+    const char *fixed = s->water.present > 0                   ? "water"
+                        : s->landmarks.count                   ? "landmarks"
+                        : s->level.path                        ? "level"
+                        : s->fits_model || s->route.fits_model ? "fit_model"
+                                                               : NULL;
     if (fixed)
         return READER_FAIL(root, fixed, "a streaming scene cannot have \"%s\": all of it must belong to a cell", fixed);
     if (s->environment.space > 0)
@@ -61,14 +66,25 @@ static bool read_streaming(const reader *root, scene *s) {
                        s->area[1], s->ground.size[1]);
 }
 
+static bool read_fitting(const reader *root, scene *s) {
+    if (!read_switch(root, "fit_model", &s->fits_model))
+        return false;
+    return !(s->fits_model || s->route.fits_model) ||
+           (s->model_mesh != SCENE_NONE && !s->level.path && s->area[0] > 0 && s->area[1] > 0) ||
+           READER_FAIL(root, "fit_model",
+                       "\"fit_model\" needs \"model_replaces\" and an \"area\" above 0, and no \"level\"");
+}
+
 static bool read_scene(scene *s, problem *p) {
     reader root = {&s->doc, s->doc.root, p};
+    bool has_level = s->level.path || json_object_get(root.json, "level");
     /* A newer format comes first: it would explain any unknown key. */
     return (!json_at(root.json, "format") || reader_check_format(&root, SCENE_FORMAT)) &&
-           reader_check_keys(&root, KEYS("format", "meshes", "placements", "camera"),
-                             KEYS("$schema", "name", "description", "frames", "copies", "methods", "area",
-                                  "turn_copies", "distance", "environment", "model_replaces", "prefabs", "landmarks",
-                                  "water", "ground", "streaming")) &&
+           reader_check_keys(&root, has_level ? KEYS("format") : KEYS("format", "meshes", "placements", "camera"),
+                             KEYS("meshes", "placements", "camera", "level", "fit_model", "$schema", "name",
+                                  "description", "frames", "copies", "methods", "area", "turn_copies", "distance",
+                                  "environment", "model_replaces", "prefabs", "landmarks", "water", "ground",
+                                  "streaming")) &&
            read_string(&root, "name", &s->name) && read_string(&root, "description", &s->description) &&
            read_count(&root, "frames", 1, SCENE_MAX_FRAMES, &s->frames) &&
            read_count(&root, "copies", 1, SCENE_MAX_OBJECTS, &s->copies) && read_methods(&root, s) &&
@@ -76,7 +92,8 @@ static bool read_scene(scene *s, problem *p) {
            read_switch(&root, "turn_copies", &s->turn_copies) && read_distance(&root, s) &&
            environment_read(&root, &s->environment) && ground_read(&root, s->context, &s->ground, &s->environment) &&
            water_read(&root, &s->water) && meshes_read(&root, s) && prefabs_read(&root, s) &&
-           route_read(&root, &s->route) && read_streaming(&root, s);
+           (!json_object_get(root.json, "camera") || route_read(&root, &s->route)) &&
+           scene_level_read(&root, &s->level) && read_fitting(&root, s) && read_streaming(&root, s);
 }
 
 static const embedded_file *builtin_at(uint32_t index) {
@@ -119,15 +136,27 @@ static scene default_scene(const char *name) {
                    .model_mesh = SCENE_NONE};
 }
 
-bool scene_load(const char *name_or_path, load_context *context, scene *s, problem *p) {
+static bool load_level(scene *s, const char *owner, const char *camera_name, problem *p) {
+    if (s->level.path)
+        return scene_level_load(s, owner, camera_name, p);
+    return !camera_name || FAIL(p, STATUS_BAD_INPUT,
+                                "--camera picks one of a level's cameras, and the scene \"%s\" has no level", s->name);
+}
+
+bool scene_load(const char *name_or_path, const char *camera_name, load_context *context, scene *s, problem *p) {
     *s = default_scene(name_or_path);
     s->context = context;
-    return open_document(name_or_path, context, &s->doc, p) && read_scene(s, p);
+    if (!model_file_has_ending(name_or_path))
+        return open_document(name_or_path, context, &s->doc, p) && read_scene(s, p) &&
+               load_level(s, s->doc.name, camera_name, p);
+    s->level.path = text_copy(name_or_path);
+    return (s->level.path || FAIL_MEMORY(p)) && document_parse(name_or_path, "{\"format\": 1}", &s->doc, p) &&
+           read_scene(s, p) && load_level(s, NULL, camera_name, p);
 }
 
 bool scene_parse(const char *name, const char *text, scene *s, problem *p) {
     *s = default_scene(name);
-    return document_parse(name, text, &s->doc, p) && read_scene(s, p);
+    return document_parse(name, text, &s->doc, p) && read_scene(s, p) && load_level(s, name, NULL, p);
 }
 
 uint32_t scene_frames(const scene *s, uint32_t copies) {
@@ -147,6 +176,8 @@ void scene_destroy(scene *s) {
     free(s->contents.placements);
     free(s->landmarks.placements);
     meshes_destroy(s);
+    scene_level_destroy(&s->level);
+    json_decref(s->derived);
     ground_destroy(&s->ground);
     route_destroy(&s->route);
     document_destroy(&s->doc);

@@ -3,13 +3,13 @@
 #define SCENE_SCENE_H
 
 #include "generators.h"
-#include "import/asset.h"
+#include "import/game_level.h"
 #include "io/json.h"
-#include "scene/cell_grid.h"
-#include "scene/environment.h"
-#include "scene/ground.h"
-#include "scene/route.h"
-#include "scene/water.h"
+#include "scene/parts/cell_grid.h"
+#include "scene/parts/environment.h"
+#include "scene/parts/ground.h"
+#include "scene/parts/route.h"
+#include "scene/parts/water.h"
 
 #define SCENE_FORMAT 1u
 #define SCENE_MAX_OBJECTS 10000000u
@@ -29,7 +29,7 @@ typedef struct scene_file {
     double origin[3];
 } scene_file;
 
-/* A file if it has a path, and otherwise generated. */
+/* A file if it has a path, and otherwise generated, unless it is a level's or a tile. */
 typedef struct scene_mesh {
     const char *name;
     scene_file file;
@@ -77,6 +77,14 @@ typedef struct prefab {
     uint32_t depth;   /* 1 if it holds no prefab. */
 } prefab;
 
+/* A game's level in a scene. */
+typedef struct scene_level {
+    char *path;          /* NULL for none. */
+    game_level *content; /* The world that is made of the scene takes its meshes' vertices and its textures. */
+    double origin[3];    /* The point of the file that is the scene's origin. */
+    camera_list cameras; /* Still ones for a route to pass through, in the scene's coordinates. */
+} scene_level;
+
 /* Strings point into the document. */
 typedef struct scene {
     document doc;
@@ -94,8 +102,12 @@ typedef struct scene {
     route route;
     scene_mesh *meshes;
     uint32_t mesh_count;
-    uint32_t first_tile; /* The meshes from here on are the ground's tiles, row by row, and are all zero. */
-    uint32_t model_mesh; /* The mesh that --model replaces, or SCENE_NONE. */
+    uint32_t first_level_mesh; /* The meshes from here on are the level's, and have only names. */
+    uint32_t first_tile;       /* The meshes from here on are the ground's tiles, row by row, and are all zero. */
+    uint32_t model_mesh;       /* The mesh that --model replaces, or SCENE_NONE. */
+    bool fits_model;           /* Its spacing is written for a ball of radius 1, and grows with a --model. */
+    scene_level level;
+    json_t *derived; /* What scene_apply_derived was given; or NULL. */
     prefab *prefabs;
     uint32_t prefab_count;
     prefab contents;  /* Of one copy. */
@@ -108,10 +120,17 @@ const shape_kind *shape_kind_choose(const char *name, const char *noun, problem 
 /* A built-in scene's name, or NULL past the last. */
 const char *scene_builtin_name(uint32_t index, short_text *storage);
 
-/* Loads a built-in scene or a file. Destroy the scene even if this fails; the name and the context must outlive it. */
-bool scene_load(const char *name_or_path, load_context *context, scene *s, problem *p);
+/* Loads a built-in scene, a scene file or a level, with the camera of its level that is named, if any is. A level
+ * without a route of its own leaves the scene with none. Destroy the scene even if this fails; the name and the context
+ * must outlive it. */
+bool scene_load(const char *name_or_path, const char *camera_name, load_context *context, scene *s, problem *p);
 bool scene_parse(const char *name, const char *text, scene *s, problem *p);
 void scene_destroy(scene *s);
+
+/* Of one copy, at most. */
+static inline uint32_t scene_objects(const scene *s) {
+    return s->contents.objects + (s->level.content ? (uint32_t)s->level.content->objects.count : 0);
+}
 
 /* The frames of a lap unless --frames is given. They grow with a route that goes on through every cell. */
 uint32_t scene_frames(const scene *s, uint32_t copies);

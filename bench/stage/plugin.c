@@ -62,10 +62,11 @@ static bool check_table(const char *path, const lod_method *method, problem *p) 
     if (!method)
         return FAIL(p, STATUS_BAD_INPUT, "%s: " ENTRY " returned NULL", path);
     if (method->version != LOD_METHOD_VERSION)
-        return FAIL(p, STATUS_BAD_INPUT,
-                    "%s is for version %u of the method interface, and this lodbench has version %d; build it against "
-                    "this one's <lod/lod.h>",
-                    path, method->version, LOD_METHOD_VERSION);
+        return FAIL(
+            p, STATUS_BAD_INPUT,
+            "%s is for version %u of the method interface, and this lodbench has version %d; rebuild it against "
+            "this one's <lod/lod.h>",
+            path, method->version, LOD_METHOD_VERSION);
     if (!is_plain_name(method->name))
         return FAIL(p, STATUS_BAD_INPUT, "%s: its name must be 1 to 39 letters, digits, hyphens and underscores", path);
     if (!method->create || !method->destroy || !method->select)

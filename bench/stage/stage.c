@@ -125,7 +125,7 @@ static lod_view view_for_shadows(const stage *s, uint32_t cascade) {
 
 static bool select_pass(stage *s, const lod_view *view, lod_draw_list *list, problem *p) {
     return cell_set_select(&s->cells, view, &s->buffers[view->pass], list, p) &&
-           validate_draws(list, &s->geometry, s->def.world->scene_materials.material_count, p);
+           validate_draws(list, &s->geometry, scene_materials_next(&s->def.world->scene_materials), p);
 }
 
 static bool select_passes(stage *s, uint64_t uploaded_before, problem *p) {
@@ -221,12 +221,8 @@ bool stage_seek(stage *s, uint32_t frame, problem *p) {
 }
 
 bool stage_fit(stage *s, const lod_draw_list *list, problem *p) {
-    uint64_t draws = list->draw_count, instances = list->instance_count;
-    for (uint32_t cascade = 0; cascade < CASCADES; cascade++) {
-        draws += s->shadows.lists[cascade].draw_count;
-        instances += s->shadows.lists[cascade].instance_count;
-    }
-    return check_lod(geometry_buffers_fit(&s->geometry, draws, instances), NULL, p);
+    return renderer_fit(s->def.renderer, &(drawing){&s->camera, s->layout, &s->geometry, list, &s->shadows, s->seconds},
+                        p);
 }
 
 void stage_draw_as(stage *s, const camera *c, const lod_draw_list *list) {

@@ -20,23 +20,24 @@ enum {
 }; /* At a scale of 1. */
 
 /* The newest frame is at the right. */
-static void draw_graph(viewer *v, const viewer_side *side, overlay_box box) {
-    size_t shown = (size_t)fmin((double)side->count, box.width / v->overlay.scale);
+static void draw_graph(viewer *v, const viewer_side *side, overlay_box area) {
+    size_t shown = (size_t)fmin((double)side->count, area.width / v->overlay.scale);
     double highest = 1e-3;
     for (size_t age = 1; age <= shown; age++)
         highest = fmax(highest, side->ms[(side->count - age) % VIEWER_HISTORY]);
     for (size_t age = 1; age <= shown; age++) {
-        float height = box.height * (float)(side->ms[(side->count - age) % VIEWER_HISTORY] / highest);
+        float height = area.height * (float)(side->ms[(side->count - age) % VIEWER_HISTORY] / highest);
         overlay_fill(&v->overlay,
-                     (overlay_box){box.x + box.width - (float)age * v->overlay.scale, box.y + box.height - height,
+                     (overlay_box){area.x + area.width - (float)age * v->overlay.scale, area.y + area.height - height,
                                    v->overlay.scale, height},
                      BARS);
     }
     char label[32];
     snprintf(label, sizeof label, "%.3g ms", highest);
     overlay_fill(&v->overlay,
-                 (overlay_box){box.x, box.y, overlay_text_width(&v->overlay, label) + 2, 9 * v->overlay.scale}, PANEL);
-    overlay_write(&v->overlay, box.x, box.y, label, DIM);
+                 (overlay_box){area.x, area.y, overlay_text_width(&v->overlay, label) + 2, 9 * v->overlay.scale},
+                 PANEL);
+    overlay_write(&v->overlay, area.x, area.y, label, DIM);
 }
 
 static void draw_side(viewer *v, const viewer_side *side, bool right) {

@@ -59,11 +59,16 @@ static json_t *whole_path(const char *path) {
     return json_path(whole);
 }
 
-/* The copy is in another folder than the scene, so the paths of its models and its height map are made whole. */
+/* The copy is in another folder than the scene, so the paths of its models, level and height map are made whole. */
 static void anchor_paths(const scene *s, json_t *copy) {
     if (s->ground.map_path)
         json_object_set_new(json_object_get(copy, "ground"), "height_map", whole_path(s->ground.map_path));
-    for (const scene_mesh *mesh = s->meshes; mesh < s->meshes + s->first_tile; mesh++) {
+    const double *origin = s->level.origin;
+    if (s->level.path)
+        json_object_set_new(
+            copy, "level",
+            json_pack("{so s[fff]}", "file", whole_path(s->level.path), "origin", origin[0], origin[1], origin[2]));
+    for (const scene_mesh *mesh = s->meshes; mesh < s->meshes + s->first_level_mesh; mesh++) {
         json_t *entry = json_object_get(json_object_get(copy, "meshes"), mesh->name);
         for (uint32_t i = 0; i < mesh->file.path_count; i++) {
             json_t *path = whole_path(mesh->file.paths[i]);
@@ -80,8 +85,9 @@ static bool save_flight(const viewer *v, char path[PATH_SIZE], problem *p) {
     json_t *copy = json_deep_copy(s->doc.root);
     anchor_paths(s, copy);
     json_object_del(copy, "$schema");
-    json_object_set(json_at(copy, "camera"), "route", v->flight);
-    json_object_set_new(json_at(copy, "camera"), "closed", json_false());
+    json_object_set_new(copy, "camera",
+                        json_pack("{sf sf sb sO}", "fov", s->route.fov_degrees, "near", s->route.near_distance,
+                                  "closed", false, "route", v->flight));
     json_object_set_new(copy, "copies", json_integer(v->def.stages->def.world->copies));
     json_object_set_new(copy, "frames",
                         json_integer((json_int_t)fmin(

@@ -3,7 +3,7 @@
 #ifndef WORLD_GROUND_TILES_H
 #define WORLD_GROUND_TILES_H
 
-#include "scene/ground.h"
+#include "scene/parts/ground.h"
 
 /* It must stay where it is for as long as its model lives. */
 typedef struct ground_tile {

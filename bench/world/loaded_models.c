@@ -21,17 +21,22 @@ void loaded_place(asset *a, const double *origin, double size, double offset[3])
                 mesh->vertices[v].position[axis] = (float)((mesh->vertices[v].position[axis] - base[axis]) * scale);
 }
 
-bool loaded_model(const asset *a, uint32_t first_material, const float *screen_heights, lod_model **model, problem *p) {
+bool loaded_model(const asset *a, const model_options *options, lod_model **model, problem *p) {
+    const float *screen_heights = options->screen_heights;
     lod_authored_level levels[ASSET_MAX_LEVELS];
     for (uint32_t i = 1; i < a->level_count; i++)
         levels[i - 1] = (lod_authored_level){&a->levels[i], screen_heights ? screen_heights[i - 1] : 0};
     lod_model_def def = lod_model_def_default();
     def.mesh = &a->levels[0];
-    def.material = first_material;
+    def.material = options->first_material;
+    def.has_uv1_or_tangents = true;
+    def.keeps_border = options->shared_border.count > 0;
+    def.shared_points = (const float(*)[3])options->shared_border.points;
+    def.shared_point_count = options->shared_border.count;
     def.levels = levels;
     def.one_sided = true;
     for (uint32_t i = 0; i < a->material_count; i++)
-        def.one_sided = def.one_sided && !a->materials[i].two_sided;
+        def.one_sided = def.one_sided && !a->materials[i].double_sided;
     def.level_count = a->level_count - 1;
     lod_error error;
     return check_lod(lod_model_create(&def, model, &error), &error, p);
@@ -42,13 +47,13 @@ uint64_t loaded_hash(const asset *a) {
     for (const lod_mesh *mesh = a->levels; mesh < a->levels + a->level_count; mesh++)
         hash = hash_bytes(hash_bytes(hash, mesh->vertices, mesh->vertex_count * sizeof(lod_vertex)), mesh->indices,
                           mesh->index_count * sizeof(uint32_t));
-    for (const asset_material *m = a->materials; m < a->materials + a->material_count; m++) {
-        const double fields[] = {m->texture, m->wrap[0], m->wrap[1], m->alpha_cutoff, m->two_sided};
-        hash = hash_bytes(hash, fields, sizeof fields);
-    }
-    for (uint32_t i = 0; i < a->texture_count; i++) {
-        const asset_texture *t = &a->textures[i];
-        hash = hash_bytes(hash_word(hash, t->width), t->texels, (size_t)4 * t->width * t->height);
-    }
+    return loaded_hash_textures(hash_bytes(hash, a->materials, a->material_count * sizeof(asset_material)), a->textures,
+                                a->texture_count);
+}
+
+uint64_t loaded_hash_textures(uint64_t hash, const asset_texture *textures, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        hash = hash_bytes(hash_word(hash, textures[i].width), textures[i].texels,
+                          (size_t)4 * textures[i].width * textures[i].height);
     return hash;
 }

@@ -3,6 +3,7 @@
 #define WORLD_LOADED_MODELS_H
 
 #include "import/asset.h"
+#include "world/shared_borders.h"
 
 /* Moves and scales every level, and leaves the asset's origin at 0. The point `origin`, in the file's coordinates, goes
  * to 0. With NULL that is the middle of the underside of the full mesh's box. A size above 0 is the longest side that
@@ -10,10 +11,18 @@
  * lose detail by it. */
 void loaded_place(asset *a, const double *origin, double size, double offset[3]);
 
-/* The levels after the first become the model's authored ones, with these screen heights if they are not NULL. */
-bool loaded_model(const asset *a, uint32_t first_material, const float *screen_heights, lod_model **model, problem *p);
+/* Start with all zeros for a model on its own. */
+typedef struct model_options {
+    uint32_t first_material;
+    const float *screen_heights; /* Or NULL. */
+    point_set shared_border;
+} model_options;
+
+/* The levels after the first become the model's authored ones. */
+bool loaded_model(const asset *a, const model_options *options, lod_model **model, problem *p);
 
 /* Of everything in the asset that can be seen. */
 uint64_t loaded_hash(const asset *a);
+uint64_t loaded_hash_textures(uint64_t hash, const asset_texture *textures, size_t count);
 
 #endif

@@ -3,53 +3,8 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
-
 #include "tree.h"
-#include "world/loaded_models.h"
-
-#define MODEL_SIZE 2.0f /* --model fills the box from -1 to 1, as a generated shape does. */
-
-static bool take_asset(world *w, uint32_t index, const scene_file *file, asset *a, problem *p) {
-    if (file->height_count && file->height_count + 1 != a->level_count)
-        return FAIL(p, STATUS_BAD_INPUT,
-                    "it has %u levels after the first, so \"screen_heights\" needs as many numbers, not %u",
-                    a->level_count - 1, file->height_count);
-    uint32_t first_material = w->scene_materials.material_count;
-    double *offset = w->meshes[index].offset;
-    loaded_place(a, file->on_base ? NULL : file->origin, file->size, offset);
-    const double recipe[] = {index, file->size, file->on_base, offset[0], offset[1], offset[2]};
-    w->mesh_hash = hash_bytes(hash_bytes(w->mesh_hash, recipe, sizeof recipe), file->screen_heights,
-                              file->height_count * sizeof(float));
-    w->has_chain |= a->level_count > 1;
-    return scene_materials_add_asset(&w->scene_materials, a, p) &&
-           loaded_model(a, first_material, file->height_count ? file->screen_heights : NULL, &w->models[index], p);
-}
-
-static bool load_model(world *w, uint32_t index, const scene_file *file, const char *owner, problem *p) {
-    asset a;
-    asset_def def = {.path = file->paths[0],
-                     .level_paths = (const char *const *)file->paths + 1,
-                     .level_path_count = file->path_count - 1,
-                     .up = file->up,
-                     .owner = owner,
-                     .context = w->scene->context};
-    bool loaded = asset_load(&def, &a, p);
-    if (loaded)
-        asset_warn_of_odd_levels(&def, &a);
-    uint64_t hash = loaded ? loaded_hash(&a) : 0;
-    w->mesh_hash = hash_word(w->mesh_hash, hash);
-    bool ok = loaded && take_asset(w, index, file, &a, p);
-    if (loaded && !ok)
-        problem_prefix(p, "%s", def.path);
-    if (ok && file != &w->scene->meshes[index].file) { /* It is --model. */
-        w->model_hash = hash;
-        w->model_triangles = a.levels[0].index_count / 3;
-        w->meshes[index].offset[1] = -MODEL_SIZE / 2;
-        w->meshes[index].untinted = a.has_colors;
-    }
-    asset_destroy(&a);
-    return ok;
-}
+#include "world/world_files.h"
 
 static bool generate_model(world *w, uint32_t index, uint32_t seed, problem *p) {
     const scene_mesh *mesh = &w->scene->meshes[index];
@@ -61,13 +16,13 @@ static bool generate_model(world *w, uint32_t index, uint32_t seed, problem *p) 
     w->mesh_hash = hash_bytes(hash_bytes(w->mesh_hash, s->kind->name, strlen(s->kind->name)), recipe, sizeof recipe);
     model_place place = {&w->meshes[index], &w->models[index], 0, NULL};
     if (s->kind == &shape_tree) {
-        place.material = w->scene_materials.material_count;
+        place.material = scene_materials_next(&w->scene_materials);
         if (!scene_materials_add_tree(&w->scene_materials, s, p))
             return false;
     }
     if (mesh->terrain.detail > 0) {
         w->mesh_hash = hash_bytes(w->mesh_hash, &mesh->terrain, sizeof mesh->terrain);
-        place.material = w->scene_materials.material_count;
+        place.material = scene_materials_next(&w->scene_materials);
         if (!scene_materials_add_terrain(&w->scene_materials, &mesh->terrain, p))
             return false;
     }
@@ -76,7 +31,7 @@ static bool generate_model(world *w, uint32_t index, uint32_t seed, problem *p) 
 
 static bool make_ground(world *w, problem *p) {
     const ground *g = &w->scene->ground;
-    uint32_t material = w->scene_materials.material_count;
+    uint32_t material = scene_materials_next(&w->scene_materials);
     w->mesh_hash = hash_word(w->mesh_hash, ground_hash(g, w->seed));
     bool ok = scene_materials_add_terrain(&w->scene_materials, &g->look, p);
     for (uint32_t i = 0, index = w->scene->first_tile; ok && i < ground_tile_count(g); i++, index++)
@@ -87,10 +42,8 @@ static bool make_ground(world *w, problem *p) {
 /* Of the first `count` objects and all else. */
 static uint64_t hash_setting(const world *w, uint32_t count) {
     const scene *s = w->scene;
-    const float numbers[] = {s->route.closed, s->route.fov_degrees, s->route.near_distance, s->near_distance,
-                             s->far_distance};
-    uint64_t hash = hash_bytes(w->mesh_hash, numbers, sizeof numbers);
-    hash = hash_bytes(hash, s->route.keys, s->route.count * sizeof(route_key));
+    const float distances[] = {s->near_distance, s->far_distance};
+    uint64_t hash = hash_bytes(route_hash(&s->route, w->mesh_hash), distances, sizeof distances);
     hash = hash_bytes(hash, &s->environment, sizeof s->environment);
     hash = hash_bytes(hash, &s->water, sizeof s->water);
     hash = hash_bytes(hash, w->layout.objects, count * sizeof(lod_object));
@@ -115,15 +68,9 @@ bool world_create(const world_def *def, world *w, problem *p) {
         return FAIL_MEMORY(p);
     if (!scene_materials_create(&w->scene_materials, p))
         return false;
-    scene_file given = {
-        .paths = {(char *)def->model_path}, .path_count = 1, .up = def->up, .size = MODEL_SIZE, .on_base = true};
-    w->model_refused = def->model_path && !load_model(w, s->model_mesh, &given, def->model_owner, p);
-    bool ok = !w->model_refused;
-    for (uint32_t i = 0; ok && i < s->first_tile; i++) {
-        const scene_file *file = &s->meshes[i].file;
-        ok = w->models[i] ||
-             (file->path_count ? load_model(w, i, file, s->doc.name, p) : generate_model(w, i, def->seed, p));
-    }
+    bool ok = world_files_load(def, w, p);
+    for (uint32_t i = 0; ok && i < s->first_level_mesh; i++)
+        ok = w->models[i] || generate_model(w, i, def->seed, p);
     return ok && (!ground_tile_count(&s->ground) || make_ground(w, p));
 }
 

@@ -6,7 +6,7 @@
 #include "world/generated_models.h"
 
 typedef struct world_def {
-    const scene *scene;     /* Must outlive the world. */
+    const scene *scene;     /* Must outlive the world. One with a level serves for one world only. */
     const char *model_path; /* Or NULL. */
     uint32_t seed;
     asset_up up;             /* Of that model. */

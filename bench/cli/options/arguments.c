@@ -107,7 +107,7 @@ static int parse_flag(uint32_t command, const char *word, const char *next, argu
     snprintf(name, sizeof name, "%.*s", (int)length, word);
     if (!find_flag(command, name, &index, p))
         return 0;
-    a->given |= (uint64_t)1 << index;
+    a->given[index] = true;
     const char *value = word[length] ? word + length + 1 : NULL;
     bool takes_next = !value && flag_at(index)->type != FLAG_SWITCH && next && strncmp(next, "--", 2) != 0;
     value = takes_next ? next : value;
@@ -153,7 +153,7 @@ bool arguments_parse(uint32_t command, int count, char *const *words, arguments 
             return false;
     }
     for (size_t i = 0; !a->help && !a->version && flag_at(i); i++)
-        if (flag_at(i)->required_by & command && !(a->given >> i & 1))
+        if (flag_at(i)->required_by & command && !a->given[i])
             return FAIL(p, STATUS_BAD_INPUT, "%s %s is missing", flag_at(i)->name, flag_at(i)->value);
     apply_implications(command, a);
     return true;
@@ -174,7 +174,7 @@ const char *arguments_text(const arguments *a, const flag *f) {
 bool arguments_given(const arguments *a, const char *flag_name) {
     for (size_t i = 0; flag_at(i); i++)
         if (strcmp(flag_at(i)->name, flag_name) == 0)
-            return a->given >> i & 1;
+            return a->given[i];
     return false;
 }
 

@@ -5,6 +5,8 @@
 
 #include "run/config.h"
 
+#define MAX_FLAGS 128u
+
 /* The flags for which `sweep` takes lists. */
 #define SWEEP_LISTS 4u
 #define SWEEP_LIST_FLAGS                                                                                               \
@@ -35,8 +37,8 @@ typedef struct arguments {
     int word_count;
     const char **operands; /* The words that are not flags. */
     size_t operand_count;
-    uint64_t given; /* A bit for each row of the table. */
-    run_config run; /* The other commands' --seed, --up, --pixel-error and --allow-dir are there too. */
+    bool given[MAX_FLAGS]; /* By row of the table. */
+    run_config run;        /* The other commands' --seed, --up, --pixel-error and --allow-dir are there too. */
     bool help, json, version, fail_on_unclear, update, jobs, allow_missing;
     const char *method, *output, *tolerance, *shard, *process;
     const char *lists[SWEEP_LISTS];
@@ -45,6 +47,7 @@ typedef struct arguments {
     double eye[3];
     const char *height_map, *outlines;
     double error, min_angle, extent, height, shore;
+    uint32_t show;    /* 0 for shaded, 1 for normals and 2 for the base colour. */
     uint32_t species; /* A tree_species. */
     double from, to;  /* Seconds into a log. */
 } arguments;

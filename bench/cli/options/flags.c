@@ -11,8 +11,10 @@
 /* `shot` takes all of a run's settings, so that one command line serves for both. */
 // clang-format off
 static const flag flags[] = {
-    {"--scene", "NAME|FILE", "a built-in scene or a scene file", "forest",
+    {"--scene", "NAME|FILE", "a built-in scene, a scene file, or a glTF or FBX level", "forest",
      FIELD(FLAG_TEXT, run.settings.scene), .commands = FOR_SCENES | FOR_CHECK},
+    {"--camera", "NAME", "which of a level's cameras (default: the first that is animated)", NULL,
+     FIELD(FLAG_TEXT, run.settings.camera), .commands = FOR_SCENES},
     {"--copies", "N", "how many times the scene's area is laid out (default: the scene's)", NULL,
      FIELD(FLAG_COUNT, run.settings.copies), .min = 1, .max = SETTINGS_MAX_COPIES, .commands = FOR_SCENES},
     {"--model", "FILE", "a model for the crowd scene, which it implies; sweep also takes a folder of them", NULL,
@@ -31,6 +33,8 @@ static const flag flags[] = {
      FIELD(FLAG_TEXT, method), .commands = FOR_SHOT | FOR_SIMPLIFY, .required_by = FOR_SHOT | FOR_SIMPLIFY},
     {"--frame", "N", "the frame to draw, counted from 0", "0",
      FIELD(FLAG_COUNT, frame), .max = SETTINGS_MAX_FRAMES - 1, .commands = FOR_SHOT},
+    {"--show", "shaded|normals|base-color", "the lit picture, or the objects' world normals or base colours on black", "shaded",
+     FIELD(FLAG_CHOICE, show), .commands = FOR_SHOT},
     {"--frames", "N", "frames in a lap: the whole route in N equal steps (default: the scene's)", NULL,
      FIELD(FLAG_COUNT, run.settings.frames), .min = 1, .max = SETTINGS_MAX_FRAMES, .commands = FOR_SCENES},
     {"--warmup", "N", "frames drawn first and not counted", "30",
@@ -137,7 +141,7 @@ static const flag flags[] = {
 };
 // clang-format on
 
-_Static_assert(COUNT_OF(flags) <= 64, "arguments.given has one bit for each flag");
+_Static_assert(COUNT_OF(flags) <= MAX_FLAGS, "arguments.given has room for each flag");
 
 const flag *flag_at(size_t index) {
     return index < COUNT_OF(flags) ? &flags[index] : NULL;

@@ -8,36 +8,47 @@
 
 typedef struct assimp_def {
     const file_data *data;
-    const char *ending; /* Such as "fbx". */
-    double weight;      /* Bytes of data when unpacked, roughly, which set the limits on time and memory. */
+    const char *ending;            /* Such as "fbx". */
+    double weight;                 /* Bytes of data when unpacked, roughly, which set the limits on time and memory. */
+    const level_request *as_level; /* Or NULL. */
 } assimp_def;
 
 /* The child sends the counts and then each kind of record in their order. A blob is its size and its bytes, and a mesh
  * is a assimp_mesh, its vertices and its indices. */
 typedef struct assimp_counts {
-    uint32_t blobs, materials, meshes, placements;
+    uint32_t blobs, materials, meshes, nodes, placements, cameras;
+    uint32_t track_camera, track_keys;
 } assimp_counts;
 
 typedef struct assimp_image {
     char name[ASSIMP_NAME_SIZE]; /* Empty for none. */
     uint32_t blob;               /* ASSET_NONE for a file. */
+    uint32_t wrap[2];
+    uint32_t uv_set;           /* Of the two that its meshes' vertices have. */
+    float scale[2], offset[2]; /* Of UVs whose v is 0 at the bottom. */
 } assimp_image;
 
 typedef struct assimp_material {
     char name[ASSIMP_NAME_SIZE];
-    assimp_image image, mask;
-    float color[4];
-    uint32_t wrap[2], two_sided;
+    assimp_image images[RAW_IMAGES];
+    float color[4], emissive[3]; /* sRGB. */
+    float metallic, roughness;
+    uint32_t two_sided;
 } assimp_material;
 
 typedef struct assimp_mesh {
     uint32_t vertex_count, index_count, material;
 } assimp_mesh;
 
-typedef struct assimp_placement {
+typedef struct assimp_node {
     affine world;
-    char name[252]; /* The nearest with a level in it. */
-    uint32_t mesh;
+    char name[256], mesh_name[256];
+    uint32_t parent; /* An earlier node, or ASSET_NONE. */
+    uint32_t has_mesh;
+} assimp_node;
+
+typedef struct assimp_placement {
+    uint32_t node, mesh;
 } assimp_placement;
 
 /* Every index in it is in range, and every name is ended. */
@@ -46,7 +57,10 @@ typedef struct assimp_scene {
     LIST(file_data) blobs;
     LIST(assimp_material) materials;
     LIST(raw_primitive) meshes;
+    LIST(assimp_node) nodes;
     LIST(assimp_placement) placements;
+    camera_list cameras;
+    camera_track track;
 } assimp_scene;
 
 /* Destroy the scene even if this fails. The message does not name the file. */

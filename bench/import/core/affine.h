@@ -2,6 +2,8 @@
 #ifndef IMPORT_CORE_AFFINE_H
 #define IMPORT_CORE_AFFINE_H
 
+#include "core/vec.h"
+
 typedef struct affine {
     double m[3][4]; /* Rows; the last column is the translation. */
 } affine;
@@ -61,9 +63,50 @@ static inline affine affine_for_normals(const affine *a) {
     return n;
 }
 
+/* It must not be singular. */
+static inline affine affine_inverse(const affine *a) {
+    affine inverse = {0};
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 3; column++) {
+            inverse.m[row][column] = affine_cofactor(a, column, row) / affine_determinant(a);
+            inverse.m[row][3] -= inverse.m[row][column] * a->m[column][3];
+        }
+    }
+    return inverse;
+}
+
+static inline bool affine_equal(const affine *a, const affine *b) {
+    bool equal = true;
+    for (int i = 0; i < 12; i++)
+        equal = equal && a->m[i / 4][i % 4] == b->m[i / 4][i % 4];
+    return equal;
+}
+
 static inline void affine_apply(const affine *a, const double from[3], double to[3]) {
     for (int row = 0; row < 3; row++)
         to[row] = a->m[row][0] * from[0] + a->m[row][1] * from[1] + a->m[row][2] * from[2] + a->m[row][3];
+}
+
+static inline affine affine_from_rows(const float rows[3][4]) {
+    affine a;
+    for (int i = 0; i < 12; i++)
+        a.m[i / 4][i % 4] = rows[i / 4][i % 4];
+    return a;
+}
+
+static inline vec affine_point(const affine *a, vec point) {
+    double to[3];
+    affine_apply(a, (const double[]){point.x, point.y, point.z}, to);
+    return (vec){to[0], to[1], to[2]};
+}
+
+/* The box round a box that has been transformed. */
+static inline box affine_box(const affine *a, box b) {
+    box around = BOX_EMPTY;
+    for (int i = 0; i < 8; i++)
+        box_add(&around, affine_point(a, (vec){i & 1 ? b.max.x : b.min.x, i & 2 ? b.max.y : b.min.y,
+                                               i & 4 ? b.max.z : b.min.z}));
+    return around;
 }
 
 #endif

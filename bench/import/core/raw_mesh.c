@@ -4,7 +4,6 @@
 #include <stdarg.h>
 
 #include "base/hash.h"
-#include "import/core/level_names.h"
 
 enum {
     MAX_WARNINGS = 20,
@@ -12,9 +11,8 @@ enum {
 };
 
 bool raw_mesh_create(const char *path, load_context *context, raw_mesh *d, problem *p) {
-    *d = (raw_mesh){
-        .path = path, .context = context, .problem = p, .style.part = RAW_NO_PART, .families = json_object()};
-    return d->families ? raw_mesh_add_material(d, "", 0, &d->style.material) : FAIL_MEMORY(p);
+    *d = (raw_mesh){.path = path, .context = context, .problem = p};
+    return raw_mesh_start_group(d, ASSET_NONE, "", 0) && raw_mesh_add_material(d, "", 0, &d->style.material);
 }
 
 void raw_mesh_destroy(raw_mesh *d) {
@@ -29,7 +27,10 @@ void raw_mesh_destroy(raw_mesh *d) {
     free(d->materials.items);
     free(d->images.items);
     free(d->corners.items);
-    json_decref(d->families);
+    free(d->instances.items);
+    free(d->cameras.items);
+    free(d->track.keys.items);
+    node_tree_destroy(&d->tree);
     *d = (raw_mesh){0};
 }
 
@@ -112,6 +113,13 @@ bool raw_mesh_add_corner(raw_mesh *d, uint32_t vertex) {
     return LIST_ADD(d->corners, vertex) || FAIL_MEMORY(d->problem);
 }
 
+void raw_vertex_set_tangent(raw_vertex *vertex, const double direction[3], double sign) {
+    double length = sqrt(direction[0] * direction[0] + direction[1] * direction[1] + direction[2] * direction[2]);
+    memset(vertex->tangent, 0, sizeof vertex->tangent);
+    for (int i = 0; isnormal(length) && i < 4; i++)
+        vertex->tangent[i] = (int16_t)lround(INT16_MAX * (i < 3 ? direction[i] / length : copysign(1, sign)));
+}
+
 raw_vertex raw_vertex_placed(const raw_vertex *vertex, const affine *world, const affine *for_normals) {
     raw_vertex placed = *vertex;
     affine_apply(world, vertex->position, placed.position);
@@ -120,30 +128,90 @@ raw_vertex raw_vertex_placed(const raw_vertex *vertex, const affine *world, cons
     double length = sqrt(n[0] * n[0] + n[1] * n[1] + n[2] * n[2]);
     for (int axis = 0; axis < 3; axis++)
         placed.normal[axis] = isnormal(length) ? (float)(n[axis] / length) : 0;
+    const int16_t *own = vertex->tangent;
+    double tangent[3];
+    for (int axis = 0; own[3] && axis < 3; axis++)
+        tangent[axis] = world->m[axis][0] * own[0] + world->m[axis][1] * own[1] + world->m[axis][2] * own[2];
+    if (own[3])
+        raw_vertex_set_tangent(&placed, tangent, own[3] * affine_determinant(world));
     return placed;
 }
 
-bool raw_mesh_place(raw_mesh *d, const raw_primitive *piece, const affine *world) {
+void raw_primitive_map_uvs(const raw_primitive *piece, const uv_source sources[2]) {
+    for (raw_vertex *vertex = piece->vertices; vertex < piece->vertices + piece->vertex_count; vertex++) {
+        const double from[2][2] = {{vertex->uv[0], vertex->uv[1]}, {vertex->uv1[0], vertex->uv1[1]}};
+        for (int i = 0; i < 4; i++) {
+            const double *row = sources[i / 2].transform[i % 2], *uv = from[sources[i / 2].set != 0];
+            (i / 2 ? vertex->uv1 : vertex->uv)[i % 2] = finite_float(row[0] * uv[0] + row[1] * uv[1] + row[2]);
+        }
+    }
+}
+
+uint32_t raw_mesh_start_mesh(raw_mesh *d) {
+    d->has_instances = true;
+    d->style.group++;
+    return (uint32_t)d->runs.count;
+}
+
+bool raw_mesh_add_piece(raw_mesh *d, const raw_primitive *piece, bool reversed) {
     if (!reserve_vertices(d, piece->vertex_count))
         return false;
-    uint32_t first = (uint32_t)d->vertices.count, mirrored = affine_determinant(world) < 0;
-    affine for_normals = affine_for_normals(world);
-    for (uint32_t v = 0; v < piece->vertex_count; v++)
-        d->vertices.items[d->vertices.count++] = raw_vertex_placed(&piece->vertices[v], world, &for_normals);
+    uint32_t first = (uint32_t)d->vertices.count;
+    memcpy(d->vertices.items + first, piece->vertices, piece->vertex_count * sizeof(raw_vertex));
+    d->vertices.count += piece->vertex_count;
     d->style.material = piece->material;
-    for (uint32_t i = 0; i < piece->index_count; i += 3) {
-        const uint32_t *t = piece->indices + i;
-        if (!raw_mesh_add_triangle(d, first + t[0], first + t[1 + mirrored], first + t[2 - mirrored]))
+    for (const uint32_t *t = piece->indices; t < piece->indices + piece->index_count; t += 3)
+        if (!raw_mesh_add_triangle(d, first + t[0], first + t[1 + reversed], first + t[2 - reversed]))
+            return false;
+    return true;
+}
+
+bool raw_mesh_allow_instances(raw_mesh *d, double instances, double triangles) {
+    if (instances > TREE_MAX_NODES)
+        return RAW_FAIL(d, "it has more than %u million nodes or instances", TREE_MAX_NODES / 1000000);
+    if (d->as_level || raw_mesh_allow_triangles(d, triangles))
+        return true;
+    if (instances > 1)
+        text_append(d->problem->message, sizeof d->problem->message,
+                    " in all its instances; if it is a level, give it with --scene");
+    return false;
+}
+
+bool raw_mesh_add_instance(raw_mesh *d, const raw_instance *instance) {
+    return instance->runs.first == instance->runs.end || LIST_ADD(d->instances, *instance) || FAIL_MEMORY(d->problem);
+}
+
+bool raw_mesh_start_group(raw_mesh *d, uint32_t parent, const char *name, size_t length) {
+    d->style.group = (uint32_t)d->tree.nodes.count;
+    return node_tree_add(&d->tree, parent, name, length) || FAIL_MEMORY(d->problem);
+}
+
+bool raw_mesh_settle_instances(raw_mesh *d) {
+    for (uint32_t first = 0, end = 0; !d->has_instances && first < d->runs.count; first = end) {
+        uint32_t node = d->runs.items[first].style.group;
+        while (end < d->runs.count && d->runs.items[end].style.group == node)
+            end++;
+        if (!raw_mesh_add_instance(d, &(raw_instance){{first, end}, node, 0, AFFINE_IDENTITY}))
             return false;
     }
-    return true;
+    if (!node_tree_resolve(&d->tree))
+        return FAIL_MEMORY(d->problem);
+    size_t kept = 0;
+    for (size_t i = 0; i < d->instances.count; i++)
+        if (!d->tree.nodes.items[d->instances.items[i].node].hidden)
+            d->instances.items[kept++] = d->instances.items[i];
+    d->instances.count = kept;
+    bool hides = false;
+    for (size_t i = 0; i < d->tree.nodes.count; i++)
+        hides = hides || d->tree.nodes.items[i].hidden;
+    return kept || RAW_FAIL(d, "it has no triangles%s", hides ? ", apart from colliders and hidden nodes" : "");
 }
 
 bool raw_mesh_add_material(raw_mesh *d, const char *name, size_t length, uint32_t *index) {
     if (d->materials.count > ASSET_MAX_MATERIALS)
         return RAW_FAIL(d, "it has more than %s materials", text_count(ASSET_MAX_MATERIALS).text);
-    raw_material plain = {
-        .name_hash = hash_bytes(0, name, length), .color = {1, 1, 1, 1}, .image = ASSET_NONE, .mask = ASSET_NONE};
+    raw_material plain = raw_material_plain();
+    plain.name_hash = hash_bytes(0, name, length);
     *index = (uint32_t)d->materials.count;
     return LIST_ADD(d->materials, plain) || FAIL_MEMORY(d->problem);
 }
@@ -163,22 +231,6 @@ bool raw_mesh_add_image(raw_mesh *d, const char *name, const char *named_in, con
         memcpy(added->embedded.bytes, embedded->bytes, embedded->size);
         added->hash = hash_bytes(1, embedded->bytes, embedded->size);
     }
-    return true;
-}
-
-bool raw_mesh_read_part(raw_mesh *d, const char *name, size_t length, raw_level_name *part) {
-    level_name found;
-    if (!level_name_find(name, length, &found))
-        return true;
-    char folded[256];
-    size_t size = found.stem_length < sizeof folded ? found.stem_length : sizeof folded;
-    for (size_t i = 0; i < size; i++)
-        folded[i] = (char)(name[i] >= 'A' && name[i] <= 'Z' ? name[i] - 'A' + 'a' : name[i]);
-    const json_t *known = json_object_getn(d->families, folded, size);
-    uint32_t family = known ? (uint32_t)json_integer_value(known) : (uint32_t)json_object_size(d->families);
-    if (!known && json_object_setn_new_nocheck(d->families, folded, size, json_integer(family)) != 0)
-        return FAIL_MEMORY(d->problem);
-    *part = (raw_level_name){family, found.number};
     return true;
 }
 

@@ -1,4 +1,5 @@
-/* What one model file holds, as its reader found it: in doubles, with nodes in place, and not yet welded. */
+/* What one model file holds, as its reader found it: in doubles, with each mesh in its own space, and not yet welded.
+ */
 #ifndef IMPORT_CORE_RAW_MESH_H
 #define IMPORT_CORE_RAW_MESH_H
 
@@ -7,8 +8,10 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "import/core/affine.h"
-#include "import/core/asset_parts.h"
+#include "import/core/camera_track.h"
 #include "import/core/load_context.h"
+#include "import/core/node_tree.h"
+#include "import/core/raw_material.h"
 #include "platform/files.h"
 
 #define RAW_MAX_FILE_BYTES 4000000000u
@@ -17,26 +20,19 @@
 
 typedef struct raw_vertex {
     double position[3];
-    float normal[3];    /* Of any length; zero if the file gives none. */
-    float uv[2];        /* v is 0 at the top. */
-    float color[4];     /* From 0 to 1. */
-    uint32_t raw_color; /* Not 0 if the colour may yet turn out to run to 255. */
+    float normal[3];     /* Of any length; zero if the file gives none. */
+    float uv[2], uv1[2]; /* v is 0 at the top. */
+    int16_t tangent[4];  /* As glTF's, times INT16_MAX; zeros if the file gives none. */
+    float color[4];      /* From 0 to 1. */
+    uint32_t raw_color;  /* Not 0 if the colour may yet turn out to run to 255. */
 } raw_vertex;
 
 #define RAW_BLANK_VERTEX ((raw_vertex){.color = {1, 1, 1, 1}})
 
-/* The Name and n of Name_LODn. */
-typedef struct raw_level_name {
-    uint32_t family; /* ASSET_NONE for any other name. */
-    uint32_t number;
-} raw_level_name;
-
-#define RAW_NO_PART ((raw_level_name){ASSET_NONE, 0})
-
 typedef struct raw_style {
     uint32_t material;
     uint32_t smoothing; /* OBJ's smoothing group; 0 is off. */
-    raw_level_name part;
+    uint32_t group;     /* Its node in a format without instances. In any other, it only keeps meshes apart. */
 } raw_style;
 
 /* Triangles of one style, from the end of the run before. */
@@ -52,18 +48,30 @@ typedef struct raw_image {
     uint64_t hash;      /* Of those bytes. */
 } raw_image;
 
-typedef struct raw_material {
-    uint64_t name_hash;
-    float color[4];
-    uint32_t image, mask; /* Places in `images`, or ASSET_NONE. The mask gives alpha. */
-    bool image_replaces_color;
-    asset_material look; /* All but its texture. */
-} raw_material;
+/* The runs of one mesh. */
+typedef struct run_span {
+    uint32_t first, end;
+} run_span;
+
+typedef struct raw_instance {
+    run_span runs;
+    uint32_t node;
+    uint32_t copy; /* Among the node's GPU instances. */
+    affine world;
+} raw_instance;
+
+typedef LIST(raw_instance) instance_list;
+
+/* Given when a file is read as a game's level: then only its distinct meshes count as triangles, and it has cameras. */
+typedef struct level_request {
+    const char *camera; /* The one to sample; NULL for the first that moves. */
+} level_request;
 
 typedef struct raw_mesh {
     const char *path;
     load_context *context;
     problem *problem;
+    const level_request *as_level; /* Or NULL. */
     bool refused;    /* It named a file that it may not read. That fails the load, even for a mere texture, */
     problem refusal; /* with this. */
     LIST(raw_vertex) vertices;
@@ -73,9 +81,14 @@ typedef struct raw_mesh {
     LIST(raw_image) images;
     LIST(uint32_t) corners; /* Of the polygon being read. */
     raw_style style;        /* Of the triangles added next. */
-    json_t *families;       /* Their numbers, by name. */
-    bool linear_colors;     /* As against sRGB. */
-    bool faceted;           /* The format has no smooth normals to give. */
+    node_tree tree;         /* Its first node has no name, and no children. */
+    instance_list instances;
+    camera_list cameras;
+    camera_track track;
+    bool has_instances; /* The reader lists them. Otherwise each run is drawn once, as it is. */
+    bool knows_sides;   /* The format says of every material whether it is two-sided. */
+    bool linear_colors; /* As against sRGB. */
+    bool faceted;       /* The format has no smooth normals to give. */
     uint64_t clipping_steps;
     uint32_t warnings, missing_files;
 } raw_mesh;
@@ -112,9 +125,35 @@ bool raw_mesh_add_corner(raw_mesh *d, uint32_t vertex);
 /* Adds n - 2 triangles for the n corners, which may be concave, and empties `corners`. */
 bool raw_mesh_close_polygon(raw_mesh *d);
 
-/* Adds a copy of the piece, with its winding reversed under a mirror. */
-bool raw_mesh_place(raw_mesh *d, const raw_primitive *piece, const affine *world);
+/* Starts a mesh that instances will place. Its runs are those that are added from here on. */
+uint32_t raw_mesh_start_mesh(raw_mesh *d);
+
+/* Adds a copy of the piece, with its winding reversed if asked. */
+bool raw_mesh_add_piece(raw_mesh *d, const raw_primitive *piece, bool reversed);
+
+/* Refuses more than TREE_MAX_NODES instances, and unless the file is a level, too many triangles in all of them. */
+bool raw_mesh_allow_instances(raw_mesh *d, double instances, double triangles);
+
+/* Leaves out an instance that has no triangles. */
+bool raw_mesh_add_instance(raw_mesh *d, const raw_instance *instance);
+
+/* For a format without instances: puts the triangles that follow in a new node. */
+bool raw_mesh_start_group(raw_mesh *d, uint32_t parent, const char *name, size_t length);
+
+/* After the reader: resolves the tree, and leaves just the instances that are drawn. */
+bool raw_mesh_settle_instances(raw_mesh *d);
+
+static inline size_t raw_run_start(const raw_mesh *d, size_t run) {
+    return run ? d->runs.items[run - 1].end : 0;
+}
+
 raw_vertex raw_vertex_placed(const raw_vertex *vertex, const affine *world, const affine *for_normals);
+
+/* The direction may have any length. One of no length gives no tangent. */
+void raw_vertex_set_tangent(raw_vertex *vertex, const double direction[3], double sign);
+
+/* The sources' sets are places among the vertices' own two. */
+void raw_primitive_map_uvs(const raw_primitive *piece, const uv_source sources[2]);
 
 /* The new material is plain white. */
 bool raw_mesh_add_material(raw_mesh *d, const char *name, size_t length, uint32_t *index);
@@ -122,9 +161,6 @@ bool raw_mesh_add_material(raw_mesh *d, const char *name, size_t length, uint32_
 /* Copies all that it is given. `embedded` may be NULL. */
 bool raw_mesh_add_image(raw_mesh *d, const char *name, const char *named_in, const file_data *embedded,
                         uint32_t *index);
-
-/* Leaves `part` as it is unless the name has a level in it. */
-bool raw_mesh_read_part(raw_mesh *d, const char *name, size_t length, raw_level_name *part);
 
 /* Divides raw colours by 255 if the file's run that far. */
 void raw_mesh_settle_colors(raw_mesh *d);

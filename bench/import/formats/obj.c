@@ -31,7 +31,7 @@ typedef struct obj {
     size_t totals[KINDS], so_far[KINDS];
     double triangles;
     json_t *materials, *libraries; /* Keyed by name. */
-    raw_level_name object;
+    uint32_t object;               /* Its node, or ASSET_NONE. */
     bool warned;
     bool beyond_repair; /* The fault is not one that cutting a line short can cause. */
 } obj;
@@ -194,10 +194,9 @@ static bool read_structure(obj *o, word keyword) {
         skip_words(&o->scan);
     } else if (word_is(keyword, "o") || word_is(keyword, "g")) {
         word name = scan_rest(&o->scan);
-        d->style.part = word_is(keyword, "g") ? o->object : RAW_NO_PART;
-        if (!raw_mesh_read_part(d, name.text, name.length, &d->style.part))
+        if (!raw_mesh_start_group(d, word_is(keyword, "g") ? o->object : ASSET_NONE, name.text, name.length))
             return false;
-        o->object = word_is(keyword, "o") ? d->style.part : o->object;
+        o->object = word_is(keyword, "o") ? d->style.group : o->object;
     } else if (word_is(keyword, "s")) {
         word w;
         double group = 0;
@@ -247,7 +246,7 @@ static bool read_libraries(obj *o) {
 }
 
 bool obj_read(const file_data *data, raw_mesh *d) {
-    obj o = {.raw = d, .materials = json_object(), .libraries = json_object(), .object = RAW_NO_PART};
+    obj o = {.raw = d, .materials = json_object(), .libraries = json_object(), .object = ASSET_NONE};
     file_data text = *data;
     bool ok = (o.materials && o.libraries) ? read_pass(&o, &text, read_coordinates) : FAIL_MEMORY(d->problem);
     if (ok) {

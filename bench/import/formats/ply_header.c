@@ -79,7 +79,7 @@ static bool read_comment(scanner *s, raw_mesh *d) {
     snprintf(name, sizeof name, "%.*s", (int)(w.length < PATH_SIZE ? w.length : PATH_SIZE - 1), w.text);
     uint32_t material;
     return raw_mesh_add_material(d, w.text, w.length, &material) &&
-           raw_mesh_add_image(d, name, d->path, NULL, &d->materials.items[material].image);
+           raw_mesh_add_image(d, name, d->path, NULL, &d->materials.items[material].images[MAP_BASE_COLOR]);
 }
 
 static bool read_format(scanner *s, ply_header *h) {

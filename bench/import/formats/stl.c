@@ -94,8 +94,7 @@ static bool read_facet(stl *r, scanner *s) {
 static bool read_solid(stl *r, scanner *s) {
     raw_mesh *d = r->raw;
     word w = scan_rest(s);
-    d->style.part = RAW_NO_PART;
-    if (!raw_mesh_read_part(d, w.text, w.length, &d->style.part))
+    if (!raw_mesh_start_group(d, ASSET_NONE, w.text, w.length))
         return false;
     while (scan_any_word(s, &w) && word_is(w, "facet"))
         if (!read_facet(r, s))

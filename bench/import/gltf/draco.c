@@ -66,11 +66,16 @@ static bool add_primitive(gltf *g, bundle *b, const gltf_primitive *primitive) {
     json_t *copy = json_array_get(json_at(mesh, "primitives"), 0);
     const json_t *ids = json_at(primitive->json, "extensions." GLTF_DRACO ".attributes");
     const json_t *attributes = json_at(primitive->json, "attributes");
-    const char *const keys[] = {"POSITION", "NORMAL", primitive->uv_name, "COLOR_0"};
-    const char *const names[] = {"POSITION", "NORMAL", "TEXCOORD_0", "COLOR_0"};
+    const char *const keys[] = {"POSITION",
+                                "NORMAL",
+                                primitive->uv_names[0],
+                                primitive->uv_names[1],
+                                "COLOR_0",
+                                primitive->needs_tangents ? "TANGENT" : ""};
+    const char *const names[] = {"POSITION", "NORMAL", "TEXCOORD_0", "TEXCOORD_1", "COLOR_0", "TANGENT"};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         uint32_t id = 0;
-        if (i && !json_object_get(attributes, keys[i]))
+        if (i && !json_object_get(strcmp(keys[i], "TANGENT") == 0 ? ids : attributes, keys[i]))
             continue;
         if (!json_object_get(ids, keys[i]))
             return RAW_FAIL(g->raw, "its %s is kept apart from the compressed data", keys[i]);
@@ -153,8 +158,8 @@ static bool decode(gltf *g, const bundle *b) {
     if (!write_glb(b, &glb))
         return FAIL_MEMORY(d->problem);
     assimp_scene scene;
-    bool ok = assimp_load(&(assimp_def){&glb, "glb", (double)glb.size + BYTES_PER_TRIANGLE * b->triangles}, &scene,
-                          d->problem);
+    bool ok = assimp_load(&(assimp_def){&glb, "glb", (double)glb.size + BYTES_PER_TRIANGLE * b->triangles, NULL},
+                          &scene, d->problem);
     if (!ok)
         problem_prefix(d->problem, "%s", d->path);
     ok = ok && (scene.placements.count == json_array_size(b->meshes) || RAW_FAIL(d, "assimp lost some of its meshes"));

@@ -10,8 +10,10 @@
 
 typedef enum gltf_kind {
     GLTF_ACCESSORS,
+    GLTF_ANIMATIONS,
     GLTF_BUFFERS,
     GLTF_VIEWS,
+    GLTF_CAMERAS,
     GLTF_IMAGES,
     GLTF_MATERIALS,
     GLTF_MESHES,
@@ -29,7 +31,7 @@ typedef struct gltf_item {
     uint32_t index;
     bool ready;
     file_data data;      /* A buffer's or view's bytes. */
-    void *owned;         /* Those bytes if they are its own, a skin's matrices, or sparse indices. */
+    void *owned;         /* Those bytes if they are its own, a skin's matrices, a material's UVs, or sparse indices. */
     uint32_t first, end; /* A mesh's primitives. `first` is also a material's or image's place in the raw mesh. */
     uint32_t joints;     /* A skin's. */
     double triangles;    /* A mesh's. */
@@ -43,12 +45,30 @@ typedef struct gltf_influence {
 typedef struct gltf_primitive {
     const json_t *json;
     uint32_t mode, triangles;
-    bool compressed; /* With Draco. */
-    char uv_name[24];
-    double uv_transform[2][3];
+    bool compressed;      /* With Draco. */
+    char uv_names[2][24]; /* Of the attributes for uv and uv1; empty for none. */
+    uv_source uvs[2];
+    bool needs_tangents;
     raw_primitive piece;
     gltf_influence *influences; /* For each vertex; NULL without joints. */
+    uint32_t *sources;          /* For each vertex, its element of any morph targets; NULL if they are in order. */
 } gltf_primitive;
+
+typedef struct gltf_node {
+    affine world;
+    uint32_t parent; /* Or ASSET_NONE. */
+    bool in_scene;
+    bool is_coarser; /* MSFT_lod makes it a level of another. */
+} gltf_node;
+
+/* A mesh where a node puts it. */
+typedef struct gltf_placement {
+    uint32_t node; /* ASSET_NONE in a file without nodes. */
+    gltf_item *mesh;
+    uint32_t tree_node;
+    uint32_t instances; /* 0 without EXT_mesh_gpu_instancing. */
+    affine world;
+} gltf_placement;
 
 typedef struct gltf {
     raw_mesh *raw;
@@ -56,7 +76,10 @@ typedef struct gltf {
     file_data chunk; /* A GLB file's own buffer. */
     gltf_item *items[GLTF_KINDS];
     uint32_t counts[GLTF_KINDS];
+    gltf_node *nodes;
+    LIST(gltf_placement) placements;
     LIST(gltf_primitive) primitives;
+    json_t *named_extensions; /* Those that a warning has named. */
     double held_bytes;
 } gltf;
 
@@ -71,7 +94,7 @@ typedef struct gltf_accessor {
     const char *sparse_values;
 } gltf_accessor;
 
-/* ---- gltf_reader.c: the file and its JSON ---- */
+/* ---- reader.c: the file and its JSON ---- */
 
 /* Follows the index at `key`. If the key is missing, gltf_follow gives NULL and gltf_require refuses. */
 bool gltf_follow(gltf *g, const json_t *object, const char *key, gltf_kind kind, gltf_item **item);
@@ -84,7 +107,10 @@ bool gltf_numbers(gltf *g, const json_t *object, const char *key, size_t count, 
 
 const json_t *gltf_extension(const json_t *object, const char *name);
 
-/* ---- gltf_buffers.c ---- */
+/* Warns, once, that an extension which changes the look is not drawn. */
+void gltf_warn_ignored(gltf *g, const char *extension);
+
+/* ---- buffers.c ---- */
 
 /* Counts bytes about to be allocated, and refuses a total that no file within the limits needs. */
 bool gltf_hold(gltf *g, double bytes);
@@ -95,7 +121,7 @@ bool gltf_decode_uri(gltf *g, const char *uri, file_data *data, char name[PATH_S
 /* Sets the view's data, unpacking it if need be. */
 bool gltf_load_view(gltf *g, gltf_item *view);
 
-/* ---- gltf_accessor.c ---- */
+/* ---- accessors.c ---- */
 
 /* Refuses elements of fewer components than `min_width` or more than `max_width`. */
 bool gltf_open_accessor(gltf *g, gltf_item *item, uint32_t min_width, uint32_t max_width, gltf_accessor *a);
@@ -109,12 +135,12 @@ bool gltf_open_attribute(gltf *g, const json_t *object, const char *key, const u
 /* Sets as many values as the accessor's width. */
 void gltf_read_element(const gltf_accessor *a, uint32_t index, double *values);
 
-/* ---- gltf_materials.c ---- */
+/* ---- materials.c ---- */
 
 /* Sets the primitive's material in the raw mesh, and which texture coordinates it takes and how. */
 bool gltf_read_material(gltf *g, gltf_primitive *primitive);
 
-/* ---- gltf_meshes.c ---- */
+/* ---- meshes.c ---- */
 
 /* Lists the mesh's primitives that have triangles, and counts those, without reading any data. */
 bool gltf_survey_mesh(gltf *g, gltf_item *mesh);
@@ -122,12 +148,25 @@ bool gltf_survey_mesh(gltf *g, gltf_item *mesh);
 /* Makes the piece of every primitive that has been listed. */
 bool gltf_read_primitives(gltf *g);
 
-/* ---- gltf_draco.c ---- */
+/* ---- draco.c ---- */
 
 bool gltf_unpack_draco(gltf *g);
 
-/* ---- gltf_nodes.c ---- */
+/* ---- nodes.c ---- */
 
-bool gltf_place_scene(gltf *g);
+/* Reads the nodes, builds the raw mesh's tree, and lists the placements that are drawn. */
+bool gltf_read_nodes(gltf *g);
+
+/* A node's transform from its parent's space, and its parts, which are at rest if it has a matrix. */
+bool gltf_read_transform(gltf *g, const json_t *node, double parts[TRS_PARTS][4], affine *local);
+
+/* ---- placements.c ---- */
+
+/* Reads the placed meshes, posed by their skins and morph weights, and gives the raw mesh their instances. */
+bool gltf_place_meshes(gltf *g);
+
+/* ---- cameras.c ---- */
+
+bool gltf_read_cameras(gltf *g);
 
 #endif

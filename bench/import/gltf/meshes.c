@@ -10,7 +10,7 @@ enum {
 };
 
 typedef struct attributes {
-    gltf_accessor position, normal, uv, color, joints[SETS], weights[SETS];
+    gltf_accessor position, normal, tangent, uv, uv1, color, joints[SETS], weights[SETS];
 } attributes;
 
 static bool survey_primitive(gltf *g, const gltf_item *mesh, gltf_primitive *primitive) {
@@ -69,7 +69,10 @@ static bool open_attributes(gltf *g, const gltf_primitive *primitive, attributes
             !gltf_open_attribute(g, json, weight_names[set], GLTF_WIDTHS(4, 4), count, &a->weights[set]))
             return false;
     return gltf_open_attribute(g, json, "NORMAL", GLTF_WIDTHS(3, 3), count, &a->normal) &&
-           gltf_open_attribute(g, json, primitive->uv_name, GLTF_WIDTHS(2, 2), count, &a->uv) &&
+           gltf_open_attribute(g, primitive->needs_tangents ? json : NULL, "TANGENT", GLTF_WIDTHS(4, 4), count,
+                               &a->tangent) &&
+           gltf_open_attribute(g, json, primitive->uv_names[0], GLTF_WIDTHS(2, 2), count, &a->uv) &&
+           gltf_open_attribute(g, json, primitive->uv_names[1], GLTF_WIDTHS(2, 2), count, &a->uv1) &&
            gltf_open_attribute(g, json, "COLOR_0", GLTF_WIDTHS(3, 4), count, &a->color);
 }
 
@@ -161,6 +164,11 @@ static bool read_vertices(gltf_primitive *primitive, const attributes *a, const 
         read_floats_of(&a->normal, sources[v], vertex->normal);
         read_floats_of(&a->uv, sources[v], vertex->uv);
         read_floats_of(&a->color, sources[v], vertex->color);
+        read_floats_of(&a->uv1, sources[v], vertex->uv1);
+        double tangent[4] = {0};
+        if (a->tangent.count)
+            gltf_read_element(&a->tangent, sources[v], tangent);
+        raw_vertex_set_tangent(vertex, tangent, tangent[3]);
         if (skinned)
             primitive->influences[v] = read_influence(a, sources[v]);
     }
@@ -173,19 +181,11 @@ static bool read_primitive(gltf *g, gltf_primitive *primitive) {
         return false;
     uint32_t *sources = calloc(primitive->piece.index_count + (size_t)1, sizeof *sources);
     bool ok = sources && renumber(&primitive->piece, sources) && read_vertices(primitive, &a, sources);
-    free(sources);
+    if (json_object_get(primitive->json, "targets"))
+        primitive->sources = sources;
+    else
+        free(sources);
     return ok || FAIL_MEMORY(g->raw->problem);
-}
-
-static void transform_uvs(const gltf_primitive *primitive) {
-    for (uint32_t v = 0; v < primitive->piece.vertex_count; v++) {
-        float *uv = primitive->piece.vertices[v].uv;
-        const double from[2] = {uv[0], uv[1]};
-        for (int i = 0; i < 2; i++) {
-            const double *row = primitive->uv_transform[i];
-            uv[i] = finite_float(row[0] * from[0] + row[1] * from[1] + row[2]);
-        }
-    }
 }
 
 bool gltf_read_primitives(gltf *g) {
@@ -199,6 +199,6 @@ bool gltf_read_primitives(gltf *g) {
     if (any_compressed && !gltf_unpack_draco(g))
         return false;
     for (size_t i = 0; i < g->primitives.count; i++)
-        transform_uvs(&g->primitives.items[i]);
+        raw_primitive_map_uvs(&g->primitives.items[i].piece, g->primitives.items[i].uvs);
     return true;
 }

@@ -8,9 +8,9 @@ enum {
     CHUNK_HEADER_BYTES = 8
 };
 
-static const char *const kind_names[GLTF_KINDS] = {"accessors", "buffers", "bufferViews", "images",
-                                                   "materials", "meshes",  "nodes",       "samplers",
-                                                   "scenes",    "skins",   "textures"};
+static const char *const kind_names[GLTF_KINDS] = {"accessors", "animations", "buffers", "bufferViews", "cameras",
+                                                   "images",    "materials",  "meshes",  "nodes",       "samplers",
+                                                   "scenes",    "skins",      "textures"};
 
 static bool to_whole(const json_t *json, uint32_t *value) {
     double number = json_number_value(json);
@@ -100,6 +100,9 @@ static bool parse(gltf *g, const file_data *data) {
     const json_t *version = json_at(g->root, "asset.version");
     if (!version)
         return RAW_FAIL(g->raw, "it has no \"asset\" with a \"version\", so it is not glTF 2.0");
+    const char *least = json_text_at(g->root, "asset.minVersion");
+    if (strtod(least, NULL) > 2)
+        return RAW_FAIL(g->raw, "its \"minVersion\" asks for glTF %.20s, and only 2.0 can be read", least);
     return json_text_at(g->root, "asset.version")[0] == '2' || json_number_value(version) == 2 ||
            RAW_FAIL(g->raw, "only glTF 2.0 can be read; convert it with: gltf-pipeline -i FILE -o new.glb");
 }
@@ -116,14 +119,32 @@ static bool is_known(const char *name) {
                                         "EXT_texture_webp",
                                         "EXT_texture_avif",
                                         "MSFT_texture_dds",
-                                        "KHR_lights_punctual"};
+                                        "KHR_lights_punctual",
+                                        "KHR_node_visibility",
+                                        "MSFT_lod"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (strcmp(name, names[i]) == 0)
             return true;
     return strncmp(name, "KHR_materials_", strlen("KHR_materials_")) == 0;
 }
 
+void gltf_warn_ignored(gltf *g, const char *extension) {
+    if (!json_object_get(g->named_extensions, extension))
+        raw_mesh_warn(g->raw, "%s: the extension %.100s is not supported, so it may look different in an engine",
+                      g->raw->path, extension);
+    json_object_set_new_nocheck(g->named_extensions, extension, json_true());
+}
+
+/* Materials name their own extensions, if they are drawn. */
 static bool check_extensions(gltf *g) {
+    static const char *const visible[] = {"light", "splat", "environment", "volum", "technique"};
+    const json_t *used = json_object_get(g->root, "extensionsUsed");
+    for (size_t i = 0; i < json_array_size(used); i++) {
+        const char *name = json_string_value(json_array_get(used, i));
+        for (size_t k = 0; name && !strstr(name, "_materials_") && k < COUNT_OF(visible); k++)
+            if (strstr(name, visible[k]))
+                gltf_warn_ignored(g, name);
+    }
     const json_t *required = json_object_get(g->root, "extensionsRequired");
     for (size_t i = 0; i < json_array_size(required); i++) {
         const char *name = json_string_value(json_array_get(required, i));
@@ -149,9 +170,11 @@ static bool list_items(gltf *g) {
 }
 
 bool gltf_read(const file_data *data, raw_mesh *d) {
-    gltf g = {.raw = d};
-    d->linear_colors = true;
-    bool ok = parse(&g, data) && check_extensions(&g) && list_items(&g) && gltf_place_scene(&g);
+    gltf g = {.raw = d, .named_extensions = json_object()};
+    d->linear_colors = d->knows_sides = d->has_instances = true;
+    d->materials.items->look.metallic = 1; /* The specification's default material. */
+    bool ok = parse(&g, data) && check_extensions(&g) && list_items(&g) && gltf_read_nodes(&g) &&
+              gltf_place_meshes(&g) && (!d->as_level || gltf_read_cameras(&g));
     for (int kind = 0; kind < GLTF_KINDS; kind++) {
         for (uint32_t i = 0; g.items[kind] && i < g.counts[kind]; i++)
             free(g.items[kind][i].owned);
@@ -160,7 +183,11 @@ bool gltf_read(const file_data *data, raw_mesh *d) {
     for (size_t i = 0; i < g.primitives.count; i++) {
         raw_primitive_destroy(&g.primitives.items[i].piece);
         free(g.primitives.items[i].influences);
+        free(g.primitives.items[i].sources);
     }
+    free(g.nodes);
+    free(g.placements.items);
+    json_decref(g.named_extensions);
     free(g.primitives.items);
     json_decref(g.root);
     return ok;

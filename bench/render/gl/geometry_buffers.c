@@ -14,8 +14,9 @@ enum {
 };
 
 enum {
-    FIRST_TARGET_LOCATION = 4,
-    FIRST_INSTANCE_LOCATION = 8
+    FIRST_TARGET_LOCATION = VERTEX_ATTRIBUTES,
+    FIRST_INSTANCE_LOCATION = 2 * VERTEX_ATTRIBUTES,
+    INSTANCE_ROWS = 3
 };
 
 typedef struct stored_geometry {
@@ -30,37 +31,48 @@ typedef struct stored_geometry {
     bool held; /* Retired while the geometry buffers was holding. */
 } stored_geometry;
 
-static const attribute instance_attributes[5] = {{4, true, offsetof(gpu_instance, transform[0])},
-                                                 {4, true, offsetof(gpu_instance, transform[1])},
-                                                 {4, true, offsetof(gpu_instance, transform[2])},
-                                                 {4, false, offsetof(gpu_instance, tint)},
-                                                 {2, true, offsetof(gpu_instance, morph)}};
-
 static void describe(GLuint vertex_array, GLuint location, GLuint binding, attribute a) {
+    static const GLenum types[] = {
+        [ATTRIBUTE_FLOAT] = GL_FLOAT, [ATTRIBUTE_UNORM8] = GL_UNSIGNED_BYTE, [ATTRIBUTE_SNORM8] = GL_BYTE};
     glEnableVertexArrayAttrib(vertex_array, location);
-    glVertexArrayAttribFormat(vertex_array, location, (GLint)a.size, a.floats ? GL_FLOAT : GL_UNSIGNED_BYTE, !a.floats,
+    glVertexArrayAttribFormat(vertex_array, location, (GLint)a.count, types[a.type], a.type != ATTRIBUTE_FLOAT,
                               a.offset);
     glVertexArrayAttribBinding(vertex_array, location, binding);
 }
 
+/* OpenGL promises only 16 attributes, so all that follows the transform goes in one, as bits. */
+static void describe_instance(GLuint vertex_array) {
+    for (GLuint row = 0; row < INSTANCE_ROWS; row++)
+        describe(vertex_array, FIRST_INSTANCE_LOCATION + row, INSTANCE_BINDING,
+                 (attribute){4, ATTRIBUTE_FLOAT, row * (uint32_t)sizeof(float[4])});
+    const GLuint last = FIRST_INSTANCE_LOCATION + INSTANCE_ROWS;
+    glEnableVertexArrayAttrib(vertex_array, last);
+    glVertexArrayAttribIFormat(vertex_array, last, 4, GL_UNSIGNED_INT, offsetof(gpu_instance, tint));
+    glVertexArrayAttribBinding(vertex_array, last, INSTANCE_BINDING);
+    glVertexArrayBindingDivisor(vertex_array, INSTANCE_BINDING, 1);
+}
+
 /* Locations count up as in object.vert.glsl: the vertex, its target, and then the instance. */
 static void describe_all(const stored_geometry *g, const packed_geometry *source) {
-    glVertexArrayVertexBuffer(g->vertex_array, VERTEX_BINDING, g->buffers[PACKED_VERTICES], 0, sizeof(lod_vertex));
+    const packed_layout *own = &source->vertex, *target = &source->target;
+    glVertexArrayVertexBuffer(g->vertex_array, VERTEX_BINDING, g->buffers[PACKED_VERTICES], 0, (GLsizei)own->stride);
     glVertexArrayElementBuffer(g->vertex_array, g->buffers[PACKED_INDICES]);
-    if (source->target_stride)
+    if (target->stride)
         glVertexArrayVertexBuffer(g->vertex_array, TARGET_BINDING, g->buffers[PACKED_TARGETS], 0,
-                                  (GLsizei)source->target_stride);
-    for (GLuint i = 0, offset = 0; i < VERTEX_ATTRIBUTES; offset += source->target_sizes[i++]) {
+                                  (GLsizei)target->stride);
+    for (GLuint i = 0, offset = 0, target_offset = 0; i < VERTEX_ATTRIBUTES; i++) {
         attribute a = vertex_attributes[i];
-        describe(g->vertex_array, i, VERTEX_BINDING, a);
-        a.offset = source->target_sizes[i] ? offset : a.offset;
-        if (source->morphs)
-            describe(g->vertex_array, FIRST_TARGET_LOCATION + i,
-                     source->target_sizes[i] ? TARGET_BINDING : VERTEX_BINDING, a);
+        if (own->sizes[i])
+            describe(g->vertex_array, i, VERTEX_BINDING, (attribute){a.count, a.type, offset});
+        if (target->sizes[i])
+            describe(g->vertex_array, FIRST_TARGET_LOCATION + i, TARGET_BINDING,
+                     (attribute){a.count, a.type, target_offset});
+        else if (source->morphs && own->sizes[i])
+            describe(g->vertex_array, FIRST_TARGET_LOCATION + i, VERTEX_BINDING, (attribute){a.count, a.type, offset});
+        offset += own->sizes[i];
+        target_offset += target->sizes[i];
     }
-    for (GLuint i = 0; i < COUNT_OF(instance_attributes); i++)
-        describe(g->vertex_array, FIRST_INSTANCE_LOCATION + i, INSTANCE_BINDING, instance_attributes[i]);
-    glVertexArrayBindingDivisor(g->vertex_array, INSTANCE_BINDING, 1);
+    describe_instance(g->vertex_array);
 }
 
 static bool grow(geometry_buffers *s) {
@@ -91,7 +103,7 @@ void geometry_buffers_retire(geometry_buffers *s, uint32_t handle) {
     glDeleteVertexArrays(1, &g->vertex_array);
     glDeleteBuffers(PACKED_PARTS, g->buffers);
     if (g->impostor.views)
-        glDeleteTextures(2, g->impostor.textures);
+        glDeleteTextures(IMPOSTOR_TEXTURES, g->impostor.textures);
     meter_add(s->meter, -g->bytes);
     *g = (stored_geometry){.next_free = s->first_free};
     s->first_free = handle;
@@ -160,7 +172,7 @@ lod_status geometry_buffers_add_impostor(geometry_buffers *s, const impostor *pi
     lod_status status =
         geometry_buffers_add(s, &(lod_geometry){.mesh = {corners, indices, 4, LOD_IMPOSTOR_INDICES}}, handle);
     if (status != LOD_OK) {
-        glDeleteTextures(2, pictures->textures);
+        glDeleteTextures(IMPOSTOR_TEXTURES, pictures->textures);
         return status;
     }
     s->geometries[*handle].impostor = *pictures;

@@ -12,7 +12,7 @@ typedef struct gpu_instance {
     float transform[3][4];
     uint8_t tint[4];
     float morph, fade;
-    uint32_t padding;
+    float handedness; /* -1 if the transform mirrors, and otherwise 1. */
 } gpu_instance;
 
 /* As glMultiDrawElementsIndirect reads it. */
@@ -20,9 +20,17 @@ typedef struct gpu_command {
     uint32_t index_count, instance_count, first_index, base_vertex, first_instance;
 } gpu_command;
 
+enum {
+    IMPOSTOR_COLOR,   /* And coverage. */
+    IMPOSTOR_NORMAL,  /* And depth. */
+    IMPOSTOR_SURFACE, /* Occlusion, roughness, metallic, and the share that is lit. */
+    IMPOSTOR_EMISSIVE,
+    IMPOSTOR_TEXTURES
+};
+
 /* A baked lod_impostor, as impostor.vert.glsl reads it. Lengths are in model units. */
 typedef struct impostor {
-    uint32_t textures[2]; /* Colour and coverage; normal and depth. */
+    uint32_t textures[IMPOSTOR_TEXTURES]; /* The last two are 0 for a model that is matte all over. */
     int64_t bytes;
     uint32_t views, texels;
     float sphere[4];   /* The model's bounds: centre and radius, */

@@ -6,6 +6,8 @@
 
 #include <glad/gl.h>
 
+#include "base/srgb.h"
+
 enum {
     LEAST_SIDE = 8,
     ENOUGH_SAMPLES = 1 << 16 /* To know a coverage to a few tenths of a percent. */
@@ -29,23 +31,26 @@ static size_t parent_of(const asset_texture *level, uint32_t x, uint32_t y) {
 }
 
 /* Each texel's weight is the mean of those that it was made from. */
-static bool halve(asset_texture *level, const float *weights, float *next_weights, bool plain_alpha) {
+static bool halve(asset_texture *level, const float *weights, float *next_weights, bool plain_alpha, bool srgb) {
+    const srgb_table table = srgb_tabulate();
     float(*sums)[6] = calloc(area_of(level + 1), sizeof *sums); /* Four channels, their weight and their number. */
     for (uint32_t y = 0; sums && y < level->height; y++) {
         for (uint32_t x = 0; x < level->width; x++) {
             size_t at = (size_t)y * level->width + x;
             float *sum = sums[parent_of(level, x, y)];
             for (size_t i = 0; i < 4; i++)
-                sum[i] += weights[at] * (float)level->texels[4 * at + i];
+                sum[i] += weights[at] * (srgb && i < 3 ? table.linear[level->texels[4 * at + i]]
+                                                       : (float)level->texels[4 * at + i] / 255);
             sum[4] += weights[at];
             sum[5]++;
         }
     }
     for (size_t at = 0; sums && at < area_of(level + 1); at++) {
         next_weights[at] = sums[at][4] / sums[at][5];
-        for (size_t i = 0; i < 4; i++)
-            level[1].texels[4 * at + i] =
-                (uint8_t)(0.5f + (i == 3 && plain_alpha ? next_weights[at] : sums[at][i] / fmaxf(sums[at][4], 1e-20f)));
+        for (size_t i = 0; i < 4; i++) {
+            float mean = i == 3 && plain_alpha ? next_weights[at] / 255 : sums[at][i] / fmaxf(sums[at][4], 1e-20f);
+            level[1].texels[4 * at + i] = unorm8(srgb && i < 3 ? srgb_from_linear(mean) : mean);
+        }
     }
     free(sums);
     return sums != NULL;
@@ -59,8 +64,8 @@ static void fill_gaps(asset_texture *level, const float *weights, size_t channel
                        channels);
 }
 
-bool mipmaps_create(const asset_texture *texture, const asset_texture *mask, uint32_t count, mipmaps *m) {
-    *m = (mipmaps){0};
+bool mipmaps_create(const asset_texture *texture, const asset_texture *mask, bool srgb, uint32_t count, mipmaps *m) {
+    *m = (mipmaps){.srgb = srgb};
     float *weights[MIPMAPS_MOST] = {0};
     bool ok = true;
     uint32_t made = 0; /* Down to one texel, so that every gap has something around it. */
@@ -71,7 +76,7 @@ bool mipmaps_create(const asset_texture *texture, const asset_texture *mask, uin
         level->texels = calloc(area_of(level), 4);
         weights[made] = calloc(area_of(level), sizeof(float));
         ok = level->texels && weights[made] &&
-             (made == 0 || halve(level - 1, weights[made - 1], weights[made], texture == mask));
+             (made == 0 || halve(level - 1, weights[made - 1], weights[made], texture == mask, srgb));
         if (ok && made == 0)
             memcpy(level->texels, texture->texels, 4 * area_of(level));
         for (size_t at = 0; ok && made == 0 && at < area_of(level); at++)
@@ -135,7 +140,8 @@ void texture_set_coverage(asset_texture *texture, float cutoff, double coverage)
 uint32_t mipmaps_upload(const mipmaps *m, int64_t *bytes) {
     GLuint name;
     glCreateTextures(GL_TEXTURE_2D, 1, &name);
-    glTextureStorage2D(name, (GLsizei)m->count, GL_RGBA8, (GLsizei)m->levels->width, (GLsizei)m->levels->height);
+    glTextureStorage2D(name, (GLsizei)m->count, m->srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, (GLsizei)m->levels->width,
+                       (GLsizei)m->levels->height);
     for (const asset_texture *level = m->levels; level < m->levels + m->count; level++) {
         glTextureSubImage2D(name, (GLint)(level - m->levels), 0, 0, (GLsizei)level->width, (GLsizei)level->height,
                             GL_RGBA, GL_UNSIGNED_BYTE, level->texels);

@@ -2,10 +2,14 @@
 
 #include <string.h>
 
-const attribute vertex_attributes[VERTEX_ATTRIBUTES] = {{3, true, offsetof(lod_vertex, position)},
-                                                        {3, true, offsetof(lod_vertex, normal)},
-                                                        {4, false, offsetof(lod_vertex, color)},
-                                                        {2, true, offsetof(lod_vertex, uv)}};
+enum {
+    FIRST_OPTIONAL = 3 /* Among the attributes. */
+};
+
+const attribute vertex_attributes[VERTEX_ATTRIBUTES] = {
+    {3, ATTRIBUTE_FLOAT, offsetof(lod_vertex, position)}, {3, ATTRIBUTE_FLOAT, offsetof(lod_vertex, normal)},
+    {4, ATTRIBUTE_UNORM8, offsetof(lod_vertex, color)},   {2, ATTRIBUTE_FLOAT, offsetof(lod_vertex, uv)},
+    {2, ATTRIBUTE_FLOAT, offsetof(lod_vertex, uv1)},      {4, ATTRIBUTE_SNORM8, offsetof(lod_vertex, tangent)}};
 
 static bool is_whole(const lod_mesh *mesh) {
     uint32_t highest = 0;
@@ -14,37 +18,55 @@ static bool is_whole(const lod_mesh *mesh) {
     return mesh->vertices && mesh->indices && mesh->index_count && highest < mesh->vertex_count;
 }
 
-static void find_changes(const lod_geometry *geometry, packed_geometry *out) {
-    const char *vertices = (const char *)geometry->mesh.vertices, *targets = (const char *)geometry->morph_targets;
-    for (size_t i = 0; i < VERTEX_ATTRIBUTES; out->target_stride += out->target_sizes[i++]) {
+/* Holds the attributes before `first`, and those in which some vertex differs from its other. With no `others`, those
+ * are all zeros. */
+static packed_layout choose_layout(const lod_vertex *vertices, const lod_vertex *others, uint32_t count, size_t first) {
+    static const lod_vertex zeros;
+    packed_layout layout = {0};
+    for (size_t i = 0; i < VERTEX_ATTRIBUTES; layout.stride += layout.sizes[i++]) {
         attribute a = vertex_attributes[i];
-        uint32_t size = a.size * (a.floats ? (uint32_t)sizeof(float) : 1);
-        for (size_t at = a.offset; !out->target_sizes[i] && at < out->sizes[PACKED_VERTICES]; at += sizeof(lod_vertex))
-            out->target_sizes[i] = memcmp(vertices + at, targets + at, size) != 0 ? size : 0;
+        uint32_t size = a.count * (a.type == ATTRIBUTE_FLOAT ? (uint32_t)sizeof(float) : 1);
+        bool held = i < first;
+        for (uint32_t v = 0; !held && v < count; v++)
+            held = memcmp((const char *)&vertices[v] + a.offset,
+                          (const char *)(others ? &others[v] : &zeros) + a.offset, size) != 0;
+        layout.sizes[i] = held ? size : 0;
     }
+    return layout;
+}
+
+/* Returns the end of what it wrote. */
+static char *pack(const lod_vertex *vertices, uint32_t count, const packed_layout *layout, char *start) {
+    for (size_t i = 0, offset = 0; i < VERTEX_ATTRIBUTES; offset += layout->sizes[i++])
+        for (size_t word = 0; word < layout->sizes[i]; word += 4)
+            for (size_t v = 0; v < count; v++)
+                memcpy(start + v * layout->stride + offset + word,
+                       (const char *)&vertices[v] + vertex_attributes[i].offset + word, 4);
+    return start + (size_t)count * layout->stride;
 }
 
 lod_status packed_create(const lod_allocator *allocator, const lod_geometry *geometry, bool copy,
                          packed_geometry *out) {
     const lod_mesh *mesh = &geometry->mesh;
-    *out = (packed_geometry){.parts = {mesh->vertices, mesh->indices},
-                             .sizes = {mesh->vertex_count * sizeof(lod_vertex), mesh->index_count * sizeof(uint32_t)},
-                             .morphs = geometry->morph_targets != NULL};
+    *out = (packed_geometry){.morphs = geometry->morph_targets != NULL};
     if (!is_whole(mesh))
         return LOD_INVALID;
-    if (geometry->morph_targets)
-        find_changes(geometry, out);
-    out->sizes[PACKED_TARGETS] = (size_t)mesh->vertex_count * out->target_stride;
-    size_t bytes = out->sizes[PACKED_TARGETS] + (copy ? out->sizes[PACKED_VERTICES] + out->sizes[PACKED_INDICES] : 0);
-    char *at = out->own = bytes ? lod_allocate(allocator, bytes, 1) : NULL;
-    if (!at)
-        return bytes ? LOD_NO_MEMORY : LOD_OK;
-    for (size_t part = 0; copy && part < PACKED_TARGETS; at += out->sizes[part++])
-        out->parts[part] = memcpy(at, out->parts[part], out->sizes[part]);
-    out->parts[PACKED_TARGETS] = at;
-    for (size_t v = 0; geometry->morph_targets && v < mesh->vertex_count; v++)
-        for (size_t i = 0; i < VERTEX_ATTRIBUTES; at += out->target_sizes[i++])
-            memcpy(at, (const char *)&geometry->morph_targets[v] + vertex_attributes[i].offset, out->target_sizes[i]);
+    out->vertex = choose_layout(mesh->vertices, NULL, mesh->vertex_count, FIRST_OPTIONAL);
+    if (out->morphs)
+        out->target = choose_layout(geometry->morph_targets, mesh->vertices, mesh->vertex_count, 0);
+    size_t *sizes = out->sizes;
+    sizes[PACKED_VERTICES] = (size_t)mesh->vertex_count * out->vertex.stride;
+    sizes[PACKED_INDICES] = mesh->index_count * sizeof(uint32_t);
+    sizes[PACKED_TARGETS] = (size_t)mesh->vertex_count * out->target.stride;
+    out->own =
+        lod_allocate(allocator, sizes[PACKED_VERTICES] + sizes[PACKED_TARGETS] + (copy ? sizes[PACKED_INDICES] : 0), 1);
+    if (!out->own)
+        return LOD_NO_MEMORY;
+    char *targets = pack(mesh->vertices, mesh->vertex_count, &out->vertex, out->own);
+    char *indices = out->morphs ? pack(geometry->morph_targets, mesh->vertex_count, &out->target, targets) : targets;
+    out->parts[PACKED_VERTICES] = out->own;
+    out->parts[PACKED_TARGETS] = targets;
+    out->parts[PACKED_INDICES] = copy ? memcpy(indices, mesh->indices, sizes[PACKED_INDICES]) : mesh->indices;
     return LOD_OK;
 }
 

@@ -11,28 +11,40 @@ enum {
     PACKED_PARTS
 };
 enum {
-    VERTEX_ATTRIBUTES = 4
+    VERTEX_ATTRIBUTES = 6
 };
 
+typedef enum attribute_type {
+    ATTRIBUTE_FLOAT,
+    ATTRIBUTE_UNORM8,
+    ATTRIBUTE_SNORM8
+} attribute_type;
+
 typedef struct attribute {
-    uint32_t size; /* In floats, or else in bytes that are shares of 255. */
-    bool floats;
+    uint32_t count;
+    attribute_type type;
     uint32_t offset;
 } attribute;
 
 /* In the order of object.vert.glsl. */
 extern const attribute vertex_attributes[VERTEX_ATTRIBUTES];
 
+/* The attributes that a buffer holds, one after the other. */
+typedef struct packed_layout {
+    uint32_t sizes[VERTEX_ATTRIBUTES]; /* Bytes; 0 for one that is left out. */
+    uint32_t stride;
+} packed_layout;
+
 typedef struct packed_geometry {
     const void *parts[PACKED_PARTS];
     size_t sizes[PACKED_PARTS];
     bool morphs;
-    /* Targets hold only the attributes that some morph changes. For the rest, the shader reads the vertex's twice. */
-    uint32_t target_sizes[VERTEX_ATTRIBUTES], target_stride;
+    packed_layout vertex; /* Without UVs and tangents that are all 0. */
+    packed_layout target; /* Only what some morph changes. For the rest, the shader reads the vertex's twice. */
     void *own;
 } packed_geometry;
 
-/* Without `copy` it points into the geometry. LOD_INVALID for one that is empty or has an index out of bounds. */
+/* Without `copy` its indices are the geometry's. LOD_INVALID for one that is empty or has an index out of bounds. */
 lod_status packed_create(const lod_allocator *allocator, const lod_geometry *geometry, bool copy, packed_geometry *out);
 void packed_destroy(const lod_allocator *allocator, packed_geometry *g);
 

@@ -5,9 +5,17 @@
 #include "base/embedded.h"
 
 static bool attach(GLuint program, GLenum type, const char *name, const char *defines, problem *p) {
-    const char *const sources[] = {
-        "#version 450 core\n",       defines,     embedded_text("common.glsl"), embedded_text("light.glsl"),
-        embedded_text("views.glsl"), "#line 1\n", embedded_text(name)};
+    const char *for_objects = embedded_text(type == GL_VERTEX_SHADER ? "instance.glsl" : "surface.glsl");
+    const char *const sources[] = {"#version 450 core\n",
+                                   defines,
+                                   embedded_text("common.glsl"),
+                                   embedded_text("light.glsl"),
+                                   embedded_text("views.glsl"),
+                                   "#ifdef OBJECTS\n",
+                                   for_objects,
+                                   "#endif\n",
+                                   "#line 1\n",
+                                   embedded_text(name)};
     GLuint shader = glCreateShader(type);
     glShaderSource(shader, COUNT_OF(sources), sources, NULL);
     glCompileShader(shader);

@@ -5,7 +5,7 @@
 #include "render/gl/context.h"
 
 bool render_target_size(render_target *t, uint32_t width, uint32_t height, problem *p) {
-    static const GLenum formats[2] = {GL_RGBA8, GL_DEPTH_COMPONENT32F},
+    static const GLenum formats[2] = {GL_SRGB8_ALPHA8, GL_DEPTH_COMPONENT32F},
                         points[2] = {GL_COLOR_ATTACHMENT0, GL_DEPTH_ATTACHMENT};
     render_target_destroy(t);
     *t = (render_target){.width = width, .height = height};
@@ -51,6 +51,12 @@ bool render_target_read(const render_target *t, image *picture, problem *p) {
         }
     }
     return context_check(p);
+}
+
+void render_target_read_depths(const render_target *t, float *depths) {
+    for (uint32_t y = 0; y < t->height; y++)
+        glReadPixels(0, (GLint)(t->height - 1 - y), (GLsizei)t->width, 1, GL_DEPTH_COMPONENT, GL_FLOAT,
+                     depths + (size_t)y * t->width);
 }
 
 bool texture_target_size(texture_target *t, uint32_t format, uint32_t width, uint32_t height, problem *p) {

@@ -4,6 +4,7 @@
 
 #include "quality/image.h"
 
+/* Its colour is sRGB. Shaders write it as it is stored, unless GL_FRAMEBUFFER_SRGB is on. */
 typedef struct render_target {
     uint32_t framebuffer, attachments[2];
     uint32_t width, height;
@@ -21,6 +22,9 @@ void render_target_copy(const render_target *from, const render_target *to, uint
 
 /* Reads the bound target into an image, making it first if it is all zeros. */
 bool render_target_read(const render_target *t, image *picture, problem *p);
+
+/* Reads the bound target's depths, top row first. A nearer surface has a greater one. */
+void render_target_read_depths(const render_target *t, float *depths);
 
 typedef struct texture_target {
     uint32_t framebuffer; /* 0 for depth, which is only copied to. */

@@ -5,6 +5,8 @@ layout(std140, binding = 0) uniform frame_block {
     vec4 eye;
     vec4 screen_right, screen_up, forward; // The ray through a corner of the picture is their sum.
     vec4 sun_direction, sun_color, ambient_color, sky_color, haze_color, ground_color; // Colours are sRGB.
+    vec4 sun_light, sky_light; // Linear: what a white matte surface gives back when it faces the sun, and straight up.
+    vec4 zenith, horizon, nadir; // Linear: what a mirror shows.
     vec4 haze; // One over the squared distance at which haze hides half, and the distance at which it hides all.
     vec4 ocean; // Its centre, relative to the eye, and its radius.
     vec4 shallow_color, deep_color; // In w, one over the water's clarity, and the height of the air.
@@ -13,9 +15,22 @@ layout(std140, binding = 0) uniform frame_block {
     mat3x4 lamps[16]; // Place and one over the squared range; light; and the spot's strength as a plane over directions.
 };
 
+// The sRGB transfer function and its inverse, fitted to a fifth of an 8-bit step: pow is slow on a software renderer.
+vec3 to_linear(vec3 c) {
+    vec3 curve = 0.00105 + c * (0.02833379 + c * (0.56072008 + c * (0.52592294 - 0.11647908 * c)));
+    return mix(curve, c / 12.92, lessThan(c, vec3(0.04045)));
+}
+
+vec3 to_srgb(vec3 c) {
+    vec3 r = sqrt(clamp(c, 0.0, 1.0));
+    vec3 curve = -0.03695227 + r * (1.44726949 + r * (-0.94264007 + r * (0.83982737 - 0.30824457 * r)));
+    return mix(curve, c * 12.92, lessThan(c, vec3(0.0031308)));
+}
+
+// Haze, water and sky are mixed into the finished sRGB colour.
 vec4 through_haze(vec3 color, float inverse_depth) {
     float hidden = haze.x / (haze.x + inverse_depth * inverse_depth);
-return vec4(color + (haze_color.rgb - color) * hidden, 1.0);
+    return vec4(color + (haze_color.rgb - color) * hidden, 1.0);
 }
 
 vec3 sky_along(vec3 ray) {

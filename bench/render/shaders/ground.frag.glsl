@@ -17,9 +17,11 @@ void main() {
     // Patches show that the camera moves. They fade with distance before they can shimmer.
     float inverse_depth = gl_FragCoord.w * w;
     float patches = (broad.x * broad.y + 0.5 * fine.x * fine.y) * min(inverse_depth * 30.0, 1.0);
-    vec3 color = lit_color * (1.0 + patches * vec3(0.11, 0.065, 0.03));
-#ifdef PER_PIXEL
-    color *= light(vec3(0.0, 1.0, 0.0), vec3(p.x, 0.0, p.y) - eye.xyz);
+#ifdef LIGHT_VARIES
+    vec3 color = to_srgb(lit_color * diffuse_light(vec3(0.0, 1.0, 0.0), vec3(p.x, 0.0, p.y) - eye.xyz));
+#else
+    vec3 color = lit_color;
 #endif
+    color *= 1.0 + patches * vec3(0.11, 0.065, 0.03);
     result = through_air(color, vec3(p.x, 0.0, p.y) - eye.xyz, inverse_depth);
 }

@@ -4,11 +4,13 @@
 in vec3 on_quad, to_viewer;
 flat in vec2 among_views;
 flat in mat3x4 rows;
-flat in vec4 tint_and_fade;
-out vec4 result;
+flat in vec3 tint;
+flat in float fade, handedness;
 
-layout(binding = 0) uniform sampler2D colors;
-layout(binding = 1) uniform sampler2D normals_and_depths;
+layout(binding = 10) uniform sampler2D colors;
+layout(binding = 11) uniform sampler2D normals_and_depths;
+layout(binding = 12) uniform sampler2D surfaces;
+layout(binding = 13) uniform sampler2D emissions;
 layout(location = 13) uniform vec4 grid;
 
 vec2 choose_view() {
@@ -32,19 +34,27 @@ void main() {
     if (color.a < 0.5 || dot(place, place) > 1.0)
         discard;
 #ifdef FADE
-    if (is_faded_out(tint_and_fade.w, gl_FragCoord.xy))
+    if (is_faded_out(fade, gl_FragCoord.xy))
         discard;
 #endif
-    vec4 surface = textureLod(normals_and_depths, middle + place * half_cell, level) * 2.0 - 1.0;
-    vec3 from_eye = vec4(axes * (start + way * surface.a), 1.0) * rows;
+    vec4 shape = textureLod(normals_and_depths, middle + place * half_cell, level) * 2.0 - 1.0;
+    vec3 from_eye = vec4(axes * (start + way * shape.a), 1.0) * rows;
     vec4 projected = project(from_eye);
     gl_FragDepth = clamp(projected.z / projected.w, 0.0, 1.0);
 #ifdef PAINTED
     color = vec4(1.0);
 #endif
-#ifndef CASTER
     // A filtered normal is shorter where the surfaces under it disagree, and so are their mean light's highs and lows.
-    vec3 normal = unit(surface.xyz * normal_rows(rows[0].xyz, rows[1].xyz, rows[2].xyz)) * length(surface.xyz);
-    result = through_air(color.rgb * tint_and_fade.rgb * light(normal, from_eye), from_eye, 1.0 / projected.w);
+    vec3 normal = unit(shape.xyz * normal_rows(rows[0].xyz, rows[1].xyz, rows[2].xyz)) * min(length(shape.xyz), 1.0) * handedness;
+    surface s = matte_surface(color.rgb * to_linear(tint), normal);
+#ifndef MATTE
+    vec4 factors = textureLod(surfaces, middle + place * half_cell, level);
+    s.occlusion = factors.r;
+    s.roughness = factors.g;
+    s.metallic = factors.b;
+    s.lit = factors.a;
+    s.emissive = textureLod(emissions, middle + place * half_cell, level).rgb * mix(to_linear(tint), vec3(1.0), s.lit);
 #endif
+    s.sun = sunlight(normal, from_eye);
+    write_surface(s, tint, 1.0, from_eye, 1.0 / projected.w);
 }

@@ -1,18 +1,14 @@
 // A quad that faces the viewer through the middle of the model, just large enough for its bounds.
 
 layout(location = 0) in vec3 position; // A corner, from -1 to 1.
-layout(location = 8) in vec4 row_x;
-layout(location = 9) in vec4 row_y;
-layout(location = 10) in vec4 row_z;
-layout(location = 11) in vec4 tint;
-layout(location = 12) in vec2 morph_and_fade;
 
 layout(location = 13) uniform vec4 grid; // Views and texels along a side; the bounding cylinder's radius and half height.
 
 out vec3 on_quad, to_viewer; // In the model's space, in radii from its middle.
 flat out vec2 among_views;
 flat out mat3x4 rows; // From that space.
-flat out vec4 tint_and_fade;
+flat out vec3 tint;
+flat out float fade, handedness;
 
 void main() {
     mat3 to_model = transpose(inverse(mat3(row_x.xyz, row_y.xyz, row_z.xyz)));
@@ -30,6 +26,8 @@ void main() {
     on_quad = axes * vec3(position.xy * reach, 0.0);
     to_viewer = (viewer - on_quad) / distance;
     among_views = grid_place(axes[2]) * (grid.x - 1.0);
-    tint_and_fade = vec4(tint.rgb, morph_and_fade.y);
+    tint = TINT;
+    fade = FADE_SHARE;
+    handedness = HANDEDNESS;
     gl_Position = project(vec4(on_quad, 1.0) * rows);
 }

@@ -1,8 +1,7 @@
-// Put before every shader. Lighting is per vertex unless there are shadows or lamps: on a software renderer, lighting
-// each pixel made the forest's frames about a fifth longer, and that time would hide the geometry's.
+// Put before every shader: projection, shadows, and the light that reaches a surface. Light is linear.
 
 #if defined(SHADOWS) || defined(LAMPS)
-#define PER_PIXEL
+#define LIGHT_VARIES // From place to place on a flat surface.
 #endif
 
 // A place in a cascade's cube, from -1 to 1, with z towards the sun.
@@ -46,33 +45,43 @@ float sunlight(vec3 normal, vec3 from_eye) {
 }
 #endif
 
-// Linear light from the point and spot lights.
-vec3 lamplight(vec3 normal, vec3 from_eye) {
-    vec3 sum = vec3(0.0);
+// The light of a point or spot light, and the way to it.
+vec3 lamplight(int lamp, vec3 from_eye, out vec3 way) {
+    way = lamps[lamp][0].xyz - from_eye;
+    float distance2 = dot(way, way), left = max(1.0 - distance2 * lamps[lamp][0].w, 0.0);
+    way *= inversesqrt(distance2 + 1e-12);
+    float spot = clamp(lamps[lamp][2].w - dot(way, lamps[lamp][2].xyz), 0.0, 1.0);
+    return lamps[lamp][1].rgb * (spot * left * left * left * left);
+}
+
+// Strongest from above, except in space.
+vec3 skylight(vec3 normal) {
+#ifdef SPACE
+    return sky_light.rgb;
+#else
+    return sky_light.rgb * (0.75 + 0.25 * normal.y);
+#endif
+}
+
+// What a white matte surface gives back.
+vec3 diffuse_light(vec3 normal, vec3 from_eye) {
+    vec3 sum = skylight(normal) + sun_light.rgb * (max(dot(normal, sun_direction.xyz), 0.0) * sunlight(normal, from_eye));
 #ifdef LAMPS
     for (int i = 0; i < LAMPS; i++) {
-        vec3 way = lamps[i][0].xyz - from_eye;
-        float distance2 = dot(way, way), left = max(1.0 - distance2 * lamps[i][0].w, 0.0);
-        way *= inversesqrt(distance2 + 1e-12);
-        float spot = clamp(lamps[i][2].w - dot(way, lamps[i][2].xyz), 0.0, 1.0);
-        sum += lamps[i][1].rgb * (max(dot(normal, way), 0.0) * spot * left * left * left * left);
+        vec3 way, color = lamplight(i, from_eye, way);
+        sum += color * max(dot(normal, way), 0.0);
     }
 #endif
     return sum;
 }
 
-// What to multiply an sRGB colour by: the sun, the lamps, and ambient light that is strongest from above, added with a
-// gamma of 2.
+// The same as a factor for an sRGB colour, with a gamma of 2: for water and boats, which have no material.
 vec3 light(vec3 normal, vec3 from_eye) {
-    float sun = 0.8 * max(dot(normal, sun_direction.xyz), 0.0) * sunlight(normal, from_eye), ambient = 0.75 + 0.25 * normal.y;
-    vec3 sum = sun_color.rgb * sun_color.rgb * sun + ambient_color.rgb * ambient_color.rgb * ambient;
-#ifdef LAMPS
-    sum += lamplight(normal, from_eye);
-#endif
-    return sqrt(sum);
+    return sqrt(diffuse_light(normal, from_eye));
 }
 
-// The matrix that takes a model's normals to the world. Cofactors keep them perpendicular under any scale.
+// The matrix that takes a model's normals to the world. Cofactors keep them perpendicular under any scale, and point
+// them inwards under a mirror.
 mat3 normal_rows(vec3 x, vec3 y, vec3 z) {
     return mat3(cross(y, z), cross(z, x), cross(x, y));
 }

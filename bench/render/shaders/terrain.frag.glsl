@@ -1,28 +1,13 @@
 // Colour by height and slope, and a normal map: from above for level ground, and otherwise along the mesh's three axes.
 // The vertices carry none of it, so it is the same at every level of detail.
 
-in vec3 own_position, own_normal;
-flat in vec3 own_sun, tint_color;
-#if defined(SPACE) || defined(VEILED) || defined(PER_PIXEL) || defined(LEVEL)
-in vec3 from_eye;
-#else
-const vec3 from_eye = vec3(0.0);
-#endif
-#if defined(PER_PIXEL) || defined(LEVEL)
-in vec3 facing;
-#else
-const vec3 facing = vec3(0.0);
-#endif
-#ifdef FADE
+in vec3 own_position, own_normal, from_eye, facing;
+flat in mat3 own_normal_rows;
+flat in vec3 tint;
 flat in float fade;
-#endif
-layout(location = 0) out vec4 result;
-#ifdef BAKER
-layout(location = 1) out vec4 normal_and_depth;
-#endif
 
-layout(binding = 0) uniform sampler2D detail_map;
-layout(location = 1) uniform vec4 bands[8]; // A colour, and its height.
+layout(binding = 12) uniform sampler2D detail_map;
+layout(location = 1) uniform vec4 bands[8]; // A linear colour, and its height.
 layout(location = 9) uniform vec3 cliff_color;
 layout(location = 10) uniform vec2 detail_and_bump;
 
@@ -48,16 +33,14 @@ void main() {
     vec3 bumped = normalize(n + lean * detail_and_bump.y), color = bands[0].rgb;
     for (int i = 1; i < 8; i++)
         color = mix(color, bands[i].rgb, clamp((height - bands[i - 1].w) / max(bands[i].w - bands[i - 1].w, 1e-9), 0.0, 1.0));
-    color = mix(cliff_color, color, smoothstep(0.8, 0.93, dot(n + 0.3 * lean, up))) * tint_color;
-#if defined(BAKER)
-    result = vec4(color, 1.0);
-    normal_and_depth = vec4(bumped * 0.5 + 0.5, gl_FragCoord.z);
-#elif defined(LEVEL)
-    result = through_air(color * light(bumped, from_eye), from_eye, gl_FragCoord.w);
+    color = mix(cliff_color, color, smoothstep(0.8, 0.93, dot(n + 0.3 * lean, up))) * to_linear(tint);
+#if defined(LEVEL) || defined(BAKER)
+    surface s = matte_surface(color, bumped);
+    s.sun = sunlight(bumped, from_eye);
 #else
+    surface s = matte_surface(color, unit(bumped * own_normal_rows));
     // Slopes that face the sun from beyond the terminator are in the body's own shadow.
-    float sun = max(dot(bumped, own_sun), 0.0) * smoothstep(-0.25, 0.05, dot(up, own_sun)) * sunlight(facing, from_eye);
-    color *= sqrt(sun_color.rgb * sun_color.rgb * sun + ambient_color.rgb * ambient_color.rgb + lamplight(facing, from_eye));
-    result = through_air(color, from_eye, gl_FragCoord.w);
+    s.sun = smoothstep(-0.25, 0.05, dot(unit(up * own_normal_rows), sun_direction.xyz)) * sunlight(facing, from_eye);
 #endif
+    write_surface(s, tint, 1.0, from_eye, gl_FragCoord.w);
 }

@@ -3,7 +3,7 @@
 #define RENDER_WATER_BOAT_H
 
 #include "render/water/boat_track.h"
-#include "scene/route.h"
+#include "scene/parts/route.h"
 
 typedef struct boat {
     const water *water; /* Must outlive the boat. */

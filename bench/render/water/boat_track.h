@@ -2,7 +2,7 @@
 #ifndef RENDER_WATER_BOAT_TRACK_H
 #define RENDER_WATER_BOAT_TRACK_H
 
-#include "scene/water.h"
+#include "scene/parts/water.h"
 
 #define BOAT_TRACK_STEPS 32u /* In each span between two points. */
 

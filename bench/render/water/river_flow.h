@@ -2,7 +2,7 @@
 #ifndef RENDER_WATER_RIVER_FLOW_H
 #define RENDER_WATER_RIVER_FLOW_H
 
-#include "scene/water.h"
+#include "scene/parts/water.h"
 
 #define RIVER_PLUME_WIDTHS 3.0f /* How far beyond its mouth a river can be felt, in its own widths. */
 

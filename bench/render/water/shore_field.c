@@ -80,13 +80,13 @@ static void seed_triangle(const shore_field *f, const lod_object *object, const 
 }
 
 /* Whether the object's box reaches the water's rectangle. */
-static bool may_touch(const water *w, const lod_object *object, const lod_bounds *box) {
+static bool may_touch(const water *w, const lod_object *object, const lod_bounds *bounds) {
     const float middle[3] = {w->center[0], w->level, w->center[1]}, size[3] = {w->size[0], 0, w->size[1]};
     for (int axis = 0; axis < 3; axis++) {
         double across = size[axis];
         for (int k = 0; k < 3; k++)
-            across += fabsf(object->transform[axis][k]) * (box->max[k] - box->min[k]);
-        if (fabs(placed(object, axis, box->center) - middle[axis]) > 0.501 * across) /* A margin for rounding. */
+            across += fabsf(object->transform[axis][k]) * (bounds->max[k] - bounds->min[k]);
+        if (fabs(placed(object, axis, bounds->center) - middle[axis]) > 0.501 * across) /* A margin for rounding. */
             return false;
     }
     return true;
@@ -132,8 +132,8 @@ bool shore_field_create(const water *w, const layout *objects, const lod_model *
     for (size_t i = 0; i < count; i++)
         field->ways[i][0] = field->ways[i][1] = INFINITY;
     for (const lod_object *object = objects->objects; object < objects->objects + objects->count; object++) {
-        lod_bounds box = lod_model_bounds(models[object->model]);
-        if (!may_touch(w, object, &box))
+        lod_bounds bounds = lod_model_bounds(models[object->model]);
+        if (!may_touch(w, object, &bounds))
             continue;
         const lod_mesh *mesh = lod_model_mesh(models[object->model]);
         for (const uint32_t *at = mesh->indices; at < mesh->indices + mesh->index_count; at += 3) {

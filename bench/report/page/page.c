@@ -97,6 +97,10 @@ static bool write_result(writer *w, const saved_result *r, size_t level, problem
     if (saved_has_frames(r)) {
         write_heading(w, level, "Figures");
         page_tables(&w->pg, &r->summary);
+        if (r->summary.methods.items->meshes.count) {
+            write_heading(w, level, "Meshes");
+            page_meshes(&w->pg, &r->summary);
+        }
         write_heading(w, level, "Charts");
         if (!charts_embed_run(r, &w->charts, p))
             return false;

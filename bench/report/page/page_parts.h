@@ -23,6 +23,9 @@ void page_plain_caveat(const page *pg);
 /* A result's figures, hitches and notes. */
 void page_tables(const page *pg, const summary *s);
 
+/* For each method, a level's meshes in order of image error and of triangles. */
+void page_meshes(const page *pg, const summary *s);
+
 /* One table with the chief figures of all the results. */
 void page_overview(const page *pg, const saved_results *set);
 

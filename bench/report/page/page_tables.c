@@ -2,6 +2,10 @@
 #include "report/text/table.h"
 #include "results/series/series.h"
 
+enum {
+    MESHES_SHOWN = 15 /* By each of the two shares. */
+};
+
 static void open_table(const page *pg, const table_block *block, const method_list *methods) {
     html(pg->file, "<table><thead><tr><th scope=\"col\">%s</th>", block->title);
     for (const table_column *c = block->columns; c->title; c++)
@@ -72,6 +76,43 @@ void page_tables(const page *pg, const summary *s) {
     for (size_t i = 0; i < s->notes.count; i++)
         html(pg->file, "<li>%s</li>\n", s->notes.items[i]);
     fputs("</ul>\n", pg->file);
+}
+
+static int compare_falling(const void *a, const void *b) {
+    double x = *(const double *)a, y = *(const double *)b;
+    return (x < y) - (x > y);
+}
+
+/* The greatest share of the triangles that is not among those shown for it. */
+static double least_shown(const mesh_share_list *meshes) {
+    double greatest[MESHES_SHOWN + 1] = {0};
+    for (size_t i = 0; i < meshes->count; i++) {
+        greatest[MESHES_SHOWN] = meshes->items[i].triangle_share;
+        qsort(greatest, COUNT_OF(greatest), sizeof *greatest, compare_falling);
+    }
+    return greatest[MESHES_SHOWN];
+}
+
+void page_meshes(const page *pg, const summary *s) {
+    fputs("<p>Mend the meshes at the top first. Each table has those with the greatest shares of the method’s image "
+          "error or of its triangles; result.json has them all.</p>\n",
+          pg->file);
+    for (const method_summary *m = s->methods.items; m < s->methods.items + s->methods.count; m++) {
+        fputs("<table><thead><tr><th scope=\"col\">", pg->file);
+        html_method(pg->file, pg->methods, m->label);
+        fputs("</th><th scope=\"col\">image error</th><th scope=\"col\">triangles</th><th "
+              "scope=\"col\">objects</th></tr></thead>\n<tbody>\n",
+              pg->file);
+        double least = least_shown(&m->meshes);
+        for (size_t i = 0; i < m->meshes.count; i++) {
+            const mesh_share *own = &m->meshes.items[i];
+            if (i < MESHES_SHOWN || own->triangle_share > least)
+                html(pg->file, "<tr><th scope=\"row\">%s</th><td>%s</td><td>%s</td><td>%s</td></tr>\n", own->name,
+                     table_share(own->error_share).text, table_share(own->triangle_share).text,
+                     text_count(own->objects).text);
+        }
+        fputs("</tbody></table>\n", pg->file);
+    }
 }
 
 void page_overview(const page *pg, const saved_results *set) {

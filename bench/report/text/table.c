@@ -5,7 +5,8 @@
 #include "platform/files.h"
 
 enum {
-    HITCHES_SHOWN = 5
+    HITCHES_SHOWN = 5,
+    MESHES_SHOWN = 5
 };
 
 static short_text seconds(double ms) {
@@ -26,23 +27,24 @@ static short_text percent(double share) {
     return digits;
 }
 
-static short_text fine_percent(double share) {
-    short_text digits;
-    snprintf(digits.text, sizeof digits.text, "%.1f%%", 100 * share);
+short_text table_share(double share) {
+    short_text digits = {"-"};
+    if (!isnan(share))
+        snprintf(digits.text, sizeof digits.text, "%.1f%%", 100 * share);
     return digits;
 }
 
 static const table_column quality_columns[] = {
-    {"mean FLIP", FIGURE(quality.flip_mean), fraction},   {"worst frame", FIGURE(quality.flip_max), fraction},
-    {"popping", FIGURE(quality.pop), fraction},           {"worst pop", FIGURE(quality.pop_max), fraction},
-    {"coverage", FIGURE(quality.coverage), fine_percent}, {0}};
+    {"mean FLIP", FIGURE(quality.flip_mean), fraction},  {"worst frame", FIGURE(quality.flip_max), fraction},
+    {"popping", FIGURE(quality.pop), fraction},          {"worst pop", FIGURE(quality.pop_max), fraction},
+    {"coverage", FIGURE(quality.coverage), table_share}, {0}};
 
 static const table_column raw_columns[] = {{"average", FIGURE(fps.avg), text_figure},
                                            {"min", FIGURE(fps.min), text_figure},
                                            {"max", FIGURE(fps.max), text_figure},
                                            {"1% low", FIGURE(fps.low_1), text_figure},
                                            {"0.1% low", FIGURE(fps.low_01), text_figure},
-                                           {"late", FIGURE(late_share), fine_percent},
+                                           {"late", FIGURE(late_share), table_share},
                                            {0}};
 
 static const table_column steady_columns[] = {
@@ -122,6 +124,8 @@ void result_headline(const summary *s, varied_setting varied, char *line, size_t
     text_escape(path_name(settings->scene), line, size);
     if (settings->model)
         text_append(line, size, " of %s", text_printable(path_name(settings->model)).text);
+    if (settings->camera)
+        text_append(line, size, " from %s", text_printable(settings->camera).text);
     if (varied != VARIED_COPIES)
         text_append(line, size, ", %s %s", text_count(settings->copies).text,
                     settings->copies == 1 ? "copy" : "copies");
@@ -159,6 +163,18 @@ static void print_hitches(const method_summary *m, FILE *file) {
     }
 }
 
+static void print_meshes(const method_summary *m, FILE *file) {
+    if (m->meshes.count)
+        fprintf(file, "\n%s by mesh%s\n  %11s %11s %11s  mesh\n", m->label,
+                m->meshes.count > MESHES_SHOWN ? "; result.json and the report have the rest" : "", "image error",
+                "triangles", "objects");
+    for (size_t i = 0; i < m->meshes.count && i < MESHES_SHOWN; i++) {
+        const mesh_share *own = &m->meshes.items[i];
+        fprintf(file, "  %11s %11s %11s  %s\n", table_share(own->error_share).text,
+                table_share(own->triangle_share).text, text_count(own->objects).text, own->name);
+    }
+}
+
 void table_print(const summary *s, FILE *file) {
     char line[1600];
     result_headline(s, VARIED_NOTHING, line, sizeof line);
@@ -169,6 +185,8 @@ void table_print(const summary *s, FILE *file) {
             s->machine.renderer);
     for (const table_block *block = table_blocks; block->title; block++)
         print_block(&s->methods, block, file);
+    for (size_t i = 0; i < s->methods.count; i++)
+        print_meshes(&s->methods.items[i], file);
     for (size_t i = 0; i < s->methods.count; i++)
         print_hitches(&s->methods.items[i], file);
     fputc('\n', file);

@@ -26,6 +26,9 @@ bool table_shows(const table_column *column, const method_list *methods);
 /* A figure in its column's format, or `absent`. */
 short_text table_cell(const table_column *column, const method_summary *m, const char *absent);
 
+/* In percent, or "-" for NaN. */
+short_text table_share(double share);
+
 /* For a page: the chief figures of many results, and the methods of a ranking of models. */
 extern const table_block table_overview, table_models;
 

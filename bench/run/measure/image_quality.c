@@ -64,9 +64,12 @@ static const image *find_reference(quality_pass *pass, uint32_t index, problem *
 /* Against the reference that was found last. Leaves the stage's own frame in `picture`. */
 static bool score_frame(const quality_pass *pass, stage *s, uint32_t index, image *picture, double *flip, problem *p) {
     const image *reference = &pass->references[pass->keeps_references ? index : 0];
+    const mesh_errors *e = &pass->mesh_errors;
     flip_score score;
+    if (e->errors)
+        memset(e->errors, 0, (size_t)reference->width * reference->height * sizeof *e->errors);
     if (!render_frame(pass, s, index, picture, p) ||
-        !flip_compare(&(flip_def){reference, picture, NULL, machine_parallel()}, &score, p))
+        !flip_compare(&(flip_def){reference, picture, NULL, machine_parallel(), e->errors}, &score, p))
         return false;
     *flip = score.mean;
     return true;
@@ -86,12 +89,27 @@ static bool save_worst_frame(const worst_frame *e, const char *folder, const pic
     image map = {0};
     const image *pictures[] = {&e->picture, &e->reference, &map};
     const char *const files[] = {names->method, names->reference, names->flip};
-    bool ok = flip_compare(&(flip_def){&e->reference, &e->picture, &map, machine_parallel()}, &(flip_score){0}, p);
+    bool ok =
+        flip_compare(&(flip_def){&e->reference, &e->picture, &map, machine_parallel(), NULL}, &(flip_score){0}, p);
     char path[PATH_SIZE];
     for (size_t i = 0; ok && i < COUNT_OF(pictures); i++)
         ok = path_join(path, folder, files[i], p) && image_save_png(path, pictures[i], p);
     image_destroy(&map);
     return ok;
+}
+
+/* A search may have left the reference's stage at any frame. */
+static bool draw_reference_meshes(quality_pass *pass, uint32_t index, problem *p) {
+    return !pass->mesh_errors.sums || (stage_select(pass->reference, measured_frame(pass, index), p) &&
+                                       mesh_picture_draw(pass->reference, &pass->mesh_errors.reference, p));
+}
+
+static bool share_out_error(mesh_errors *e, stage *s, uint32_t method, const image *reference, const image *picture,
+                            problem *p) {
+    if (!mesh_picture_draw(s, &e->own, p))
+        return false;
+    mesh_errors_add(e, method, reference, picture);
+    return true;
 }
 
 static bool score_methods(quality_pass *pass, stage *stages, uint32_t count, image_quality *found,
@@ -100,13 +118,15 @@ static bool score_methods(quality_pass *pass, stage *stages, uint32_t count, ima
     bool ok = true;
     for (uint32_t index = 0; ok && index < pass->frame_count; index++) {
         const image *reference = find_reference(pass, index, p);
-        ok = reference != NULL;
+        ok = reference && draw_reference_meshes(pass, index, p);
         for (uint32_t m = 0; ok && m < count; m++) {
             image_quality *q = &found[m];
             double flip = 0;
             ok = score_frame(pass, &stages[m], index, &picture, &flip, p);
             q->flip_mean += flip / pass->frame_count;
             q->coverage += (double)stages[m].def.renderer->covered_pixels;
+            ok = ok && (flip == 0 || !pass->mesh_errors.sums ||
+                        share_out_error(&pass->mesh_errors, &stages[m], m, reference, &picture, p));
             if (ok && (index == 0 || flip > q->flip_max)) {
                 q->flip_max = flip;
                 q->worst_frame = measured_frame(pass, index);
@@ -202,6 +222,7 @@ bool image_quality_match(quality_pass *pass, stage *candidate, stage *baseline, 
 void image_quality_destroy(quality_pass *pass) {
     for (uint32_t i = 0; pass->references && i < pass->frame_count; i++)
         image_destroy(&pass->references[i]);
+    mesh_errors_destroy(&pass->mesh_errors);
     free(pass->references);
     pass->references = NULL;
 }

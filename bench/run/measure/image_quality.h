@@ -3,8 +3,7 @@
 #ifndef RUN_MEASURE_IMAGE_QUALITY_H
 #define RUN_MEASURE_IMAGE_QUALITY_H
 
-#include "platform/interrupt.h"
-#include "stage/stage.h"
+#include "run/measure/mesh_shares.h"
 
 /* Start with the first five set and the rest zero. */
 typedef struct quality_pass {
@@ -15,6 +14,7 @@ typedef struct quality_pass {
     bool keeps_references; /* For a search, which needs them again and again. */
     image *references;
     uint64_t covered_pixels; /* By objects, in those so far. */
+    mesh_errors mesh_errors; /* If they have been made, image_quality_measure adds to them. */
 } quality_pass;
 
 /* Sets the image quality of each method, drawing each reference once, and saves each one's worst frame in

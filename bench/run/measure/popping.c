@@ -126,7 +126,7 @@ static bool compare_lists(mixer *m, double *pop, problem *p) {
         return false;
     stage_draw(s);
     if (!renderer_read(r, &m->after, p) ||
-        !flip_compare(&(flip_def){&m->before, &m->after, NULL, machine_parallel()}, &score, p))
+        !flip_compare(&(flip_def){&m->before, &m->after, NULL, machine_parallel(), NULL}, &score, p))
         return false;
     *pop = score.worst_patch;
     return true;

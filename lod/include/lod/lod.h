@@ -75,6 +75,9 @@ typedef struct lod_vertex {
     uint8_t color[4];  /* sRGB and alpha. */
     uint16_t material; /* The same at a triangle's three corners. */
     uint16_t chart;    /* Leave it 0. A model numbers its UV charts here. */
+    float uv1[2];      /* A second set of UVs. */
+    /* As glTF's, times 127: the unit direction in which u grows, then the bitangent's sign. All 0 for none. */
+    int8_t tangent[4];
 } lod_vertex;
 
 /* Counter-clockwise triangles. Vertices that share a position but differ otherwise form a seam or a hard edge. */
@@ -140,6 +143,10 @@ typedef struct lod_model_def {
     /* Every method keeps its open border exactly, vertex for vertex, so that tiles meet whatever their detail. A
      * generator must make the same border at every resolution. */
     bool keeps_border;
+    /* With keeps_border: if not NULL, only the border's vertices at these positions are kept. */
+    const float (*shared_points)[3];
+    uint32_t shared_point_count;
+    bool has_uv1_or_tangents; /* Without it, those members of its vertices are taken to be 0. */
 } lod_model_def;
 
 /* A full mesh, checked and made ready to draw. It never changes, so selectors on any threads may share it. */
@@ -271,7 +278,7 @@ typedef enum lod_policy {
 
 /* ---- Methods ---- */
 
-#define LOD_METHOD_VERSION 1
+#define LOD_METHOD_VERSION 2
 #define LOD_MAX_OPTIONS 16
 #define LOD_MAX_PASSES 16u
 

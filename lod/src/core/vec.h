@@ -121,6 +121,19 @@ static inline void box_add(box *b, vec p) {
     *b = (box){vec_min(b->min, p), vec_max(b->max, p)};
 }
 
+static inline box box_union(box a, box b) {
+    return (box){vec_min(a.min, b.min), vec_max(a.max, b.max)};
+}
+
+static inline box box_grown(box b, double margin) {
+    return (box){vec_sub(b.min, (vec){margin, margin, margin}), vec_add(b.max, (vec){margin, margin, margin})};
+}
+
+static inline bool boxes_overlap(box a, box b) {
+    return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y && a.min.z <= b.max.z &&
+           b.min.z <= a.max.z;
+}
+
 static inline double box_diagonal(box b) {
     return sqrt(vec_distance2(b.min, b.max));
 }

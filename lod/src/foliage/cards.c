@@ -1,5 +1,7 @@
 #include "foliage/cards.h"
 
+#include <string.h>
+
 #include "mesh/components.h"
 #include "mesh/mesh.h"
 #include "mesh/model.h"
@@ -12,7 +14,7 @@ typedef struct component_shape {
     uint32_t triangles;
     double area;
     vec facing; /* The sum of its triangles' areas, each turned to agree with those before. */
-    bool is_card;
+    bool is_card, meets_neighbour;
 } component_shape;
 
 static uint32_t mark_cards(const lod_model *model, const lod_components *components, component_shape *facts) {
@@ -21,21 +23,42 @@ static uint32_t mark_cards(const lod_model *model, const lod_components *compone
         component_shape *own = &facts[components->of_vertex[mesh->indices[3 * (size_t)t]]];
         vec normal = lod_mesh_normal(mesh, t);
         own->triangles++;
+        for (uint32_t i = 0; i < 3; i++)
+            own->meets_neighbour |= lod_border_has(&model->border, mesh->vertices[mesh->indices[3 * t + i]].position);
         own->area += vec_length(normal) / 2;
         own->facing = vec_add(own->facing, vec_scale(normal, vec_dot(normal, own->facing) < 0 ? -0.5 : 0.5));
     }
     uint32_t count = 0;
     for (component_shape *own = facts; own < facts + components->count; own++) {
-        own->is_card = own->triangles <= MOST_TRIANGLES && vec_length(own->facing) > FLATNESS * own->area &&
+        own->is_card = !own->meets_neighbour && own->triangles <= MOST_TRIANGLES &&
+                       vec_length(own->facing) > FLATNESS * own->area &&
                        own->area <= LARGEST_AREA * model->bounds.radius * model->bounds.radius;
         count += own->is_card;
     }
     return count;
 }
 
+/* The body keeps what the model keeps of its border. */
+static lod_status create_part(lod_pool *pool, const lod_model *model, const lod_mesh *mesh, lod_model **part) {
+    lod_model_def def = {.mesh = mesh,
+                         .material = model->material,
+                         .allocator = pool->allocator,
+                         .one_sided = model->one_sided,
+                         .has_uv1_or_tangents = true};
+    float(*points)[3] = lod_pool_take(pool, model->keeps_border ? mesh->index_count : 0, sizeof *points);
+    if (!points)
+        return LOD_NO_MEMORY;
+    for (uint32_t i = 0; i < mesh->index_count; i++)
+        if (lod_border_has(&model->border, mesh->vertices[mesh->indices[i]].position))
+            memcpy(points[def.shared_point_count++], mesh->vertices[mesh->indices[i]].position, sizeof *points);
+    def.shared_points = (const float(*)[3])points;
+    def.keeps_border = def.shared_point_count > 0;
+    return lod_model_create(&def, part, NULL);
+}
+
 lod_status lod_card_split_create(const lod_allocator *allocator, const lod_model *model, lod_card_split *split) {
     *split = (lod_card_split){0};
-    if (model->component_count < LOD_FEWEST_CARDS || model->keeps_border)
+    if (model->component_count < LOD_FEWEST_CARDS)
         return LOD_OK;
     lod_pool pool = lod_pool_create(allocator);
     lod_components components;
@@ -51,9 +74,7 @@ lod_status lod_card_split_create(const lod_allocator *allocator, const lod_model
              index++)
             if (facts[components.of_vertex[*index]].is_card == cards)
                 subset.indices[subset.index_count++] = *index;
-        lod_model_def def = {
-            .mesh = &subset, .material = model->material, .allocator = *allocator, .one_sided = model->one_sided};
-        status = subset.index_count ? lod_model_create(&def, cards ? &split->cards : &split->body, NULL) : LOD_OK;
+        status = subset.index_count ? create_part(&pool, model, &subset, cards ? &split->cards : &split->body) : LOD_OK;
     }
     if (split->cards) { /* A card is meant to stand for others, so it is not held to its own chart. */
         lod_release(allocator, split->cards->chart_widths);

@@ -101,14 +101,33 @@ static border_point examine_point(const lod_topology *topology, uint32_t point, 
 
 typedef LOD_LIST(border_point) point_list;
 
-static lod_status list_points(const lod_allocator *allocator, const lod_mesh *mesh, point_list *list) {
+/* For each point, whether it is among the def's shared ones. NULL if the pool has failed. */
+static bool *mark_shared(lod_pool *pool, const lod_model_def *def, const lod_topology *topology, const lod_mesh *mesh) {
+    bool *shared = lod_pool_take(pool, mesh->vertex_count, sizeof *shared);
+    lod_point_table table;
+    if (lod_point_table_create(pool, mesh, &table) != LOD_OK)
+        return NULL;
+    for (uint32_t i = 0; i < def->shared_point_count; i++) {
+        uint32_t slot = *lod_point_slot(&table, def->shared_points[i]);
+        if (slot)
+            shared[slot - 1] = true;
+    }
+    for (uint32_t v = 0; v < mesh->vertex_count; v++)
+        if (topology->points[v].corner_count)
+            shared[v] = shared[*lod_point_slot(&table, mesh->vertices[v].position) - 1];
+    return shared;
+}
+
+static lod_status list_points(const lod_model_def *def, const lod_mesh *mesh, point_list *list) {
+    const lod_allocator *allocator = &def->allocator;
     lod_pool pool = lod_pool_create(allocator);
     uint32_t *faces = lod_pool_take(&pool, mesh->vertex_count, sizeof *faces);
     lod_topology topology;
     lod_status status = lod_topology_create(&pool, mesh, &topology);
-    for (uint32_t point = 0; status == LOD_OK && point < mesh->vertex_count; point++) {
+    const bool *shared = status == LOD_OK && def->shared_points ? mark_shared(&pool, def, &topology, mesh) : NULL;
+    for (uint32_t point = 0; status == LOD_OK && !pool.failed && point < mesh->vertex_count; point++) {
         border_point found = examine_point(&topology, point, faces);
-        if (found.edge_count && !LOD_LIST_ADD(allocator, list, found))
+        if (found.edge_count && (!shared || shared[point]) && !LOD_LIST_ADD(allocator, list, found))
             status = LOD_NO_MEMORY;
     }
     return lod_pool_finish(&pool, status);
@@ -153,11 +172,12 @@ static lod_status file_points(const lod_allocator *allocator, const lod_mesh *me
     return LOD_OK;
 }
 
-lod_status lod_border_create(const lod_allocator *allocator, const lod_mesh *mesh, uint32_t component_count,
+lod_status lod_border_create(const lod_model_def *def, const lod_mesh *mesh, uint32_t component_count,
                              lod_border *border) {
     *border = (lod_border){0};
+    const lod_allocator *allocator = &def->allocator;
     point_list list = {0};
-    lod_status status = list_points(allocator, mesh, &list);
+    lod_status status = list_points(def, mesh, &list);
     if (status == LOD_OK)
         status = file_points(allocator, mesh, &list, border);
     if (status == LOD_OK) {

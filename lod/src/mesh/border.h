@@ -16,8 +16,8 @@ typedef struct lod_border {
     vec up;         /* The axis over which the full mesh is a height field, or 0. */
 } lod_border;
 
-/* The mesh must stay in place. Destroy the border even if this fails. */
-lod_status lod_border_create(const lod_allocator *allocator, const lod_mesh *mesh, uint32_t component_count,
+/* With the def's allocator and shared points. The mesh must stay in place. Destroy the border even if this fails. */
+lod_status lod_border_create(const lod_model_def *def, const lod_mesh *mesh, uint32_t component_count,
                              lod_border *border);
 void lod_border_destroy(const lod_allocator *allocator, lod_border *border);
 

@@ -5,7 +5,7 @@
 #include "core/hash.h"
 #include "meshopt/meshopt.h"
 
-_Static_assert(sizeof(lod_vertex) == 40, "vertices are compared and hashed as words, so they must have no padding");
+_Static_assert(sizeof(lod_vertex) == 52, "vertices are compared and hashed as words, so they must have no padding");
 
 lod_status lod_mesh_create(const lod_allocator *allocator, uint32_t vertex_count, uint32_t index_count,
                            lod_mesh *mesh) {
@@ -54,8 +54,8 @@ lod_bounds lod_mesh_bounds(const lod_mesh *mesh) {
 
 enum {
     POSITION_WORDS = 3,
-    FLOAT_WORDS = 8,
-    VERTEX_WORDS = 10
+    BASIC_WORDS = offsetof(lod_vertex, uv1) / 4,
+    VERTEX_WORDS = sizeof(lod_vertex) / 4
 };
 
 enum {
@@ -83,32 +83,46 @@ static uint32_t *find_windings(const lod_allocator *allocator, const lod_mesh *m
     return windings;
 }
 
-/* The vertex's bits, with -0 written as 0. With `windings`, its side of a mirror takes the place of its normal. */
+/* The vertex's bits, with -0 written as 0. With `windings`, its side of a mirror takes the place of its shading. */
 static void vertex_key(const lod_mesh *mesh, uint32_t v, const uint32_t *windings, uint32_t key[VERTEX_WORDS]) {
-    memcpy(key, &mesh->vertices[v], sizeof(lod_vertex));
-    for (int i = 0; i < FLOAT_WORDS; i++)
-        key[i] = key[i] == 0x80000000u ? 0 : key[i];
-    for (int i = 0; windings && i < 3; i++)
-        key[POSITION_WORDS + i] = windings[v] & UV_BACKWARDS;
+    lod_vertex vertex = mesh->vertices[v];
+    for (int i = 0; i < 3; i++) {
+        vertex.position[i] += 0.0f;
+        vertex.normal[i] = windings ? (float)(windings[v] & UV_BACKWARDS) : vertex.normal[i] + 0.0f;
+    }
+    for (int i = 0; i < 2; i++) {
+        vertex.uv[i] += 0.0f;
+        vertex.uv1[i] += 0.0f;
+    }
+    if (windings)
+        memset(vertex.tangent, 0, 3);
+    memcpy(key, &vertex, sizeof vertex);
+}
+
+static bool have_one_chart(const lod_vertex *a, const lod_vertex *b) {
+    return a->uv[0] == b->uv[0] && a->uv[1] == b->uv[1] && a->uv1[0] == b->uv1[0] && a->uv1[1] == b->uv1[1] &&
+           a->material == b->material && a->chart == b->chart && a->tangent[3] == b->tangent[3] &&
+           memcmp(a->color, b->color, sizeof a->color) == 0;
+}
+
+static bool shade_alike(const lod_vertex *a, const lod_vertex *b) {
+    return vec_distance2(vec_load(a->normal), vec_load(b->normal)) == 0 && memcmp(a->tangent, b->tangent, 3) == 0;
 }
 
 bool lod_vertices_are_equal(const lod_vertex *a, const lod_vertex *b) {
-    bool equal = a->material == b->material && a->chart == b->chart && memcmp(a->color, b->color, sizeof a->color) == 0;
-    for (int i = 0; i < 3; i++)
-        equal =
-            equal && a->position[i] == b->position[i] && a->normal[i] == b->normal[i] && a->uv[i % 2] == b->uv[i % 2];
-    return equal;
+    return vec_distance2(vec_load(a->position), vec_load(b->position)) == 0 && have_one_chart(a, b) &&
+           shade_alike(a, b);
 }
 
 bool lod_vertices_differ_in_normal_alone(const lod_vertex *a, const lod_vertex *b) {
-    return a->uv[0] == b->uv[0] && a->uv[1] == b->uv[1] && a->material == b->material && a->chart == b->chart &&
-           memcmp(a->color, b->color, sizeof a->color) == 0 &&
-           vec_distance2(vec_load(a->normal), vec_load(b->normal)) > 0;
+    return have_one_chart(a, b) && !shade_alike(a, b);
 }
 
 lod_status lod_mesh_weld_remap(const lod_allocator *allocator, const lod_mesh *mesh, lod_weld_mode weld_mode,
                                uint32_t *remap) {
-    size_t words = weld_mode == LOD_WELD_POSITION ? POSITION_WORDS : VERTEX_WORDS;
+    size_t words = weld_mode == LOD_WELD_POSITION ? POSITION_WORDS
+                   : weld_mode == LOD_WELD_BASIC  ? BASIC_WORDS
+                                                  : VERTEX_WORDS;
     size_t size = lod_hash_table_size(mesh->vertex_count);
     uint32_t *table = lod_allocate(allocator, size, sizeof *table); /* Vertex number + 1; 0 is empty. */
     uint32_t *windings = table && weld_mode == LOD_WELD_IGNORE_NORMAL ? find_windings(allocator, mesh) : NULL;
@@ -142,12 +156,17 @@ lod_status lod_mesh_find_points(const lod_allocator *allocator, const lod_mesh *
 }
 
 lod_status lod_mesh_weld(const lod_allocator *allocator, const lod_mesh *mesh, lod_mesh *welded) {
+    return lod_mesh_weld_by(allocator, mesh, LOD_WELD_EXACT, welded);
+}
+
+lod_status lod_mesh_weld_by(const lod_allocator *allocator, const lod_mesh *mesh, lod_weld_mode weld_mode,
+                            lod_mesh *welded) {
     *welded = (lod_mesh){0};
     lod_pool pool = lod_pool_create(allocator);
     uint32_t *first = lod_pool_take(&pool, mesh->vertex_count, sizeof *first);
     lod_mesh joined = *mesh;
     joined.indices = lod_pool_take(&pool, mesh->index_count, sizeof(uint32_t));
-    lod_status status = pool.failed ? LOD_NO_MEMORY : lod_mesh_weld_remap(allocator, mesh, LOD_WELD_EXACT, first);
+    lod_status status = pool.failed ? LOD_NO_MEMORY : lod_mesh_weld_remap(allocator, mesh, weld_mode, first);
     if (status == LOD_OK) {
         for (uint32_t i = 0; i < mesh->index_count; i++)
             joined.indices[i] = first[mesh->indices[i]];
@@ -269,8 +288,13 @@ lod_vertex lod_vertex_morph(const lod_vertex *vertex, const lod_vertex *target, 
         result.normal[i] = (float)blend(vertex->normal[i], target->normal[i], morph);
     }
     vec_store(vec_normalize(vec_load(result.normal), vec_load(vertex->normal)), result.normal);
-    for (int i = 0; i < 2; i++)
+    for (int i = 0; i < 2; i++) {
         result.uv[i] = (float)blend(vertex->uv[i], target->uv[i], morph);
+        result.uv1[i] = (float)blend(vertex->uv1[i], target->uv1[i], morph);
+    }
+    for (int i = 0; i < 3; i++)
+        result.tangent[i] = (int8_t)lround(blend(vertex->tangent[i], target->tangent[i], morph));
+    result.tangent[3] = vertex->tangent[3];
     for (int i = 0; i < 4; i++)
         result.color[i] = (uint8_t)lround(blend(vertex->color[i], target->color[i], morph));
     return result;

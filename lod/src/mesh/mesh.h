@@ -27,13 +27,25 @@ uint32_t lod_mesh_material_run(const lod_mesh *mesh, uint32_t first);
 
 typedef enum lod_weld_mode {
     LOD_WELD_EXACT,
-    LOD_WELD_IGNORE_NORMAL,
+    LOD_WELD_BASIC,         /* Ignores uv1 and the tangent. */
+    LOD_WELD_IGNORE_NORMAL, /* And the direction of the tangent, which follows the normal. */
     LOD_WELD_POSITION
 } lod_weld_mode;
 
 /* Sets firsts[v] to the first vertex that v would be welded to. */
 lod_status lod_mesh_weld_remap(const lod_allocator *allocator, const lod_mesh *mesh, lod_weld_mode weld_mode,
                                uint32_t *remap);
+
+lod_status lod_mesh_weld_by(const lod_allocator *allocator, const lod_mesh *mesh, lod_weld_mode weld_mode,
+                            lod_mesh *welded);
+
+/* Stores a direction of any length. One of no length leaves the tangent as it is. */
+static inline void lod_vertex_set_tangent(lod_vertex *vertex, vec direction) {
+    double length = vec_length(direction);
+    const double axes[3] = {direction.x, direction.y, direction.z};
+    for (int i = 0; length > 1e-150 && i < 3; i++)
+        vertex->tangent[i] = (int8_t)lround(127 * axes[i] / length);
+}
 
 bool lod_vertices_are_equal(const lod_vertex *a, const lod_vertex *b);
 

@@ -20,7 +20,7 @@ static bool all_within(const float *values, int count, double limit) {
     return true;
 }
 
-static lod_status check_mesh(const lod_mesh *mesh, lod_error *error) {
+static lod_status check_mesh(const lod_mesh *mesh, bool has_uv1, lod_error *error) {
     if (!mesh->vertices || !mesh->indices || !mesh->index_count || mesh->index_count % 3)
         return lod_refuse(error, "mesh", "it needs one or more whole triangles");
     for (uint32_t i = 0; i < mesh->index_count; i++) {
@@ -28,7 +28,7 @@ static lod_status check_mesh(const lod_mesh *mesh, lod_error *error) {
             return lod_refuse(error, "mesh", "an index is past the last vertex");
         const lod_vertex *vertex = &mesh->vertices[mesh->indices[i]];
         if (!all_within(vertex->position, 3, MAX_COORDINATE) || !all_within(vertex->normal, 3, MAX_COORDINATE) ||
-            !all_within(vertex->uv, 2, MAX_COORDINATE))
+            !all_within(vertex->uv, 2, MAX_COORDINATE) || (has_uv1 && !all_within(vertex->uv1, 2, MAX_COORDINATE)))
             return lod_refuse(error, "mesh", "a vertex holds a value that is not a number or is beyond 1e15");
         if (vertex->material != mesh->vertices[mesh->indices[i - i % 3]].material)
             return lod_refuse(error, "mesh", "a triangle has more than one material");
@@ -47,16 +47,22 @@ static void drop_degenerate_triangles(lod_mesh *mesh) {
     mesh->index_count = 3 * kept;
 }
 
-static lod_status prepare_mesh(const lod_allocator *allocator, const lod_mesh *mesh, lod_mesh *prepared,
-                               lod_error *error) {
-    if (check_mesh(mesh, error) != LOD_OK)
+static lod_status prepare_mesh(const lod_model_def *def, const lod_mesh *mesh, lod_mesh *prepared, lod_error *error) {
+    const lod_allocator *allocator = &def->allocator;
+    if (check_mesh(mesh, def->has_uv1_or_tangents, error) != LOD_OK)
         return LOD_INVALID;
     lod_mesh welded;
-    lod_status status = lod_mesh_weld(allocator, mesh, &welded);
+    lod_status status =
+        lod_mesh_weld_by(allocator, mesh, def->has_uv1_or_tangents ? LOD_WELD_EXACT : LOD_WELD_BASIC, &welded);
     if (status == LOD_OK) {
         drop_degenerate_triangles(&welded);
-        for (uint32_t v = 0; v < welded.vertex_count; v++)
-            welded.vertices[v].chart = 0;
+        for (lod_vertex *vertex = welded.vertices; vertex < welded.vertices + welded.vertex_count; vertex++) {
+            vertex->chart = 0;
+            if (!def->has_uv1_or_tangents) {
+                memset(vertex->uv1, 0, sizeof vertex->uv1);
+                memset(vertex->tangent, 0, sizeof vertex->tangent);
+            }
+        }
         status = lod_mesh_split_mirrors(allocator, &welded);
     }
     if (status == LOD_OK)
@@ -84,8 +90,8 @@ static lod_status count_components(lod_model *model) {
     return status;
 }
 
-static lod_status take_mesh(lod_model *model, const lod_mesh *mesh, lod_error *error) {
-    lod_status status = prepare_mesh(&model->allocator, mesh, &model->mesh, error);
+static lod_status take_mesh(lod_model *model, const lod_model_def *def, const lod_mesh *mesh, lod_error *error) {
+    lod_status status = prepare_mesh(def, mesh, &model->mesh, error);
     if (status != LOD_OK)
         return status;
     model->bounds = lod_mesh_bounds(&model->mesh);
@@ -93,7 +99,7 @@ static lod_status take_mesh(lod_model *model, const lod_mesh *mesh, lod_error *e
         return lod_refuse(error, "mesh", "it is less than 1e-15 across");
     status = count_components(model);
     if (status == LOD_OK && model->keeps_border)
-        status = lod_border_create(&model->allocator, &model->mesh, model->component_count, &model->border);
+        status = lod_border_create(def, &model->mesh, model->component_count, &model->border);
     /* A generator's other resolutions would lack the numbers. */
     if (status == LOD_OK && model->split_vertices && !model->generator.generate)
         status = lod_charts_number(&model->allocator, &model->mesh, &model->chart_widths);
@@ -112,19 +118,20 @@ static lod_status take_levels(lod_model *model, const lod_model_def *def, lod_er
               before = i ? model->screen_heights[i - 1] : INFINITY;
         if (!def->levels[i].mesh || !(model->screen_heights[0] == 0 ? height == 0 : height > 0 && height < before))
             return lod_refuse(error, "levels", "each needs a mesh, and the screen heights must fall or all be 0");
-        status = prepare_mesh(&model->allocator, def->levels[i].mesh, &model->authored[model->authored_count++], error);
+        status = prepare_mesh(def, def->levels[i].mesh, &model->authored[model->authored_count++], error);
     }
     return status;
 }
 
-static lod_status take_generator(lod_model *model, const lod_generator *generator, lod_error *error) {
+static lod_status take_generator(lod_model *model, const lod_model_def *def, lod_error *error) {
+    const lod_generator *generator = def->generator;
     if (!generator->generate || !generator->count_triangles || !generator->min_resolution ||
         generator->min_resolution > generator->max_resolution)
         return lod_refuse(error, "generator", "it needs both functions, and resolutions that rise from 1 or more");
     model->generator = *generator;
     lod_mesh mesh = {0};
     lod_status status = generator->generate(generator->user, generator->max_resolution, &model->allocator, &mesh);
-    status = status == LOD_OK ? take_mesh(model, &mesh, error) : lod_set_error(error, status);
+    status = status == LOD_OK ? take_mesh(model, def, &mesh, error) : lod_set_error(error, status);
     lod_mesh_destroy(&model->allocator, &mesh);
     return status;
 }
@@ -159,8 +166,7 @@ lod_status lod_model_create(const lod_model_def *def, lod_model **model, lod_err
     made->material = def->material;
     made->one_sided = def->one_sided;
     made->keeps_border = def->keeps_border;
-    lod_status status =
-        def->generator ? take_generator(made, def->generator, error) : take_mesh(made, def->mesh, error);
+    lod_status status = def->generator ? take_generator(made, def, error) : take_mesh(made, def, def->mesh, error);
     if (status == LOD_OK && def->level_count)
         status = take_levels(made, def, error);
     if (status == LOD_OK)

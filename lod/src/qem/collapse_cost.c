@@ -8,7 +8,9 @@
 
 enum {
     FIRST_COLOR = 3,
-    FIRST_UV = 7
+    FIRST_TANGENT = 7,
+    FIRST_UV = 10,
+    FIRST_UV1 = 12
 };
 
 typedef struct lod_point_quadric {
@@ -24,7 +26,11 @@ typedef struct lod_wedge_quadric {
 static double channel_of(const lod_vertex *vertex, uint32_t channel) {
     if (channel < FIRST_COLOR)
         return vertex->normal[channel];
-    return channel < FIRST_UV ? vertex->color[channel - FIRST_COLOR] / 255.0 : vertex->uv[channel - FIRST_UV];
+    if (channel < FIRST_TANGENT)
+        return vertex->color[channel - FIRST_COLOR] / 255.0;
+    if (channel < FIRST_UV)
+        return vertex->tangent[channel - FIRST_TANGENT] / 127.0;
+    return channel < FIRST_UV1 ? vertex->uv[channel - FIRST_UV] : vertex->uv1[channel - FIRST_UV1];
 }
 
 static vec to_unit(const lod_quadrics *quadrics, vec position) {
@@ -37,17 +43,18 @@ static void unit_corners(const lod_quadrics *quadrics, const lod_topology *topol
         position[i] = to_unit(quadrics, position[i]);
 }
 
-/* Surface area, in the unit sphere, for each unit of UV area. */
-static double area_per_uv(const lod_quadrics *quadrics, const lod_mesh *mesh) {
+/* Mapped surface area, in the unit sphere, for each unit of area in the set of UVs that starts at this channel. */
+static double area_per_uv(const lod_quadrics *quadrics, const lod_mesh *mesh, uint32_t channel) {
     double area = 0, uv_area = 0;
     for (uint32_t t = 0; t < lod_mesh_triangles(mesh); t++) {
         vec corner[3];
-        area += vec_length(lod_mesh_normal(mesh, t));
         for (uint32_t i = 0; i < 3; i++) {
-            const float *uv = mesh->vertices[mesh->indices[3 * t + i]].uv;
-            corner[i] = (vec){uv[0], uv[1], 0};
+            const lod_vertex *vertex = &mesh->vertices[mesh->indices[3 * t + i]];
+            corner[i] = (vec){channel_of(vertex, channel), channel_of(vertex, channel + 1), 0};
         }
-        uv_area += vec_length(triangle_normal(corner));
+        double own = vec_length(triangle_normal(corner));
+        area += own > 0 ? vec_length(lod_mesh_normal(mesh, t)) : 0;
+        uv_area += own;
     }
     return uv_area > 0 ? area / (quadrics->radius * quadrics->radius * uv_area) : 0;
 }
@@ -66,8 +73,9 @@ static void choose_channels(lod_quadrics *quadrics, const lod_mesh *mesh, double
         quadrics->low[slot] = low;
         quadrics->high[slot] = high;
         if (channel >= FIRST_UV)
-            quadrics->weights[slot] = UV_WEIGHT * UV_WEIGHT * area_per_uv(quadrics, mesh);
-        else
+            quadrics->weights[slot] =
+                UV_WEIGHT * UV_WEIGHT * area_per_uv(quadrics, mesh, channel < FIRST_UV1 ? FIRST_UV : FIRST_UV1);
+        else if (channel < FIRST_TANGENT) /* A tangent follows the normal and the UVs, so it is only fitted. */
             quadrics->weights[slot] =
                 channel < FIRST_COLOR ? normal_weight * normal_weight : COLOR_WEIGHT * COLOR_WEIGHT;
     }
@@ -216,17 +224,24 @@ void lod_quadrics_fit(const lod_quadrics *quadrics, uint32_t wedge, lod_vertex *
     if (area <= 0)
         return;
     vec p = to_unit(quadrics, vec_load(vertex->position)), old_normal = vec_load(vertex->normal);
+    double tangent[3] = {vertex->tangent[0] / 127.0, vertex->tangent[1] / 127.0, vertex->tangent[2] / 127.0};
     for (uint32_t slot = 0; slot < quadrics->channel_count; slot++) {
         double value =
             clamp(linear_at(fields_of(quadrics, wedge)[slot], p) / area, quadrics->low[slot], quadrics->high[slot]);
         uint32_t channel = quadrics->channels[slot];
         if (channel < FIRST_COLOR)
             vertex->normal[channel] = (float)value;
-        else if (channel < FIRST_UV)
+        else if (channel < FIRST_TANGENT)
             vertex->color[channel - FIRST_COLOR] = (uint8_t)lround(255 * value);
-        else
+        else if (channel < FIRST_UV)
+            tangent[channel - FIRST_TANGENT] = value;
+        else if (channel < FIRST_UV1)
             vertex->uv[channel - FIRST_UV] = (float)value;
+        else
+            vertex->uv1[channel - FIRST_UV1] = (float)value;
     }
+    if (vertex->tangent[3])
+        lod_vertex_set_tangent(vertex, (vec){tangent[0], tangent[1], tangent[2]});
     vec_store(vec_normalize(vec_load(vertex->normal), old_normal), vertex->normal);
 }
 

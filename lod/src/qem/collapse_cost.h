@@ -7,7 +7,7 @@
 #include "mesh/topology.h"
 #include "qem/quadric.h"
 
-#define LOD_CHANNELS 9 /* Normal, colour, UV. */
+#define LOD_CHANNELS 14 /* Normal, colour, tangent, and two sets of UVs. */
 
 typedef struct lod_quadrics {
     vec center;

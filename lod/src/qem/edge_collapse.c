@@ -129,7 +129,7 @@ lod_status lod_collapse_mesh_create(lod_pool *pool, const lod_model *model, floa
         if (lod_find_one_ring(s, v) != LOD_OK)
             return LOD_NO_MEMORY;
         classify_point(s, v, normal_weight);
-        s->points[v].pinned = s->border && s->points[v].on_border;
+        s->points[v].pinned = lod_border_has(&model->border, mesh->vertices[v].position);
     }
     return LOD_OK;
 }
@@ -164,8 +164,10 @@ static void join_wedges(operation *op, uint32_t kept, uint32_t removed) {
     lod_quadrics_merge_wedges(&s->quadrics, kept, removed);
     lod_quadrics_fit(&s->quadrics, kept, joined);
     /* Off its line a vertex may be outside its chart, where the fit would reach into another part of the texture. */
-    for (int i = 0; op->crossing && i < 2; i++)
+    for (int i = 0; op->crossing && i < 2; i++) {
         joined->uv[i] = (float)clamp(joined->uv[i], lesser(a.uv[i], b.uv[i]), greater(a.uv[i], b.uv[i]));
+        joined->uv1[i] = (float)clamp(joined->uv1[i], lesser(a.uv1[i], b.uv1[i]), greater(a.uv1[i], b.uv1[i]));
+    }
     s->progressive->successors[s->vertices[removed]] = s->vertices[kept];
     for (int end = 0; end < 2; end++)
         LOD_EACH_CORNER (at, &s->topology, op->ends[end])

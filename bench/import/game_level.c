@@ -1,0 +1,199 @@
+#include "import/game_level.h"
+
+#include "base/hash.h"
+#include "import/core/level_names.h"
+#include "import/level.h"
+#include "import/model_file.h"
+#include "import/object_groups.h"
+#include "mesh/mesh.h"
+
+#define MAX_TRANSFORM 1e15
+#define SAME_PLACE 1e-4 /* Parts that are placed this much alike make the same mesh. */
+#define MIN_SIZE 1e-14  /* Of a mesh. The library refuses much less. */
+
+/* What the objects with the same parts share. */
+typedef struct mesh_use {
+    uint32_t mesh; /* ASSET_NONE for one that cannot be seen. */
+    double origin[3];
+} mesh_use;
+
+typedef struct assembler {
+    game_level *level;
+    level_source source;
+    texture_table textures;
+    instance_list parts; /* Of the object in hand, in its own space. */
+    LIST(mesh_use) uses;
+    json_t *places; /* Among those, by a hash of the parts. */
+    json_t *names;  /* How many meshes have asked for each. */
+} assembler;
+
+/* Returns the object's transform: that of its first part, unless others need the inverse and it has none. */
+static affine localize(instance_list *parts) {
+    affine world = parts->items->world;
+    bool shared = true;
+    for (size_t i = 1; i < parts->count; i++)
+        shared = shared && affine_equal(&world, &parts->items[i].world);
+    if (!shared && !isnormal(affine_determinant(&world)))
+        return AFFINE_IDENTITY;
+    const affine inverse = shared ? AFFINE_IDENTITY : affine_inverse(&world);
+    for (raw_instance *part = parts->items; part < parts->items + parts->count; part++)
+        part->world = affine_equal(&world, &part->world) ? AFFINE_IDENTITY : affine_product(&inverse, &part->world);
+    return world;
+}
+
+/* Offsets are measured by the first triangle, since a file's units can be anything. */
+static uint64_t hash_parts(const raw_mesh *d, const instance_list *parts) {
+    box first = BOX_EMPTY;
+    for (size_t i = 0, start = raw_run_start(d, parts->items->runs.first); i < 3; i++) {
+        const double *at = d->vertices.items[d->indices.items[start + i]].position;
+        box_add(&first, (vec){at[0], at[1], at[2]});
+    }
+    uint64_t hash = 0;
+    for (const raw_instance *part = parts->items; part < parts->items + parts->count; part++) {
+        double facts[14] = {[12] = part->runs.first};
+        for (int i = 0; i < 12; i++)
+            facts[i] = round(part->world.m[i / 4][i % 4] /
+                             (i % 4 == 3 ? 100 * SAME_PLACE * greater(box_diagonal(first), 1e-30) : SAME_PLACE)) +
+                       0.0;
+        facts[13] =
+            (double)d->tree.nodes.items[part->node].place.number - d->tree.nodes.items[parts->items->node].place.number;
+        hash = hash_bytes(hash, facts, sizeof facts);
+    }
+    return hash;
+}
+
+/* A chain's is the stem of its levels' names. The caller frees it; NULL without memory. */
+static char *choose_name(assembler *a, bool is_chain) {
+    const node_tree *tree = &a->source.raw->tree;
+    const tree_node *node = &tree->nodes.items[a->parts.items->node];
+    const char *own = node_tree_text(tree, is_chain ? tree->nodes.items[node->holder].name : node->mesh_name);
+    own = *own ? own : node_tree_text(tree, is_chain ? node->mesh_name : node->name);
+    level_name found;
+    size_t length =
+        is_chain && level_name_find(own, strlen(own), &found) && found.stem_length ? found.stem_length : strlen(own);
+    char name[320];
+    snprintf(name, sizeof name, "%.*s", length ? (int)length : 4, length ? own : "mesh");
+    json_int_t earlier = json_integer_value(json_object_get(a->names, name));
+    if (json_object_set_new_nocheck(a->names, name, json_integer(earlier + 1)) != 0)
+        return NULL;
+    if (earlier)
+        text_append(name, sizeof name, " #%lld", (long long)earlier + 1);
+    return text_copy(name);
+}
+
+static bool has_area(const lod_mesh *mesh) {
+    for (uint32_t t = 0; t < lod_mesh_triangles(mesh); t++)
+        if (vec_length(lod_mesh_normal(mesh, t)) > MIN_SIZE * MIN_SIZE)
+            return true;
+    return false;
+}
+
+static bool make_mesh(assembler *a, mesh_use *use) {
+    raw_mesh *d = a->source.raw;
+    if (a->level->meshes.count == GAME_LEVEL_MAX_MESHES)
+        return RAW_FAIL(d, "it has more than %s distinct meshes", text_count(GAME_LEVEL_MAX_MESHES).text);
+    game_mesh made = {0};
+    material_table materials = {.textures = &a->textures};
+    bool ok = levels_add(&a->source, &a->parts, true, &materials, &made.asset);
+    levels_finish(&materials, d->knows_sides, &made.asset);
+    *use = (mesh_use){.mesh = ASSET_NONE};
+    if (ok && has_area(&made.asset.levels[0])) {
+        use->mesh = (uint32_t)a->level->meshes.count;
+        memcpy(use->origin, made.asset.origin, sizeof use->origin);
+        memset(made.asset.origin, 0, sizeof made.asset.origin);
+        made.name = choose_name(a, made.asset.level_count > 1);
+        if (made.name && LIST_ADD(a->level->meshes, made))
+            return true;
+        ok = FAIL_MEMORY(d->problem);
+    }
+    free(made.name);
+    asset_destroy(&made.asset);
+    return ok;
+}
+
+static bool find_use(assembler *a, mesh_use *use) {
+    const short_text key = hash_text(hash_parts(a->source.raw, &a->parts));
+    const json_t *known = json_object_get(a->places, key.text);
+    if (known) {
+        *use = a->uses.items[json_integer_value(known)];
+        return true;
+    }
+    return make_mesh(a, use) &&
+           ((json_object_set_new(a->places, key.text, json_integer((json_int_t)a->uses.count)) == 0 &&
+             LIST_ADD(a->uses, *use)) ||
+            FAIL_MEMORY(a->source.raw->problem));
+}
+
+/* One that is scaled to nothing is left out. */
+static bool add_object(assembler *a, const raw_instance *instances, size_t count) {
+    raw_mesh *d = a->source.raw;
+    a->parts.count = 0;
+    if (!LIST_RESERVE(a->parts, count))
+        return FAIL_MEMORY(d->problem);
+    memcpy(a->parts.items, instances, count * sizeof *instances);
+    a->parts.count = count;
+    const affine world = localize(&a->parts);
+    bool has_size = false;
+    for (int i = 0; i < 12; i++) {
+        if (!(fabs(world.m[i / 4][i % 4]) <= MAX_TRANSFORM))
+            return RAW_FAIL(d, "the transform of the node \"%s\" is beyond 1e15, or is not a number",
+                            node_tree_text(&d->tree, d->tree.nodes.items[instances->node].name));
+        has_size = has_size || (i % 4 < 3 && world.m[i / 4][i % 4] != 0);
+    }
+    mesh_use use = {.mesh = ASSET_NONE};
+    if (has_size && !find_use(a, &use))
+        return false;
+    game_object object = {world, use.mesh};
+    double place[3];
+    affine_apply(&world, use.origin, place);
+    for (int axis = 0; axis < 3; axis++)
+        object.world.m[axis][3] = place[axis];
+    return use.mesh == ASSET_NONE || LIST_ADD(a->level->objects, object) || FAIL_MEMORY(d->problem);
+}
+
+static bool assemble(raw_mesh *d, game_level *level) {
+    assembler a = {.level = level, .places = json_object(), .names = json_object()};
+    uint32_t *ends = NULL;
+    bool ok = ((a.places && a.names) || FAIL_MEMORY(d->problem)) && objects_group(d, &ends) &&
+              level_source_create(d, ASSET_UP_Y, &a.source);
+    for (uint32_t i = 0, first = 0; ok && ends[i]; first = ends[i++])
+        ok = add_object(&a, &d->instances.items[first], ends[i] - first);
+    level->textures = a.textures.textures;
+    free(ends);
+    level_source_destroy(&a.source);
+    json_decref(a.textures.places);
+    free(a.parts.items);
+    free(a.uses.items);
+    json_decref(a.places);
+    json_decref(a.names);
+    return ok && (level->objects.count || RAW_FAIL(d, "none of its triangles has an area"));
+}
+
+bool game_level_load(const game_level_def *def, game_level *level, problem *p) {
+    *level = (game_level){0};
+    if (!load_admit(def->context, def->owner, def->path, p))
+        return false;
+    raw_mesh d;
+    const level_request request = {def->camera};
+    bool ok = raw_mesh_create(def->path, def->context, &d, p);
+    d.as_level = &request;
+    ok = ok && model_file_read(&d) && assemble(&d, level);
+    level->cameras = d.cameras;
+    level->track = d.track;
+    d.cameras.items = NULL;
+    d.track.keys.items = NULL;
+    return model_file_finish(&d, ok);
+}
+
+void game_level_destroy(game_level *level) {
+    for (size_t i = 0; i < level->meshes.count; i++) {
+        free(level->meshes.items[i].name);
+        asset_destroy(&level->meshes.items[i].asset);
+    }
+    free(level->meshes.items);
+    free(level->objects.items);
+    texture_list_destroy(&level->textures);
+    free(level->cameras.items);
+    free(level->track.keys.items);
+    *level = (game_level){0};
+}

@@ -1,0 +1,39 @@
+/* A game's level as its file places it: distinct meshes, the objects that show them, and cameras. */
+#ifndef IMPORT_GAME_LEVEL_H
+#define IMPORT_GAME_LEVEL_H
+
+#include "import/asset.h"
+#include "import/materials/texture_table.h"
+
+#define GAME_LEVEL_MAX_MESHES 100000u
+
+typedef struct game_mesh {
+    char *name;  /* No other mesh of the level has it. */
+    asset asset; /* Its origin is 0, and its materials' textures are the level's. */
+} game_mesh;
+
+typedef struct game_object {
+    affine world;
+    uint32_t mesh;
+} game_object;
+
+typedef struct game_level {
+    LIST(game_mesh) meshes;
+    LIST(game_object) objects; /* At least one. */
+    texture_list textures;
+    camera_list cameras;
+    camera_track track; /* Of the camera asked for, or else of the first that moves. */
+} game_level;
+
+typedef struct game_level_def {
+    const char *path;
+    const char *owner;  /* As in asset_def. */
+    const char *camera; /* Or NULL. */
+    load_context *context;
+} game_level_def;
+
+/* Destroy the level even if this fails. */
+bool game_level_load(const game_level_def *def, game_level *level, problem *p);
+void game_level_destroy(game_level *level);
+
+#endif

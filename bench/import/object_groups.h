@@ -1,0 +1,20 @@
+/* Which of a file's instances make one object: a node with its meshes, or all the nodes of one chain. */
+#ifndef IMPORT_OBJECT_GROUPS_H
+#define IMPORT_OBJECT_GROUPS_H
+
+#include "import/core/raw_mesh.h"
+
+/* Reorders the raw mesh's instances so that each object's are together, its finest level first. *ends receives where
+ * each object's end, and then a 0, for the caller to free. */
+bool objects_group(raw_mesh *d, uint32_t **ends);
+
+/* Counts the objects of a file that looks like a level, and otherwise gives 0. A level has many, spread over a wide
+ * area, and only its ground spans much of that. */
+bool objects_count_if_level(raw_mesh *d, asset_up up, size_t *count);
+
+/* Whether something of these bounds is as flat as a floor or a landscape. */
+static inline bool box_is_ground(box b) {
+    return b.max.y - b.min.y < 0.15 * lesser(b.max.x - b.min.x, b.max.z - b.min.z);
+}
+
+#endif

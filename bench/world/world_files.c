@@ -1,0 +1,143 @@
+#include "world/world_files.h"
+
+#include "base/hash.h"
+#include "world/loaded_models.h"
+
+#define MODEL_SIZE 2.0f /* --model fills the box from -1 to 1, as a generated shape does. */
+enum {
+    NEIGHBOURHOOD = 9,     /* Copies: the first and all round it. */
+    MANY_OBJECTS = 100000u /* With more in a copy, borders are looked for in that one alone. */
+};
+
+typedef struct loaded_mesh {
+    asset own;
+    asset *asset; /* That one or the level's; NULL for a mesh that is generated. */
+    const char *path;
+    model_options options;
+} loaded_mesh;
+
+static bool add_asset(world *w, uint32_t first_texture, loaded_mesh *mesh, problem *p) {
+    mesh->options.first_material = scene_materials_next(&w->scene_materials);
+    w->has_chain |= mesh->asset->level_count > 1;
+    return scene_materials_add_asset(&w->scene_materials, mesh->asset, first_texture, p);
+}
+
+/* `hash` receives that of the file's content. */
+static bool load_file(world *w, uint32_t index, const scene_file *file, const char *owner, loaded_mesh *mesh,
+                      uint64_t *hash, problem *p) {
+    const asset_def def = {.path = file->paths[0],
+                           .level_paths = (const char *const *)file->paths + 1,
+                           .level_path_count = file->path_count - 1,
+                           .up = file->up,
+                           .owner = owner,
+                           .context = w->scene->context};
+    asset *a = mesh->asset = &mesh->own;
+    mesh->path = def.path;
+    if (!asset_load(&def, a, p))
+        return false;
+    asset_warn_of_odd_levels(&def, a);
+    if (file->height_count && file->height_count + 1 != a->level_count)
+        return FAIL(p, STATUS_BAD_INPUT,
+                    "%s: it has %u levels after the first, so \"screen_heights\" needs as many numbers, not %u",
+                    def.path, a->level_count - 1, file->height_count);
+    mesh->options.screen_heights = file->height_count ? file->screen_heights : NULL;
+    *hash = loaded_hash(a);
+    double *offset = w->meshes[index].offset;
+    loaded_place(a, file->on_base ? NULL : file->origin, file->size, offset);
+    const double recipe[] = {index, file->size, file->on_base, offset[0], offset[1], offset[2]};
+    w->mesh_hash = hash_bytes(hash_bytes(hash_word(w->mesh_hash, *hash), recipe, sizeof recipe), file->screen_heights,
+                              file->height_count * sizeof(float));
+    uint32_t first_texture;
+    return scene_materials_take_textures(&w->scene_materials, a->textures, a->texture_count, &first_texture, p) &&
+           add_asset(w, first_texture, mesh, p);
+}
+
+static bool load_given_model(const world_def *def, world *w, loaded_mesh *mesh, problem *p) {
+    const scene_file file = {
+        .paths = {(char *)def->model_path}, .path_count = 1, .up = def->up, .size = MODEL_SIZE, .on_base = true};
+    if (!load_file(w, w->scene->model_mesh, &file, def->model_owner, mesh, &w->model_hash, p))
+        return false;
+    w->model_triangles = mesh->own.levels[0].index_count / 3;
+    w->meshes[w->scene->model_mesh].offset[1] = -MODEL_SIZE / 2;
+    w->meshes[w->scene->model_mesh].untinted = mesh->own.has_colors;
+    if (mesh->own.level_objects)
+        load_warn(w->scene->context,
+                  "%s looks like a level of %s objects, and --model draws it as one; give it with --scene to judge it "
+                  "as it was placed",
+                  def->model_path, text_count((double)mesh->own.level_objects).text);
+    return true;
+}
+
+static bool take_level(world *w, loaded_mesh *meshes, problem *p) {
+    const scene_level *level = &w->scene->level;
+    game_level *content = level->content;
+    w->mesh_hash = loaded_hash_textures(w->mesh_hash, content->textures.items, content->textures.count);
+    uint32_t first_texture;
+    bool ok = scene_materials_take_textures(&w->scene_materials, content->textures.items, content->textures.count,
+                                            &first_texture, p);
+    for (size_t i = 0; ok && i < content->meshes.count; i++) {
+        game_mesh *own = &content->meshes.items[i];
+        meshes[i] = (loaded_mesh){.asset = &own->asset, .path = level->path};
+        char subject[512];
+        snprintf(subject, sizeof subject, "%.150s: %s", level->path, own->name);
+        asset_warn_of_odd_levels(&(asset_def){.path = subject, .context = w->scene->context}, &own->asset);
+        w->mesh_hash = hash_word(w->mesh_hash, loaded_hash(&own->asset));
+        ok = add_asset(w, first_texture, &meshes[i], p);
+    }
+    return ok;
+}
+
+/* Whatever the run's own copies, since its models serve for any number. A level's copies are kept apart unless the
+ * scene spaces them. */
+static bool find_borders(const world *w, loaded_mesh *meshes, problem *p) {
+    const scene *s = w->scene;
+    bool repeats = scene_objects(s) <= MANY_OBJECTS && (!s->level.content || json_at(s->doc.root, "area"));
+    const lod_mesh **shapes = calloc(s->mesh_count, sizeof(lod_mesh *));
+    point_set *shared = calloc(s->mesh_count, sizeof *shared);
+    layout l = {0};
+    bool ok = ((shapes && shared) || FAIL_MEMORY(p)) && layout_create(s, repeats ? NEIGHBOURHOOD : 1, w->seed, &l, p);
+    for (uint32_t i = 0; ok && i < s->mesh_count; i++)
+        shapes[i] = meshes[i].asset ? meshes[i].asset->levels : NULL;
+    generated_adapt(w->meshes, &l);
+    ok = ok && shared_borders_find(shapes, s->mesh_count, &l, shared, p);
+    for (uint32_t i = 0; shared && i < s->mesh_count; i++)
+        meshes[i].options.shared_border = shared[i];
+    layout_destroy(&l);
+    free(shapes);
+    free(shared);
+    return ok;
+}
+
+static bool load_all(const world_def *def, world *w, loaded_mesh *meshes, problem *p) {
+    const scene *s = w->scene;
+    w->model_refused = def->model_path && !load_given_model(def, w, &meshes[s->model_mesh], p);
+    bool ok = !w->model_refused, any = def->model_path || s->level.content;
+    for (uint32_t i = 0; ok && i < s->first_level_mesh; i++) {
+        any = any || s->meshes[i].file.path_count;
+        if (!meshes[i].asset && s->meshes[i].file.path_count)
+            ok = load_file(w, i, &s->meshes[i].file, s->doc.name, &meshes[i], &(uint64_t){0}, p);
+    }
+    return ok && (!s->level.content || take_level(w, meshes + s->first_level_mesh, p)) &&
+           (!any || find_borders(w, meshes, p));
+}
+
+bool world_files_load(const world_def *def, world *w, problem *p) {
+    const scene *s = w->scene;
+    loaded_mesh *meshes = calloc(s->mesh_count, sizeof *meshes);
+    if (!meshes)
+        return FAIL_MEMORY(p);
+    bool ok = load_all(def, w, meshes, p);
+    for (uint32_t i = 0; i < s->mesh_count; i++) {
+        loaded_mesh *mesh = &meshes[i];
+        if (ok && mesh->asset && !loaded_model(mesh->asset, &mesh->options, &w->models[i], p)) {
+            problem_prefix(p, "%s", mesh->path);
+            w->model_refused = def->model_path && i == s->model_mesh;
+            ok = false;
+        }
+        if (mesh->asset)
+            asset_destroy(mesh->asset);
+        free(mesh->options.shared_border.points);
+    }
+    free(meshes);
+    return ok;
+}
