@@ -44,10 +44,22 @@ install_packages() {
 # Ubuntu's chromium is a stub for a snap, which cannot be installed in a container or read the tests' files.
 install_browser() {
     if grep -qsE '^ID(_LIKE)?=.*ubuntu' /etc/os-release; then
-        echo "Not installing chromium, which is a snap on Ubuntu. Without one that works, test_report_browser is skipped." >&2
+        echo "Not installing chromium, which is a snap on Ubuntu. Without one that works, the browser tests are skipped." >&2
     else
         install_packages chromium
     fi
+}
+
+# Pictures are tested against those of three.js.
+install_three() {
+    command -v chromium >/dev/null || return 0
+    local prefix=$root/build-three
+    export LODBENCH_THREE=$prefix/node_modules/three
+    [[ -d $LODBENCH_THREE ]] && return
+    command -v npm >/dev/null || install_packages npm
+    npm install --silent --prefix "$prefix" --no-save --no-package-lock --ignore-scripts three@0.188.0 >&2 && return
+    echo "npm could not install three.js, so test_three_browser is skipped." >&2
+    unset LODBENCH_THREE
 }
 
 # build DIR TARGET [CMAKE_ARGUMENT...]: with arguments it always configures. The log is shown only on failure.

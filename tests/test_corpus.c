@@ -87,5 +87,5 @@ int main(void) {
         cmocka_unit_test(errors_are_honest_on_real_models),
         cmocka_unit_test(flip_matches_the_reference_implementation),
     };
-    return getenv("LODBENCH_CORPUS") ? cmocka_run_group_tests(tests, NULL, NULL) : 77;
+    return getenv("LODBENCH_CORPUS") ? cmocka_run_group_tests(tests, NULL, NULL) : SKIPPED;
 }

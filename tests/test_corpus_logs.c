@@ -2,10 +2,6 @@
 #include "support/sandbox.h"
 #include "support/testing.h"
 
-enum {
-    SKIPPED = 77
-};
-
 static json_t *summarize(const char *filter, const char *name) {
     return shell_json("(%s) <\"$LODBENCH_CORPUS/frametimes/%s.csv\" >log && lodbench stats log --json", filter, name);
 }

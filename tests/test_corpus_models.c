@@ -91,5 +91,5 @@ int main(void) {
         cmocka_unit_test(borders_are_closed_where_they_should_be),
         cmocka_unit_test(the_windmill_has_the_same_colours_in_both_formats),
     };
-    return getenv("LODBENCH_CORPUS") ? cmocka_run_group_tests(tests, NULL, NULL) : 77;
+    return getenv("LODBENCH_CORPUS") ? cmocka_run_group_tests(tests, NULL, NULL) : SKIPPED;
 }

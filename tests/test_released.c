@@ -3,10 +3,6 @@
 #include "support/sandbox.h"
 #include "support/testing.h"
 
-enum {
-    SKIPPED = 77
-};
-
 TEST(format_1_opens_whole) {
     shell_ok("cp -r \"$LODBENCH_RELEASED\"/format-1/. . && chmod -R u+w .");
     outcome o = shell_ok("lodbench report result -o page.html && lodbench plot result -o charts");

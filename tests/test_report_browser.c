@@ -1,14 +1,11 @@
 /* The report in headless Chromium, at a phone's width. A script added to the page says what the browser made of it. */
+#include "support/browser.h"
 #include "support/sandbox.h"
 #include "support/testing.h"
 
 #define TINY "--scene small.json --size 64x36 --frames 4 --laps 1 --warmup 0 --quality-frames 1 "
 #define HOSTILE "\"'><img src=x onerror=alert(1)><blink>&amp;" /* No slash: it is a file's name. */
 #define LONG_WORD "WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW"
-
-enum {
-    SKIPPED = 77
-};
 
 /* A headless window cannot be this narrow, so the page is in a frame. */
 static const char frame[] = "<iframe src='page.html' width='360' height='700' style='border:0'></iframe><script>"
@@ -41,27 +38,11 @@ static const char probe[] =
     "  chart_ink: getComputedStyle(all('.narrow text')[0]).fill, ink: getComputedStyle(document.body).color}), '*');\n"
     "};</script>";
 
-#define BROWSER                                                                                                        \
-    "HOME=$PWD timeout 120 chromium --headless --no-sandbox --disable-gpu --no-first-run "                             \
-    "--disable-background-networking --disable-component-update --user-data-dir=profile "                              \
-    "--host-resolver-rules='MAP * ~NOTFOUND' --dump-dom "
-
 static json_t *open_page(bool dark) {
-    return shell_json(BROWSER "--blink-settings=preferredColorScheme=%d --virtual-time-budget=5000 "
+    return shell_json(BROWSER "--disable-gpu --blink-settings=preferredColorScheme=%d --virtual-time-budget=5000 "
                               "\"file://$PWD/frame.html\" | "
                               "sed -n 's/^FOUND //p' | sed 's/&lt;/</g; s/&gt;/>/g; s/&amp;/\\&/g'",
                       !dark);
-}
-
-/* Ubuntu's stub for a snap is on the path but opens nothing, and the snap itself cannot read this folder. */
-static bool browser_works(void) {
-    void *state;
-    if (sandbox_enter(&state) != 0)
-        return true; /* The test then fails for the same reason. */
-    write_text("plain.html", "<p>plain text</p>");
-    bool works = shell(BROWSER "\"file://$PWD/plain.html\" | grep -q '<p>plain text'").status == 0;
-    sandbox_leave(&state);
-    return works;
 }
 
 /* A folder of two models, and a run in which the same variants come in another order. */
@@ -112,10 +93,8 @@ TEST(the_page_works_on_a_phone_in_light_and_dark) {
 }
 
 int main(void) {
-    if (!browser_works()) {
-        puts("Skipped: there is no chromium that can open a local page. On Ubuntu it is a stub for a snap.");
+    if (!browser_works())
         return SKIPPED;
-    }
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_page_works_on_a_phone_in_light_and_dark)};
     return cmocka_run_group_tests(tests, sandbox_enter, sandbox_leave);
 }

@@ -6,6 +6,7 @@
 
 #define NEAR_DISTANCE 3.0 /* In radii of what is looked at: it then spans over half of the picture's height. */
 #define CLEARANCE 0.1     /* In radii of the smallest such thing. */
+#define STEEPEST_LOOK 0.5 /* The sine of how far down the camera looks between views. */
 enum {
     SIGHTS = 4,
     MAX_CAMERAS = 32,
@@ -141,36 +142,87 @@ static bool can_reach(planner *pl, uint32_t from, uint32_t to) {
     return path.count > 0;
 }
 
-/* From the first camera; or else from the near view that leads to the most others, and not one in a shut room. */
+/* Up to its near side. */
+static bool can_see(planner *pl, vec eye, const content_sample *sample) {
+    vec back = vec_normalize(vec_sub(eye, sample->point), (vec){0});
+    return !collision_blocks(&pl->collision, eye, vec_add(sample->point, vec_scale(back, sample->size / 4)));
+}
+
+static uint32_t count_seen(planner *pl, const uint32_t *tour, uint32_t count) {
+    uint32_t seen = 0;
+    for (uint32_t i = 0; i < CONTENT_SAMPLES; i++) {
+        uint32_t from = 0;
+        while (from < count && !can_see(pl, pl->map.points[tour[from]], &pl->contents->samples[i]))
+            from++;
+        seen += from < count;
+    }
+    return seen;
+}
+
+/* From the first camera; or else through the views that are joined and see the most, be they indoors or out. */
 static void choose_tour(planner *pl) {
+    bool toured[MAX_VIEWS] = {false};
     pl->tour_count = 0;
-    for (uint32_t start = 0; start < pl->view_count && 2 * pl->tour_count <= pl->view_count; start++) {
+    for (uint32_t start = 0, most = 0; start < pl->view_count; start++) {
         uint32_t tour[MAX_VIEWS], count = 0;
-        for (uint32_t i = 0; pl->views[start].kind != VIEW_FAR && i < pl->view_count; i++)
+        for (uint32_t i = 0; !toured[start] && pl->views[start].kind != VIEW_FAR && i < pl->view_count; i++)
             if (can_reach(pl, start, (start + i) % pl->view_count))
                 tour[count++] = (start + i) % pl->view_count;
-        if (count > pl->tour_count)
+        for (uint32_t i = 0; i < count; i++)
+            toured[tour[i]] = true;
+        uint32_t seen = count ? 1 + count_seen(pl, tour, count) : 0;
+        if (seen > most) {
+            most = seen;
             memcpy(pl->tour, tour, (pl->tour_count = count) * sizeof *tour);
+        }
         if (pl->views[start].kind == VIEW_CAMERA)
             return;
     }
 }
 
-/* Indoors, the far view is the furthest point that can be reached. */
-static void ensure_far_view(planner *pl) {
-    uint32_t start = pl->tour[0], furthest = start;
+static uint32_t count_toured(const planner *pl, view_kind kind) {
+    uint32_t count = 0;
     for (uint32_t i = 0; i < pl->tour_count; i++)
-        if (pl->views[pl->tour[i]].kind == VIEW_FAR)
-            return;
-    const vec center = pl->contents->center, *points = pl->map.points;
-    for (uint32_t i = pl->view_count; i < pl->map.count; i++)
-        if ((furthest == start || vec_distance2(points[i], center) > vec_distance2(points[furthest], center)) &&
-            can_reach(pl, start, i))
-            furthest = i;
-    if (furthest == start)
-        return;
-    pl->views[furthest] = (view){VIEW_FAR, center, {0, 1, 0}};
-    pl->tour[pl->tour_count++] = furthest;
+        count += pl->views[pl->tour[i]].kind == kind;
+    return count;
+}
+
+/* Of the samples in sight, the one that is most nearly at the near distance. */
+static vec choose_target(planner *pl, vec eye) {
+    vec target = pl->contents->center;
+    double least = INFINITY;
+    for (const content_sample *own = pl->contents->samples; own < pl->contents->samples + CONTENT_SAMPLES; own++) {
+        double miss = fabs(sqrt(vec_distance2(eye, own->point)) / own->size - NEAR_DISTANCE);
+        if (miss < least && can_see(pl, eye, own)) {
+            least = miss;
+            target = own->point;
+        }
+    }
+    return target;
+}
+
+/* For a view that was behind a wall: the waypoint that can be reached and is furthest from the other views. */
+static bool add_waypoint_view(planner *pl, view_kind kind) {
+    const vec *points = pl->map.points;
+    uint32_t best = 0;
+    double most = 0;
+    for (uint32_t i = pl->view_count; i < pl->map.count; i++) {
+        double gap =
+            kind == VIEW_FAR || boxes_overlap(pl->contents->bounds, (box){points[i], points[i]}) ? INFINITY : 0;
+        for (uint32_t k = 0; k < pl->tour_count; k++)
+            gap = lesser(gap, vec_distance2(points[i], points[pl->tour[k]]));
+        if (gap > most && can_reach(pl, pl->tour[0], i)) {
+            most = gap;
+            best = i;
+        }
+    }
+    if (most == 0)
+        return false;
+    assert(pl->tour_count < MAX_VIEWS);
+    pl->views[best] =
+        (view){kind, kind == VIEW_FAR ? pl->contents->center : choose_target(pl, points[best]), {0, 1, 0}};
+    pl->tour[pl->tour_count++] = best;
+    return true;
 }
 
 static vec mix(vec a, vec b, double share) {
@@ -181,6 +233,10 @@ static vec mix(vec a, vec b, double share) {
 static bool add_key(planner *pl, vec eye, const view *from, const view *to, double share) {
     double turn = share * share * (3 - 2 * share);
     vec look = vec_normalize(vec_sub(mix(from->target, to->target, turn), eye), (vec){0, 0, -1});
+    if (share > 0 && look.y < -STEEPEST_LOOK) { /* Passing over its target, it would see nothing but ground. */
+        look = vec_normalize((vec){look.x, 0, look.z}, (vec){0, 0, -1});
+        look = vec_add(vec_scale(look, sqrt(1 - STEEPEST_LOOK * STEEPEST_LOOK)), (vec){0, -STEEPEST_LOOK, 0});
+    }
     route_key key = {0};
     vec_store(eye, key.eye);
     vec_store(vec_add(eye, vec_scale(look, pl->contents->radius)), key.target);
@@ -217,9 +273,7 @@ static bool add_leg(planner *pl, uint32_t from, uint32_t to) {
 }
 
 static void warn_of_lost_cameras(const planner *pl) {
-    size_t visited = 0, count = pl->scene->level.cameras.count;
-    for (uint32_t i = 0; i < pl->tour_count; i++)
-        visited += pl->views[pl->tour[i]].kind == VIEW_CAMERA;
+    size_t visited = count_toured(pl, VIEW_CAMERA), count = pl->scene->level.cameras.count;
     if (visited < count)
         load_warn(pl->scene->context,
                   "%s: the route passes through %zu of its %zu cameras; --camera starts it at another",
@@ -243,7 +297,10 @@ static bool plan(planner *pl) {
     if (!pl->tour_count) /* Nowhere near is open, so it is seen from above all. */
         return add_key(pl, vec_add(all->whole.max, (vec){all->radius, all->radius, all->radius}),
                        &(view){VIEW_FAR, all->center, {0, 1, 0}}, pl->views, 0);
-    ensure_far_view(pl);
+    if (!count_toured(pl, VIEW_FAR))
+        add_waypoint_view(pl, VIEW_FAR);
+    while (count_toured(pl, VIEW_NEAR) < SIGHTS && add_waypoint_view(pl, VIEW_NEAR))
+        continue;
     warn_of_lost_cameras(pl);
     bool ok = true;
     for (uint32_t i = 0; ok && i < pl->tour_count; i++)

@@ -7,8 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "import/asset.h"
 #include "platform/files.h"
+#include "world/fitting.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -21,8 +21,9 @@ static inline bool is_sound(const asset *a, const lod_mesh *mesh) {
         const lod_vertex *v = &mesh->vertices[mesh->indices[i]];
         float length = v->normal[0] * v->normal[0] + v->normal[1] * v->normal[1] + v->normal[2] * v->normal[2];
         sound = isfinite(v->position[0]) && isfinite(v->position[1]) && isfinite(v->position[2]) &&
-                isfinite(v->uv[0]) && isfinite(v->uv[1]) && fabsf(length - 1) < 1e-3f &&
-                v->material < a->material_count && v->material == mesh->vertices[mesh->indices[i - i % 3]].material;
+                isfinite(v->uv[0]) && isfinite(v->uv[1]) && isfinite(v->uv1[0]) && isfinite(v->uv1[1]) &&
+                fabsf(length - 1) < 1e-3f && v->material < a->material_count &&
+                v->material == mesh->vertices[mesh->indices[i - i % 3]].material;
     }
     return sound;
 }
@@ -31,6 +32,21 @@ static inline void write_bytes(const char *path, const uint8_t *data, size_t siz
     FILE *file = fopen(path, "wb");
     if (!file || fwrite(data, 1, size, file) != size || fclose(file) != 0)
         abort();
+}
+
+/* As far as its route. */
+static inline void load_as_level(const char *path) {
+    scene s;
+    world w = {0};
+    problem p;
+    if (scene_load(path, NULL, NULL, &s, &p) && scene_objects(&s) < 2000 &&
+        world_create(&(world_def){.scene = &s, .seed = 1}, &w, &p) && fitting_apply(&w, &s, &(stored_fitting){0}, &p)) {
+        camera c = scene_camera(&s, 1, 1, 3);
+        if (!isfinite(c.eye[0] + c.eye[1] + c.eye[2] + c.forward[0] + c.up[1]))
+            abort();
+    }
+    world_destroy(&w);
+    scene_destroy(&s);
 }
 
 /* The same bytes are also the file `companion` beside it, unless that is NULL. */
@@ -47,6 +63,8 @@ static inline int fuzz_model(const char *name, const char *companion, const uint
     asset a;
     problem p = {0};
     bool loaded = asset_load(&(asset_def){.path = path, .skip_textures = true}, &a, &p);
+    if (strstr(name, ".gltf"))
+        load_as_level(path);
     remove(path);
     remove(other);
     rmdir(folder);

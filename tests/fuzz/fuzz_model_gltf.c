@@ -1,4 +1,4 @@
-/* The glTF reader, which knows a GLB by its first bytes. */
+/* The glTF reader, for a model and for a level. It knows a GLB by its first bytes. */
 #include "fuzz_model.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.

@@ -83,3 +83,15 @@ void assert_bounds(const asset *a, uint32_t level, const double expected[6], dou
         assert_near(a->origin[axis] + b.max[axis], expected[3 + axis], tolerance);
     }
 }
+
+void write_waves(const char *path) {
+    uint8_t texels[64][64][4];
+    for (int i = 0; i < 64 * 64; i++) {
+        int row = i / 64;
+        memcpy(
+            texels[row][i % 64],
+            (const uint8_t[]){(uint8_t)(128 + 90 * sin(i % 64 * 0.39)), (uint8_t)(128 + 90 * sin(row * 0.3)), 200, 255},
+            4);
+    }
+    write_png(path, 64, 64, (const char *)texels);
+}

@@ -26,6 +26,9 @@ void write_data(const char *path, const void *bytes, size_t size);
 /* Four bytes a texel. */
 void write_png(const char *path, int width, int height, const char *texels);
 
+/* A PNG of smooth waves, which serves as colours or as a normal map. */
+void write_waves(const char *path);
+
 /* Writes STEM.obj, a pyramid, and STEM.mtl, which gives it this texture. */
 void write_textured_model(const char *stem, const char *texture);
 

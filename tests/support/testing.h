@@ -29,6 +29,8 @@
 #define assert_contains(text, part) require(strstr(text, part), "\"%s\" is not in \"%s\"", part, text)
 #define assert_ok(call) require((call) == LOD_OK, "%s failed", #call)
 
+#define SKIPPED 77 /* The status of a test program that cannot run here. */
+
 #define TEST(name) static void name(__attribute__((unused)) void **state)
 
 static inline void check_between(double value, double low, double high, const char *name, const char *file, int line) {

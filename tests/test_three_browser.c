@@ -1,0 +1,115 @@
+/* Normals and base colours against those that three.js draws. LODBENCH_THREE names the folder of its package. */
+#include "base/numbers.h"
+#include "import/core/affine.h"
+#include "support/assets.h"
+#include "support/browser.h"
+#include "support/gltf_writer.h"
+#include "support/sandbox.h"
+#include "support/shots.h"
+#include "support/testing.h"
+
+static void write_views(const char *model) {
+    json_t *facts = shell_json("lodbench inspect '%s' --json", model);
+    double middle[3], radius2 = 0;
+    for (size_t axis = 0; axis < 3; axis++) {
+        double min = json_number_value(json_array_get(json_at(facts, "bounds.min"), axis)),
+               max = json_number_value(json_array_get(json_at(facts, "bounds.max"), axis));
+        middle[axis] = (min + max) / 2;
+        radius2 += (max - min) * (max - min) / 4;
+    }
+    json_decref(facts);
+    double radius = sqrt(radius2);
+    char key[256];
+    snprintf(key, sizeof key, "'eye':[%g,%g,%g],'target':[%g,%g,%g]", middle[0] + 1.3 * radius,
+             middle[1] + 0.7 * radius, middle[2] + 1.5 * radius, middle[0], middle[1], middle[2]);
+    write_quoted("shot.json", "{'file':'%s','width':400,'height':400,'fov':45,%s,'show':['normals','base-color']}",
+                 model, key);
+    write_quoted("scene.json", "{'format':1,'level':'%s','camera':{'fov':45,'near':%g,'route':[{%s}]}}", model,
+                 radius / 100, key);
+}
+
+static vec normal_of(const uint8_t rgb[3]) {
+    return vec_normalize((vec){rgb[0] - 127.5, rgb[1] - 127.5, rgb[2] - 127.5}, (vec){0});
+}
+
+static void compare_with_three(const char *model) {
+    write_views(model);
+    shell_ok(
+        "ln -sfn \"$LODBENCH_THREE\" three && cp '" LODBENCH_SOURCE "/tests/three_shot.html' . && " BROWSER
+        "--use-angle=swiftshader --enable-unsafe-swiftshader --allow-file-access-from-files --virtual-time-budget=5000 "
+        "\"file://$PWD/three_shot.html\" >page.txt 2>log.txt && ! grep '^error ' page.txt >&2 && for show in normals "
+        "base-color; do "
+        "sed -n \"s/^$show //p\" page.txt | base64 -d >$show.png; done");
+    image normals[2] = {load_picture("normals.png"),
+                        take_shot("--scene scene.json --method full --size 400x400 --show normals")},
+          colors[2] = {load_picture("base-color.png"),
+                       take_shot("--scene scene.json --method full --size 400x400 --show base-color")};
+    double both = 0, either = 0, degrees = 0, steps = 0;
+    for (size_t i = 0; i < (size_t)400 * 400; i++) {
+        const uint8_t *theirs = normals[0].pixels[i].rgb, *ours = normals[1].pixels[i].rgb;
+        int drawn = (memcmp(theirs, "\0\0\0", 3) != 0) + (memcmp(ours, "\0\0\0", 3) != 0);
+        either += drawn > 0;
+        if (drawn < 2)
+            continue;
+        both++;
+        degrees += acos(clamp(vec_dot(normal_of(theirs), normal_of(ours)), -1, 1)) * 180 / PI;
+        for (int channel = 0; channel < 3; channel++)
+            steps += abs(colors[0].pixels[i].rgb[channel] - colors[1].pixels[i].rgb[channel]) / 3.0;
+    }
+    print_message("%s: normals within %.2f degrees, colours within %.2f of 255\n", model, degrees / both, steps / both);
+    assert_between(both, fmax(0.95 * either, 4000), either);
+    assert_between(degrees / both, 0, 3);
+    assert_between(steps / both, 0, 3);
+    for (int i = 0; i < 2; i++) {
+        image_destroy(&normals[i]);
+        image_destroy(&colors[i]);
+    }
+}
+
+TEST(a_generated_model_with_mirrors_two_uv_sets_and_derived_tangents) {
+    write_waves("waves.png");
+    gltf_writer w = gltf_begin();
+    gltf_add_texture(&w, "waves.png", "'wrapS':33648");
+    gltf_add(&w, "materials",
+             "{'doubleSided':true,'normalTexture':{'index':0,'scale':0.7},'pbrMetallicRoughness':{'baseColorFactor':[1,"
+             "0.5,0.8,1],"
+             "'baseColorTexture':{'index':0,'texCoord':1,'extensions':{'KHR_texture_transform':{'rotation':0.4,'scale':"
+             "[2,2]}}}}}");
+    json_object_set_new(w.root, "extensionsUsed", quoted_json("['KHR_texture_transform']"));
+    /* The tangents that three.js derives are right only where texels are square. */
+    lod_mesh ball = make_ball(32, 0);
+    for (lod_vertex *v = ball.vertices; v < ball.vertices + ball.vertex_count; v++)
+        memcpy(
+            v->tangent,
+            (const int8_t[]){(int8_t)(127 * cos(2 * PI * v->uv[0])), 0, (int8_t)(-127 * sin(2 * PI * v->uv[0])), 127},
+            4);
+    gltf_add(&w, "nodes", "{'mesh':%d}", gltf_add_mesh(&w, "", ball, 0));
+    gltf_add(&w, "nodes", "{'mesh':%d,'translation':[2,0,0],'scale':[-1,1,-1]}",
+             gltf_add_mesh(&w, "", make_wall(2), 0));
+    gltf_add(&w, "nodes", "{'mesh':1,'translation':[-2,0,0],'scale':[-1,1,1]}");
+    gltf_finish(&w, "a.gltf");
+    compare_with_three("a.gltf");
+}
+
+TEST(the_helmet_and_the_ship_of_the_corpus) {
+    if (!getenv("LODBENCH_CORPUS"))
+        skip();
+    shell_ok(
+        "cp -r --no-preserve=mode \"$LODBENCH_CORPUS/models/flight_helmet\" \"$LODBENCH_CORPUS/models/dutch_ship\" .");
+    compare_with_three("flight_helmet/FlightHelmet.gltf");
+    compare_with_three("dutch_ship/dutch_ship_medium_1k.gltf");
+}
+
+int main(void) {
+    if (!getenv("LODBENCH_THREE")) {
+        puts("Skipped: LODBENCH_THREE is not set. scripts/test installs three.js and sets it.");
+        return SKIPPED;
+    }
+    if (!browser_works())
+        return SKIPPED;
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_generated_model_with_mirrors_two_uv_sets_and_derived_tangents),
+        cmocka_unit_test(the_helmet_and_the_ship_of_the_corpus),
+    };
+    return cmocka_run_group_tests(tests, sandbox_enter, sandbox_leave);
+}
