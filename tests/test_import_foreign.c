@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "import/game_level.h"
 #include "platform/subprocess.h"
 #include "support/assets.h"
 #include "support/geometry.h"
@@ -121,6 +122,42 @@ TEST(fbx_has_nodes_levels_and_textures_from_another_computer) {
     assert_refused("wall.fbx", "index out of range");
 }
 
+/* A lens of 90 degrees on a square film. The first clip is another object's, as Blender writes them. */
+TEST(an_fbx_level_has_its_camera_s_lens_and_its_own_clip) {
+    char text[4096] = "; FBX 7.4.0 project file\nFBXHeaderExtension: {\nFBXVersion: 7400\n}\nObjects: {\n"
+                      "Geometry: 1, \"Geometry::t\", \"Mesh\" {\nVertices: *9 {\na: "
+                      "0,0,0,1,0,0,0,1,0\n}\nPolygonVertexIndex: *3 {\na: 0,1,-3\n}\n}\n"
+                      "Model: 2, \"Model::Wall\", \"Mesh\" {\nVersion: 232\n}\n"
+                      "Model: 3, \"Model::Eye\", \"Camera\" {\nProperties70: {\nP: \"Lcl Translation\", \"Lcl "
+                      "Translation\", \"\", \"A\",5,0,0\n}\n}\n"
+                      "NodeAttribute: 4, \"NodeAttribute::Eye\", \"Camera\" {\nProperties70: {\nP: \"FieldOfView\", "
+                      "\"FieldOfView\", \"\", \"A\",90\n"
+                      "P: \"AspectWidth\", \"double\", \"Number\", \"\",100\nP: \"AspectHeight\", \"double\", "
+                      "\"Number\", \"\",100\n}\n}\n";
+    for (int clip = 1; clip <= 2; clip++)
+        text_append(
+            text, sizeof text,
+            "AnimationStack: %d0, \"AnimStack::c%d\", \"\" {\n}\nAnimationLayer: %d1, \"AnimLayer::l\", \"\" {\n}\n"
+            "AnimationCurveNode: %d2, \"AnimCurveNode::T\", \"\" {\n}\nAnimationCurve: %d3, \"AnimCurve::\", \"\" {\n"
+            "KeyTime: *2 {\na: 0,46186158000\n}\nKeyValueFloat: *2 {\na: %d,9\n}\n}\n",
+            clip, clip, clip, clip, clip, clip == 1 ? 70 : 5);
+    text_append(text, sizeof text, "}\nConnections: {\nC: \"OO\",2,0\nC: \"OO\",3,0\nC: \"OO\",1,2\nC: \"OO\",4,3\n");
+    for (int clip = 1; clip <= 2; clip++)
+        text_append(
+            text, sizeof text,
+            "C: \"OO\",%d1,%d0\nC: \"OO\",%d2,%d1\nC: \"OP\",%d2,3, \"Lcl Translation\"\nC: \"OP\",%d3,%d2, \"d|X\"\n",
+            clip, clip, clip, clip, clip, clip, clip);
+    text_append(text, sizeof text, "}\n");
+    write_text("level.fbx", text);
+    game_level level;
+    problem p;
+    require(game_level_load(&(game_level_def){.path = "level.fbx"}, &level, &p), "%s", p.message);
+    require(level.cameras.count == 1 && level.track.keys.count == 31, "it has %zu keys", level.track.keys.count);
+    assert_near(level.cameras.items->fov_y, acos(0), 1e-5);
+    assert_near(level.track.keys.items[15].eye[0], 7, 1e-4);
+    game_level_destroy(&level);
+}
+
 TEST(a_3ds_file_is_stood_up_or_refused) {
     /* Nested chunks, each an id and a length: the file, its editor, the object "a", its mesh, 3 vertices and 1 face. */
     uint16_t words[] = {0x4d4d, 86, 0, 0x3d3d, 80,     0,      0x4000, 74, 0, 'a',    0x4100, 66, 0, 0x4110, 44,
@@ -143,6 +180,7 @@ int main(void) {
         cmocka_unit_test(a_childs_faults_are_refusals),
         cmocka_unit_test(the_child_ends_with_its_parent),
         cmocka_unit_test(fbx_has_nodes_levels_and_textures_from_another_computer),
+        cmocka_unit_test(an_fbx_level_has_its_camera_s_lens_and_its_own_clip),
         cmocka_unit_test(a_3ds_file_is_stood_up_or_refused),
     };
     return cmocka_run_group_tests(tests, sandbox_enter, sandbox_leave);

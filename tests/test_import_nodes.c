@@ -32,6 +32,12 @@ TEST(names_and_extensions_hide_nodes_and_make_chains_in_models_and_levels) {
          "a','mesh':1}",
          "224"},
         {"{'mesh':0},{'name':'Wall-colonly','children':[2]},{'mesh':1},{'name':'a-convcolonly.001','mesh':1}", "224"},
+        {"{'name':'Rock','mesh':0},{'name':'Rock_LOD1','mesh':1},{'name':'Rock_LOD2','mesh':2}", "224 48 8"},
+        {"{'name':'Rock_LOD0','mesh':0,'children':[1]},{'name':'Rock_LOD1','mesh':1}", "224 48"},
+        {"{'children':[2]},{'children':[3]},{'name':'Rock_LOD0','mesh':0},{'name':'Rock_LOD1','mesh':1}", "224 48"},
+        {"{'name':'Trunk_LOD0','mesh':0},{'name':'Trunk_LOD1','mesh':1},{'name':'Leaves_LOD0','mesh':1},{'name':'Card_"
+         "LOD1','mesh':2}",
+         "272 104"},
         {"{'name':'Wall-col','mesh':0}", "224"},
         {"{'name':'Rock_LOD0','mesh':0},{'name':'Rock_LOD1','mesh':1},{'name':'UCX_Rock_LOD0','mesh':2}", "224 48"},
         {"{'mesh':0},{'children':[2],'extensions':{'KHR_node_visibility':{'visible':false}}},{'mesh':1}", "224"},
@@ -67,6 +73,16 @@ TEST(the_copies_of_a_chain_in_a_level_share_one_mesh) {
     game_level_destroy(&level);
 }
 
+TEST(an_unrelated_mesh_joins_no_chain) {
+    write_nodes("{'name':'House_LOD0','mesh':0},{'name':'House_LOD1','mesh':1},{'name':'Terrain_LOD2','mesh':2,'scale':"
+                "[50,1,50]}");
+    game_level level;
+    problem p;
+    require(game_level_load(&(game_level_def){.path = "a.gltf"}, &level, &p), "%s", p.message);
+    assert_int_equal(level.objects.count, 2);
+    game_level_destroy(&level);
+}
+
 TEST(a_node_s_morph_weights_outrank_its_mesh_s) {
     for (int own = 0; own < 2; own++) {
         gltf_writer w = gltf_begin();
@@ -99,6 +115,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_and_extensions_hide_nodes_and_make_chains_in_models_and_levels),
         cmocka_unit_test(the_copies_of_a_chain_in_a_level_share_one_mesh),
+        cmocka_unit_test(an_unrelated_mesh_joins_no_chain),
         cmocka_unit_test(a_node_s_morph_weights_outrank_its_mesh_s),
         cmocka_unit_test(a_later_minimum_version_is_refused),
     };

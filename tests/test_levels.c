@@ -232,6 +232,18 @@ TEST(meshes_are_ranked_and_check_follows_the_stored_route) {
     shell_ok("jq '.scene.derived.camera.fov = 20' base/result.json >edited && mv edited base/result.json && "
              "lodbench check base --update && jq -e '.scene.derived.camera.fov == 20' base/result.json && lodbench "
              "check base");
+    /* That route would miss a level that has moved. */
+    shell_ok("jq '.nodes[:16][].translation[0] += 300' a.gltf >edited && mv edited a.gltf && lodbench check base "
+             "--update && "
+             "jq -e '.scene.derived.camera.fov == 60' base/result.json");
+}
+
+TEST(a_town_in_millimetres_runs) {
+    gltf_writer w = begin_level();
+    for (int i = 0; i < 9; i++)
+        gltf_add(&w, "nodes", "{'mesh':0,'scale':[9e4,9e4,9e4],'translation':[%de6,0,%de6]}", i % 3, i / 3);
+    gltf_finish(&w, "a.gltf");
+    shell_ok("lodbench run --scene a.gltf" BRIEF);
 }
 
 TEST(a_baseline_of_another_measure_is_neither_passed_nor_failed) {
@@ -292,6 +304,7 @@ int main(void) {
         cmocka_unit_test(a_planned_route_stays_in_its_room),
         cmocka_unit_test(meshes_that_share_a_border_stay_joined_across_nodes_and_files),
         cmocka_unit_test(meshes_are_ranked_and_check_follows_the_stored_route),
+        cmocka_unit_test(a_town_in_millimetres_runs),
         cmocka_unit_test(a_baseline_of_another_measure_is_neither_passed_nor_failed),
         cmocka_unit_test(a_crowd_stands_on_the_ground_and_is_seen_from_near_to_far_whatever_its_shape),
     };

@@ -120,6 +120,15 @@ TEST(objects_blend_from_far_to_near_and_alpha_0_draws_nothing) {
     }
 }
 
+TEST(glass_gets_no_impostor) {
+    write_scene(NO_LIGHT, 1);
+    write_wall(make_wall(2), "'alphaMode':'BLEND','pbrMetallicRoughness':{'baseColorFactor':[1,1,1,0.25]}," UNLIT,
+               "\0\0\0\0", "");
+    image picture = take_shot("--scene a.json --method dlod:impostor=on --pixel-error 100 --size 32x32");
+    assert_near(color_at(&picture, 0.5, 0.5)[0], 137, 2);
+    image_destroy(&picture);
+}
+
 #define WAVY "'normalTexture':{'index':2},'pbrMetallicRoughness':{'metallicFactor':0,'roughnessFactor':0.5"
 
 TEST(every_method_keeps_tangents_and_the_second_uvs) {
@@ -226,6 +235,7 @@ int main(void) {
         cmocka_unit_test(a_normal_map_follows_given_or_derived_tangents_through_a_mirror),
         cmocka_unit_test(only_a_double_sided_material_is_seen_from_behind),
         cmocka_unit_test(objects_blend_from_far_to_near_and_alpha_0_draws_nothing),
+        cmocka_unit_test(glass_gets_no_impostor),
         cmocka_unit_test(every_method_keeps_tangents_and_the_second_uvs),
         cmocka_unit_test(an_authored_level_is_judged_with_its_own_material),
         cmocka_unit_test(specular_glossiness_is_converted),

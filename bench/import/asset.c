@@ -65,7 +65,7 @@ void asset_warn_of_odd_levels(const asset_def *def, const asset *a) {
             load_warn(def->context, "%s: level %u has no fewer triangles than level %u; level 0 is the finest",
                       def->path, i, i - 1);
         if (size > 2 || size < 0.5)
-            load_warn(def->context, "%s: level %u is %.3g times the size of level 0; are they in the same unit?",
+            load_warn(def->context, "%s: level %u is %.3g times the size of level 0, so they may be in different units",
                       def->path, i, size);
     }
 }

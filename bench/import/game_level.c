@@ -101,6 +101,8 @@ static bool make_mesh(assembler *a, mesh_use *use) {
         use->mesh = (uint32_t)a->level->meshes.count;
         memcpy(use->origin, made.asset.origin, sizeof use->origin);
         memset(made.asset.origin, 0, sizeof made.asset.origin);
+        lod_bounds bounds = lod_mesh_bounds(made.asset.levels);
+        made.bounds = (box){vec_load(bounds.min), vec_load(bounds.max)};
         made.name = choose_name(a, made.asset.level_count > 1);
         if (made.name && LIST_ADD(a->level->meshes, made))
             return true;
@@ -196,4 +198,16 @@ void game_level_destroy(game_level *level) {
     free(level->cameras.items);
     free(level->track.keys.items);
     *level = (game_level){0};
+}
+
+void game_level_scale(game_level *level, double factor) {
+    for (size_t i = 0; i < 12 * level->objects.count; i++)
+        level->objects.items[i / 12].world.m[i % 12 / 4][i % 4] *= factor;
+    for (size_t i = 0; i < 3 * level->track.keys.count; i++)
+        level->track.keys.items[i / 3].eye[i % 3] *= factor;
+    for (size_t i = 0; i < level->cameras.count; i++) {
+        level->cameras.items[i].near_distance *= factor;
+        for (int axis = 0; axis < 3; axis++)
+            level->cameras.items[i].rest.eye[axis] *= factor;
+    }
 }

@@ -10,6 +10,7 @@
 typedef struct game_mesh {
     char *name;  /* No other mesh of the level has it. */
     asset asset; /* Its origin is 0, and its materials' textures are the level's. */
+    box bounds;
 } game_mesh;
 
 typedef struct game_object {
@@ -35,5 +36,8 @@ typedef struct game_level_def {
 /* Destroy the level even if this fails. */
 bool game_level_load(const game_level_def *def, game_level *level, problem *p);
 void game_level_destroy(game_level *level);
+
+/* About the origin, cameras too. */
+void game_level_scale(game_level *level, double factor);
 
 #endif

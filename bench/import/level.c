@@ -12,7 +12,6 @@
 #include "import/weld_cracks.h"
 
 #define MAX_COORDINATE 1e37 /* So that the difference of two fits a float. */
-#define FAR_AWAY 16         /* In model sizes. There, floats have lost 5 of their 24 bits. */
 
 typedef struct extent {
     double min[3], max[3], longest;

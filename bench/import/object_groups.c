@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 
+#define SIMILAR_SIZE 1.6
 #define LEVEL_SPAN 3.0  /* A level is at least this many times as wide as any of its objects, */
 #define LEVEL_WIDTH 2.0 /* and as it is high. */
 enum {
@@ -55,27 +56,31 @@ static int compare_members(const void *a, const void *b) {
     return (x->instance > y->instance) - (x->instance < y->instance);
 }
 
+static uint64_t hash_pivot(const tree_node *node) {
+    char place[96];
+    snprintf(place, sizeof place, "%.7g %.7g %.7g", node->pivot[0] + 0.0, node->pivot[1] + 0.0, node->pivot[2] + 0.0);
+    return hash_bytes(1, place, strlen(place));
+}
+
 enum {
     KEY_COUNT = 5
 };
 
-/* The levels of one object are siblings with one name. A level may hold many such, which differ in their pivots or in
- * the numbers that an editor gave the copies. The first key is for an exact match, and the rest are ever looser. */
+/* The levels of one object have one name, and are siblings or share a pivot. A level may hold many such, which differ
+ * in their pivots or in the numbers that an editor gave the copies. The first key is for an exact match, and the rest
+ * are ever looser. */
 static void make_keys(const raw_mesh *d, uint32_t instance, uint64_t keys[KEY_COUNT]) {
     const tree_node *node = node_of(d, instance), *holder = &d->tree.nodes.items[node->holder];
     const char *name = node_tree_text(&d->tree, holder->name), *copy_number = name + name_without_copy_number(name);
     uint32_t copy = d->instances.items[instance].copy;
-    char place[96];
-    snprintf(place, sizeof place, "%.7g %.7g %.7g", holder->pivot[0] + 0.0, holder->pivot[1] + 0.0,
-             holder->pivot[2] + 0.0);
     uint64_t siblings = hash_word(hash_word(0, holder->parent), copy), family = hash_word(siblings, node->place.family);
-    uint64_t pivot = hash_bytes(1, place, strlen(place)), number = hash_bytes(2, copy_number, strlen(copy_number));
+    uint64_t pivot = hash_pivot(holder), number = hash_bytes(2, copy_number, strlen(copy_number));
     keys[0] = holder->finest != ASSET_NONE ? hash_word(hash_word(3, holder->finest), copy)
                                            : hash_word(hash_word(family, pivot), number);
     keys[1] = hash_word(family, pivot);
     keys[2] = hash_word(family, number);
     keys[3] = family;
-    keys[4] = hash_word(siblings, pivot);
+    keys[4] = hash_word(hash_word(hash_word(4, copy), node->place.family), pivot);
 }
 
 /* Finer levels must come first. A loose match counts only where the two lie in one place. */
@@ -103,6 +108,42 @@ static bool join_chain(grouper *g, uint32_t instance) {
     return true;
 }
 
+/* Siblings at one pivot get one number. */
+static uint32_t hash_site(const raw_mesh *d, uint32_t instance) {
+    const tree_node *holder = &d->tree.nodes.items[node_of(d, instance)->holder];
+    return (uint32_t)hash_word(hash_word(hash_pivot(holder), holder->parent), d->instances.items[instance].copy);
+}
+
+/* Billboard_LOD2 has no finer level of its own name. It stands for all its siblings if it is about their size. */
+static void join_site(grouper *g, const member *site, uint32_t count) {
+    const raw_mesh *d = g->raw;
+    box finest = BOX_EMPTY, orphans = BOX_EMPTY;
+    for (const member *own = site; own < site + count; own++) {
+        box bounds = instance_box(g->run_boxes, &d->instances.items[own->instance]);
+        if (own->number == 0)
+            finest = box_union(finest, bounds);
+        else if (node_of(d, g->started[own->instance])->place.number > 0)
+            orphans = box_union(orphans, bounds);
+    }
+    if (!boxes_overlap(finest, orphans) ||
+        box_diagonal(box_union(finest, orphans)) > SIMILAR_SIZE * lesser(box_diagonal(finest), box_diagonal(orphans)))
+        return;
+    g->has_levels[g->started[site->instance]] = true;
+    for (const member *own = site; own < site + count; own++)
+        g->started[own->instance] = g->started[site->instance];
+}
+
+static void join_sites(grouper *g, member *members, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        members[i].object = hash_site(g->raw, members[i].instance);
+    qsort(members, count, sizeof *members, compare_members);
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && members[end].object == members[first].object)
+            end++;
+        join_site(g, members + first, end - first);
+    }
+}
+
 /* A node's instances are listed one after the other. */
 static bool continues_node(const raw_mesh *d, size_t index) {
     const raw_instance *own = &d->instances.items[index];
@@ -119,6 +160,7 @@ static bool assign_objects(grouper *g, member *members) {
     for (uint32_t i = 0; i < chained; i++)
         if (!join_chain(g, members[i].instance))
             return false;
+    join_sites(g, members, chained);
     for (uint32_t i = 0, first_of_node = 0; i < count; i++) {
         chain_place place = node_of(d, i)->place;
         first_of_node = continues_node(d, i) ? first_of_node : i;
@@ -165,22 +207,24 @@ bool objects_count_if_level(raw_mesh *d, asset_up up, size_t *count) {
     if (!run_boxes)
         return FAIL_MEMORY(d->problem);
     size_t objects = 0, standing = 0;
-    double widest = 0;
+    double widest = 0, widest_ground = 0;
     for (uint32_t i = 0; i < d->instances.count; i++) {
         box own = instance_box(run_boxes, &d->instances.items[i]);
         if (up == ASSET_UP_Z)
             own = (box){{own.min.x, own.min.z, own.min.y}, {own.max.x, own.max.z, own.max.y}};
         bool is_new = !continues_node(d, i) && node_of(d, i)->place.number == 0;
         objects += is_new;
-        if (box_is_ground(own))
+        if (box_is_ground(own)) {
+            widest_ground = greater(widest_ground, width_of(own));
             continue;
+        }
         standing += is_new;
         widest = greater(widest, width_of(own));
         all = box_union(all, own);
     }
     free(run_boxes);
-    if (standing >= LEVEL_OBJECTS &&
-        width_of(all) >= greater(LEVEL_SPAN * widest, LEVEL_WIDTH * (all.max.y - all.min.y)))
+    if (standing >= LEVEL_OBJECTS && width_of(all) >= LEVEL_WIDTH * (all.max.y - all.min.y) &&
+        greater(width_of(all), widest_ground) >= LEVEL_SPAN * widest)
         *count = objects;
     return true;
 }

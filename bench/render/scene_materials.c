@@ -18,15 +18,24 @@ bool scene_materials_create(scene_materials *all, problem *p) {
 void scene_materials_destroy(scene_materials *all) {
     texture_list_destroy(&all->textures);
     free(all->materials.items);
+    free(all->reaches_opaque.items);
     *all = (scene_materials){0};
+}
+
+static bool has_opaque_texel(const asset_texture *texture) {
+    for (size_t at = 0; at < (size_t)texture->width * texture->height; at++)
+        if (texture->texels[4 * at + 3] >= OPAQUE_ALPHA * 255)
+            return true;
+    return false;
 }
 
 bool scene_materials_take_textures(scene_materials *all, asset_texture *textures, size_t count, uint32_t *first,
                                    problem *p) {
     *first = (uint32_t)all->textures.count;
-    if (!LIST_RESERVE(all->textures, count))
+    if (!LIST_RESERVE(all->textures, count) || !LIST_RESERVE(all->reaches_opaque, count))
         return FAIL_MEMORY(p);
     for (size_t i = 0; i < count; i++) {
+        all->reaches_opaque.items[all->reaches_opaque.count++] = has_opaque_texel(&textures[i]);
         all->textures.items[all->textures.count++] = textures[i];
         textures[i].texels = NULL;
     }
@@ -34,13 +43,8 @@ bool scene_materials_take_textures(scene_materials *all, asset_texture *textures
 }
 
 static bool reaches_opaque_alpha(const scene_materials *all, const asset_material *material) {
-    if (material->opacity < OPAQUE_ALPHA || !material_has(material, MAP_BASE_COLOR))
-        return material->opacity >= OPAQUE_ALPHA;
-    const asset_texture *texture = &all->textures.items[material->maps[MAP_BASE_COLOR].texture];
-    for (size_t at = 0; at < (size_t)texture->width * texture->height; at++)
-        if (texture->texels[4 * at + 3] >= OPAQUE_ALPHA * 255)
-            return true;
-    return false;
+    return material->opacity >= OPAQUE_ALPHA && (!material_has(material, MAP_BASE_COLOR) ||
+                                                 all->reaches_opaque.items[material->maps[MAP_BASE_COLOR].texture]);
 }
 
 bool scene_materials_add_asset(scene_materials *all, const asset *a, uint32_t first_texture, problem *p) {

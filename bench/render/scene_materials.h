@@ -18,8 +18,9 @@ typedef struct scene_material {
 typedef struct scene_materials {
     LIST(scene_material) materials;
     texture_list textures;
-    uint32_t detail_map; /* The texture that terrains share, or ASSET_NONE. */
-    bool blends;         /* Some material does. */
+    LIST(bool) reaches_opaque; /* For each texture: some texel does. */
+    uint32_t detail_map;       /* The texture that terrains share, or ASSET_NONE. */
+    bool blends;               /* Some material does. */
 } scene_materials;
 
 /* Destroy the scene's materials even if this fails. */

@@ -5,7 +5,7 @@
 /* In radii of a level's contents. Games' levels have no haze unless they ask for it, so it is far off. */
 #define NEAR_DISTANCE 0.05f
 #define FAR_DISTANCE 3.0f
-#define HAZE_DISTANCE 40.0f
+#define HAZE_DISTANCE 1000.0f
 
 static void apply_radius(scene *s, float radius) {
     const json_t *root = s->doc.root;

@@ -6,7 +6,7 @@
 #include "scene/parts/fields.h"
 
 #define LEVEL_FRAMES 300u /* Without an animated camera. */
-#define FAR_AWAY 16       /* In level sizes. There, floats have lost 5 of their 24 bits. */
+#define LARGEST_LEVEL 1e5 /* The diagonal of one that is not scaled down. */
 
 bool scene_level_read(const reader *root, scene_level *level) {
     json_t *given = json_object_get(root->json, "level");
@@ -18,21 +18,25 @@ bool scene_level_read(const reader *root, scene_level *level) {
            (!json_object_get(given, "origin") || read_far_point(&r, "origin", "", level->origin));
 }
 
-/* A level that is far from its origin is brought near, unless the scene has placed something beside it. */
-static void choose_origin(const json_t *root, scene_level *level) {
+static box level_bounds(const game_level *content) {
+    box all = BOX_EMPTY;
+    for (const game_object *object = content->objects.items; object < content->objects.items + content->objects.count;
+         object++)
+        all = box_union(all, affine_box(&object->world, content->meshes.items[object->mesh].bounds));
+    return all;
+}
+
+/* Unless the scene has placed something beside it, a level is made to fit floats and the scene's limits. */
+static void fit_coordinates(const json_t *root, scene_level *level) {
     for (const char *const *key =
              KEYS("level.origin", "camera", "placements", "landmarks", "water", "ground.size", "environment.lights");
          *key; key++)
         if (json_at(root, *key))
             return;
-    box all = BOX_EMPTY;
-    const game_level *content = level->content;
-    for (const game_object *object = content->objects.items; object < content->objects.items + content->objects.count;
-         object++) {
-        const lod_mesh *mesh = &content->meshes.items[object->mesh].asset.levels[0];
-        box_add(&all,
-                affine_point(&object->world, vec_load(mesh->vertices->position))); /* Enough to tell where it is. */
-    }
+    double excess = box_diagonal(level_bounds(level->content)) / LARGEST_LEVEL;
+    if (excess > 1 && isfinite(excess))
+        game_level_scale(level->content, pow(10, -ceil(log10(excess))));
+    box all = level_bounds(level->content);
     vec middle = vec_middle(all.min, all.max);
     if (vec_length(middle) > greater(FAR_AWAY * box_diagonal(all), 1000))
         memcpy(level->origin, (const double[]){round(middle.x), round(middle.y), round(middle.z)},
@@ -133,7 +137,7 @@ bool scene_level_load(scene *s, const char *owner, const char *camera_name, prob
         !add_meshes(s, p))
         return false;
     s->environment.without_plane = 1;
-    choose_origin(s->doc.root, level);
+    fit_coordinates(s->doc.root, level);
     if (s->route.count && !camera_name)
         return true;
     return level->content->track.keys.count ? follow_track(s, p) : take_still_cameras(s, camera_name, p);

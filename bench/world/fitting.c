@@ -2,12 +2,30 @@
 
 #include <string.h>
 
+#include "base/hash.h"
 #include "scene/derived.h"
 #include "scene/parts/fields.h"
 #include "world/level_route.h"
 
 #define LEAST_FOOTPRINT 0.5 /* Of a model's height, so that thin ones do not hide each other. */
 #define LEVEL_GAP 1.05      /* Copies of a level do not touch. */
+
+#define SIMILAR 0.1 /* Of its radius: content that has moved or grown by more is fitted afresh. */
+
+/* Records the four lengths that a fitting rests on, the last being a radius, and the cameras. Gives the stored fitting
+ * if it was made for much the same. */
+static const json_t *if_similar(const json_t *stored, const double lengths[4], uint64_t cameras, json_t *derived) {
+    json_t *before = json_object_get(stored, "fitted_to");
+    bool similar = strcmp(json_text_at(before, "cameras"), hash_text(cameras).text) == 0;
+    for (size_t i = 0; i < 4; i++)
+        similar = similar && fabs(json_number_value(json_array_get(json_object_get(before, "lengths"), i)) -
+                                  lengths[i]) <= SIMILAR * lengths[3];
+    json_object_set_new(derived, "fitted_to",
+                        similar ? json_incref(before)
+                                : json_pack("{s[ffff]ss}", "lengths", lengths[0], lengths[1], lengths[2], lengths[3],
+                                            "cameras", hash_text(cameras).text));
+    return similar ? stored : NULL;
+}
 
 /* Returns whether there was one. */
 static bool reuse(json_t *derived, const json_t *stored, const char *key) {
@@ -31,6 +49,7 @@ static bool fit_model(const world *w, const json_t *stored, json_t *derived, pro
     double footprint = LEAST_FOOTPRINT * bounds.center[1];
     for (uint32_t v = 0; v < mesh->vertex_count; v++)
         footprint = greater(footprint, hypot(mesh->vertices[v].position[0], mesh->vertices[v].position[2]));
+    stored = if_similar(stored, (const double[]){footprint, bounds.center[1], 0, bounds.radius}, 0, derived);
     if (s->fits_model && !reuse(derived, stored, "area") &&
         !set(derived, "area", area_to_json(s->area[0] * footprint, s->area[1] * footprint), p))
         return false;
@@ -62,6 +81,11 @@ static bool fit_level(world *w, const json_t *stored, json_t *derived, problem *
                     "%s: its contents have a radius of %g about %g, %g, %g; a level's must be 1e-5 to 1e5, within 4e5 "
                     "of its \"origin\"",
                     s->level.path, all.radius, all.center.x, all.center.y, all.center.z);
+    uint64_t cameras = 0;
+    for (const file_camera *own = s->level.cameras.items; own < s->level.cameras.items + s->level.cameras.count; own++)
+        cameras = hash_bytes(hash_bytes(cameras, &own->rest, sizeof own->rest), &own->fov_y, sizeof own->fov_y);
+    stored =
+        if_similar(stored, (const double[]){all.center.x, all.center.y, all.center.z, all.radius}, cameras, derived);
     vec sides = vec_scale(vec_sub(all.whole.max, all.whole.min), LEVEL_GAP);
     if ((!reuse(derived, stored, "radius") && !set(derived, "radius", json_real((float)all.radius), p)) ||
         (!json_at(s->doc.root, "area") && !reuse(derived, stored, "area") &&

@@ -10,7 +10,8 @@ typedef struct stored_fitting {
     const char *scene_name, *path;
 } stored_fitting;
 
-/* `s` is the world's scene. The stored values are used if they are for a scene of the same name. */
+/* `s` is the world's scene. The stored values are used if they are for a scene of the same name, with content of
+ * much the same size and place. */
 bool fitting_apply(world *w, scene *s, const stored_fitting *stored, problem *p);
 
 #endif

@@ -4,7 +4,7 @@
 #include "base/numbers.h"
 #include "world/roadmap.h"
 
-#define NEAR_DISTANCE 3.0 /* In radii of what is looked at: it then spans over half of the picture's height. */
+#define VIEW_DISTANCE 3.0 /* In radii of what is looked at: it then spans over half of the picture's height. */
 #define CLEARANCE 0.1     /* In radii of the smallest such thing. */
 #define STEEPEST_LOOK 0.5 /* The sine of how far down the camera looks between views. */
 enum {
@@ -105,7 +105,7 @@ static void add_views(planner *pl, const content_sample *const sights[SIGHTS]) {
     for (size_t i = 0; i < SIGHTS; i++) {
         double azimuth = azimuth_of(all, sights[i]->point);
         for (int halvings = 0; halvings < 3; halvings++)
-            if (try_view(pl, VIEW_NEAR, sights[i]->point, ldexp(NEAR_DISTANCE * sights[i]->size, -halvings), azimuth))
+            if (try_view(pl, VIEW_NEAR, sights[i]->point, ldexp(VIEW_DISTANCE * sights[i]->size, -halvings), azimuth))
                 break;
         if (i % 2) /* One where the contents fill the picture, and one from twice as far. */
             try_view(pl, VIEW_FAR, all->center, (double)(i + 1) * all->radius, azimuth);
@@ -130,7 +130,7 @@ static void add_waypoints(planner *pl) {
             point = vec_add(all->center, (vec){by.x * half.x, by.y * half.y, by.z * half.z});
         else
             point = vec_add(i % 4 == 2 || !pl->view_count ? near->point : pl->map.points[i / 4 % pl->view_count],
-                            vec_scale(by, 2 * NEAR_DISTANCE * near->size));
+                            vec_scale(by, 2 * VIEW_DISTANCE * near->size));
         if (is_free(pl, point))
             pl->map.points[pl->map.count++] = point;
     }
@@ -192,7 +192,7 @@ static vec choose_target(planner *pl, vec eye) {
     vec target = pl->contents->center;
     double least = INFINITY;
     for (const content_sample *own = pl->contents->samples; own < pl->contents->samples + CONTENT_SAMPLES; own++) {
-        double miss = fabs(sqrt(vec_distance2(eye, own->point)) / own->size - NEAR_DISTANCE);
+        double miss = fabs(sqrt(vec_distance2(eye, own->point)) / own->size - VIEW_DISTANCE);
         if (miss < least && can_see(pl, eye, own)) {
             least = miss;
             target = own->point;

@@ -33,6 +33,7 @@ bool loaded_model(const asset *a, const model_options *options, lod_model **mode
     def.keeps_border = options->shared_border.count > 0;
     def.shared_points = (const float(*)[3])options->shared_border.points;
     def.shared_point_count = options->shared_border.count;
+    def.no_impostor = options->no_impostor;
     def.levels = levels;
     def.one_sided = true;
     for (uint32_t i = 0; i < a->material_count; i++)

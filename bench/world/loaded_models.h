@@ -16,6 +16,7 @@ typedef struct model_options {
     uint32_t first_material;
     const float *screen_heights; /* Or NULL. */
     point_set shared_border;
+    bool no_impostor;
 } model_options;
 
 /* The levels after the first become the model's authored ones. */

@@ -1,9 +1,11 @@
 #include "world/world_files.h"
 
 #include "base/hash.h"
+#include "mesh/mesh.h"
 #include "world/loaded_models.h"
 
 #define MODEL_SIZE 2.0f /* --model fills the box from -1 to 1, as a generated shape does. */
+#define MOST_GLASS 0.1  /* Of the area of a model with an impostor, which cannot blend. */
 enum {
     NEIGHBOURHOOD = 9,     /* Copies: the first and all round it. */
     MANY_OBJECTS = 100000u /* With more in a copy, borders are looked for in that one alone. */
@@ -16,10 +18,24 @@ typedef struct loaded_mesh {
     model_options options;
 } loaded_mesh;
 
+static double glass_share(const lod_mesh *mesh, const scene_material *materials) {
+    double glass = 0, all = 0;
+    for (uint32_t t = 0; t < lod_mesh_triangles(mesh); t++) {
+        double area = vec_length(lod_mesh_normal(mesh, t));
+        glass += materials[mesh->vertices[mesh->indices[3 * t]].material].has_opaque_parts ? 0 : area;
+        all += area;
+    }
+    return glass / all;
+}
+
 static bool add_asset(world *w, uint32_t first_texture, loaded_mesh *mesh, problem *p) {
-    mesh->options.first_material = scene_materials_next(&w->scene_materials);
+    uint32_t first = mesh->options.first_material = scene_materials_next(&w->scene_materials);
     w->has_chain |= mesh->asset->level_count > 1;
-    return scene_materials_add_asset(&w->scene_materials, mesh->asset, first_texture, p);
+    if (!scene_materials_add_asset(&w->scene_materials, mesh->asset, first_texture, p))
+        return false;
+    mesh->options.no_impostor =
+        glass_share(mesh->asset->levels, &w->scene_materials.materials.items[first]) > MOST_GLASS;
+    return true;
 }
 
 /* `hash` receives that of the file's content. */

@@ -156,7 +156,6 @@ static float share(float value) {
     return fminf(fmaxf(value, 0), 1);
 }
 
-/* Exporters disagree on which end of the opacity is clear, so a material that would be invisible is opaque. */
 static bool add_material(const assimp_material *from, raw_mesh *d, uv_source uvs[2]) {
     uint32_t index;
     if (!raw_mesh_add_material(d, from->name, strlen(from->name), &index))
@@ -165,7 +164,7 @@ static bool add_material(const assimp_material *from, raw_mesh *d, uv_source uvs
     asset_material *look = &to->look;
     memcpy(to->color, from->color, sizeof to->color);
     to->image_replaces_color = true;
-    look->alpha_mode = to->color[3] > 0 && to->color[3] < 1 ? ALPHA_BLEND : ALPHA_OPAQUE;
+    look->alpha_mode = to->color[3] >= 0 && to->color[3] < 1 ? ALPHA_BLEND : ALPHA_OPAQUE;
     to->color[3] = look->alpha_mode == ALPHA_BLEND ? to->color[3] : 1;
     look->double_sided = from->two_sided != 0;
     look->metallic = share(from->metallic);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include <assimp/cimport.h>
+#include <assimp/version.h>
 
 #include "import/assimp/assimp_child.h"
 
@@ -15,16 +16,40 @@ static const struct aiNode *find_node(const struct aiNode *node, const char *nam
     return found;
 }
 
-/* The first of any clip. `rate` receives its ticks a second. */
+/* How near a channel comes to the place and the turn that the node was saved with. */
+static double distance_from_rest(const struct aiNodeAnim *motion, const struct aiNode *node) {
+    struct aiVector3D scale, at;
+    struct aiQuaternion turn;
+    aiDecomposeMatrix(&node->mTransformation, &scale, &turn, &at);
+    double moved = 1, turned = 1;
+    for (uint32_t i = 0; i < motion->mNumPositionKeys; i++) {
+        const struct aiVector3D key = motion->mPositionKeys[i].mValue;
+        vec own = {key.x, key.y, key.z}, rest = {at.x, at.y, at.z};
+        moved = lesser(moved, vec_length(vec_sub(own, rest)) / (vec_length(own) + vec_length(rest) + 1e-30));
+    }
+    for (uint32_t i = 0; i < motion->mNumRotationKeys; i++) {
+        const struct aiQuaternion key = motion->mRotationKeys[i].mValue;
+        turned = lesser(turned, 1 - fabs(key.x * turn.x + key.y * turn.y + key.z * turn.z + key.w * turn.w));
+    }
+    return moved + turned;
+}
+
+/* Blender writes every action for every animated object, and the node's own is the one that passes through its saved
+ * pose. `rate` receives its ticks a second. */
 static const struct aiNodeAnim *find_motion(const struct aiScene *scene, const struct aiNode *node, double *rate) {
+    const struct aiNodeAnim *best = NULL;
+    double least = INFINITY;
     for (uint32_t i = 0; i < scene->mNumAnimations; i++) {
         const struct aiAnimation *clip = scene->mAnimations[i];
-        *rate = clip->mTicksPerSecond > 0 ? clip->mTicksPerSecond : TICK_RATE;
-        for (uint32_t k = 0; k < clip->mNumChannels; k++)
-            if (strcmp(clip->mChannels[k]->mNodeName.data, node->mName.data) == 0)
-                return clip->mChannels[k];
+        for (uint32_t k = 0; k < clip->mNumChannels; k++) {
+            const struct aiNodeAnim *own = clip->mChannels[k];
+            if (strcmp(own->mNodeName.data, node->mName.data) != 0 || distance_from_rest(own, node) > least - 1e-4)
+                continue;
+            least = distance_from_rest(best = own, node);
+            *rate = clip->mTicksPerSecond > 0 ? clip->mTicksPerSecond : TICK_RATE;
+        }
     }
-    return NULL;
+    return best;
 }
 
 static bool copy_motion(const struct aiNodeAnim *motion, double rate, moving_node *mover) {
@@ -90,10 +115,11 @@ bool assimp_find_cameras(const struct aiScene *scene, const affine *root, const 
                          camera_list *cameras, camera_track *track, problem *p) {
     for (uint32_t i = 0; i < scene->mNumCameras; i++) {
         const struct aiCamera *camera = scene->mCameras[i];
-        /* assimp's angle is from the middle of the picture to its side. */
-        file_camera made = {
-            .fov_y = 2 * atan(tan(camera->mHorizontalFOV) / (camera->mAspect > 0 ? camera->mAspect : FILM_ASPECT)),
-            .near_distance = camera->mClipPlaneNear};
+        /* assimp promises the angle from the middle of the picture to its side, but before 5.3 gives FBX's whole one.
+         */
+        double half = camera->mHorizontalFOV / (aiGetVersionMajor() == 5 && aiGetVersionMinor() < 3 ? 2 : 1);
+        file_camera made = {.fov_y = 2 * atan(tan(half) / (camera->mAspect > 0 ? camera->mAspect : FILM_ASPECT)),
+                            .near_distance = camera->mClipPlaneNear};
         snprintf(made.name, sizeof made.name, "%.*s", (int)sizeof made.name - 1, camera->mName.data);
         bool wanted = !track->keys.count && camera_is_named(&made, request->camera);
         track->camera = wanted ? i : track->camera;

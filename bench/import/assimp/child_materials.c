@@ -3,6 +3,7 @@
 
 #include <assimp/material.h>
 
+#include "base/srgb.h"
 #include "import/assimp/assimp_child.h"
 
 #define LEAST_ROUGHNESS 0.1f /* Of a Phong material: exporters' exponents have no common scale. */
@@ -81,7 +82,7 @@ static float number_or(const struct aiMaterial *material, const char *key, unsig
     return value;
 }
 
-/* Blender writes its metallic as the reflection factor, and its roughness map as the shininess. */
+/* Blender writes linear colours, its metallic as the reflection factor, and its roughness map as the shininess. */
 void assimp_describe_material(const struct aiScene *scene, const struct aiMaterial *material, assimp_material *sent,
                               uint32_t uv_sets[2]) {
     const struct aiString *generator = assimp_metadata(scene, "SourceAsset_Generator", AI_AISTRING);
@@ -100,6 +101,12 @@ void assimp_describe_material(const struct aiScene *scene, const struct aiMateri
     memcpy(sent->color, (const float[]){color.r, color.g, color.b, number_or(material, AI_MATKEY_OPACITY, 1)},
            sizeof sent->color);
     memcpy(sent->emissive, (const float[]){emissive.r, emissive.g, emissive.b}, sizeof sent->emissive);
+    for (int i = 0; from_blender && i < 3; i++) {
+        sent->color[i] = srgb_from_linear(sent->color[i]);
+        sent->emissive[i] = srgb_from_linear(sent->emissive[i]);
+    }
+    /* Other exporters disagree on which end of the opacity is clear, so what would be invisible is opaque. */
+    sent->color[3] = sent->color[3] > 0 || from_blender ? sent->color[3] : 1;
     sent->metallic = number_or(material, AI_MATKEY_METALLIC_FACTOR,
                                from_blender ? number_or(material, AI_MATKEY_REFLECTIVITY, 0) : 0);
     float shininess = number_or(material, AI_MATKEY_SHININESS, 0);

@@ -8,6 +8,7 @@
 #define ASSET_MAX_LEVELS 32u
 #define ASSET_MAX_MATERIALS LOD_MAX_MATERIALS
 #define ASSET_NONE UINT32_MAX
+#define FAR_AWAY 16 /* From the origin, in sizes of a model or a level. There, floats have lost 5 of their 24 bits. */
 
 #define CONVERT_KTX2 "convert the model with: npx @gltf-transform/cli ktxdecompress FILE plain.glb"
 

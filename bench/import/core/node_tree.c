@@ -140,6 +140,24 @@ static bool read_place(node_tree *tree, const char *name, chain_place *place) {
            place_in_family(tree, fold(name, found.stem_length).text, found.number, place);
 }
 
+/* Beside Name_LOD1 with no Name_LOD0, a mesh called Name is level 0. `headless` receives such names. */
+static bool find_headless_chains(const node_tree *tree, json_t *headless) {
+    for (int pass = 0; pass < 2; pass++) {
+        for (const tree_node *node = tree->nodes.items; node < tree->nodes.items + tree->nodes.count; node++) {
+            const char *name = node_tree_text(tree, node->name);
+            level_name found;
+            if (!level_name_find(name, strlen(name), &found) || !found.stem_length)
+                continue;
+            if (pass == 1 && found.number == 0)
+                json_object_del(headless, fold(name, found.stem_length).text);
+            else if (pass == 0 &&
+                     json_object_set_new_nocheck(headless, fold(name, found.stem_length).text, json_false()) != 0)
+                return false;
+        }
+    }
+    return true;
+}
+
 static bool place_node(node_tree *tree, const json_t *stems, uint32_t index) {
     tree_node *node = &tree->nodes.items[index];
     const tree_node *parent = node->parent == ASSET_NONE ? NULL : &tree->nodes.items[node->parent];
@@ -162,7 +180,8 @@ static bool place_node(node_tree *tree, const json_t *stems, uint32_t index) {
         return true;
     }
     folded_name stem = plain_stem(tree, node);
-    if (stem.text[0] && json_object_get(stems, stem.text))
+    const json_t *wanted = stem.text[0] ? json_object_get(stems, stem.text) : NULL; /* False if only a mesh will do. */
+    if (json_is_true(wanted) || (wanted && node->has_mesh))
         return place_in_family(tree, stem.text, 0, &node->place);
     return parent || !json_object_get(stems, "") || place_in_family(tree, "", 0, &node->place);
 }
@@ -173,7 +192,7 @@ bool node_tree_resolve(node_tree *tree) {
     tree->resolved = true;
     tree->families = json_object();
     json_t *stems = json_object();
-    bool ok = tree->families && stems && link_dollar_nodes(tree, stems);
+    bool ok = tree->families && stems && find_headless_chains(tree, stems) && link_dollar_nodes(tree, stems);
     for (uint32_t i = 0; ok && i < tree->nodes.count; i++)
         ok = place_node(tree, stems, i);
     /* Last, since children do not take after a mesh's name. */

@@ -147,6 +147,7 @@ typedef struct lod_model_def {
     const float (*shared_points)[3];
     uint32_t shared_point_count;
     bool has_uv1_or_tangents; /* Without it, those members of its vertices are taken to be 0. */
+    bool no_impostor;         /* For a model that the baker cannot show, such as one of glass. */
 } lod_model_def;
 
 /* A full mesh, checked and made ready to draw. It never changes, so selectors on any threads may share it. */

@@ -4,7 +4,7 @@
 
 lod_status lod_impostor_bake(const lod_setup *setup, const double *options, uint32_t model, lod_impostor_level *level) {
     *level = (lod_impostor_level){0};
-    if (options[LOD_IMPOSTOR_SWITCH] == 0 || setup->models[model]->keeps_border)
+    if (options[LOD_IMPOSTOR_SWITCH] == 0 || setup->models[model]->no_impostor)
         return LOD_OK;
     lod_impostor wanted = {model, (uint32_t)options[LOD_IMPOSTOR_VIEWS], (uint32_t)options[LOD_IMPOSTOR_TEXELS]};
     lod_status status =

@@ -16,8 +16,7 @@ typedef struct lod_impostor_level {
     uint32_t geometry;
 } lod_impostor_level;
 
-/* Calls the baker if `options`, the values of those rows, ask for an impostor. A model that keeps its border gets none:
- * it would open cracks. */
+/* Calls the baker if `options`, the values of those rows, ask for an impostor. Some models get none. */
 lod_status lod_impostor_bake(const lod_setup *setup, const double *options, uint32_t model, lod_impostor_level *level);
 void lod_impostor_retire(const lod_setup *setup, const lod_impostor_level *level);
 

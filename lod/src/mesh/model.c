@@ -166,6 +166,7 @@ lod_status lod_model_create(const lod_model_def *def, lod_model **model, lod_err
     made->material = def->material;
     made->one_sided = def->one_sided;
     made->keeps_border = def->keeps_border;
+    made->no_impostor = def->no_impostor || def->keeps_border; /* One would open cracks. */
     lod_status status = def->generator ? take_generator(made, def, error) : take_mesh(made, def, def->mesh, error);
     if (status == LOD_OK && def->level_count)
         status = take_levels(made, def, error);

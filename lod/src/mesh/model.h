@@ -16,7 +16,7 @@ struct lod_model {
     uint32_t material, material_count;        /* The def's, and how many the mesh uses. */
     uint32_t component_count, split_vertices; /* The second counts vertices beyond the first at each position. */
     float *chart_widths;                      /* By chart number, or NULL. */
-    bool one_sided, keeps_border;
+    bool one_sided, keeps_border, no_impostor;
     lod_border border;
     lod_mesh *authored; /* The levels after the full mesh. */
     float screen_heights[LOD_MAX_AUTHORED_LEVELS];
