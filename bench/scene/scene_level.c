@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "import/object_groups.h"
 #include "scene/parts/fields.h"
 
 #define LEVEL_FRAMES 300u /* Without an animated camera. */
@@ -18,12 +19,16 @@ bool scene_level_read(const reader *root, scene_level *level) {
            (!json_object_get(given, "origin") || read_far_point(&r, "origin", "", level->origin));
 }
 
+/* Without its ground, unless it has nothing else. */
 static box level_bounds(const game_level *content) {
-    box all = BOX_EMPTY;
+    box all = BOX_EMPTY, standing = BOX_EMPTY;
     for (const game_object *object = content->objects.items; object < content->objects.items + content->objects.count;
-         object++)
-        all = box_union(all, affine_box(&object->world, content->meshes.items[object->mesh].bounds));
-    return all;
+         object++) {
+        box own = affine_box(&object->world, content->meshes.items[object->mesh].bounds);
+        all = box_union(all, own);
+        standing = box_is_ground(own) ? standing : box_union(standing, own);
+    }
+    return standing.min.x <= standing.max.x ? standing : all;
 }
 
 /* Unless the scene has placed something beside it, a level is made to fit floats and the scene's limits. */
