@@ -18,12 +18,13 @@ void announce_report(const char *folder) {
 }
 
 /* The table, or the JSON with its notes on standard error, if there is a result. */
-static void print_summary(const summary *s, bool as_json) {
+static void print_summary(const run_outcome *run, bool as_json) {
+    const summary *s = &run->summary;
     if (s->methods.count && as_json) {
         table_print_notes(s, stderr);
         print_json(result_to_json(s), &(problem){0});
     } else if (s->methods.count && s->methods.items->frames > 0) {
-        table_print(s, stdout);
+        table_print(s, run->saved ? run->folder : NULL, stdout);
     }
     fflush(stdout);
 }
@@ -44,7 +45,7 @@ static void announce(const run_outcome *run) {
 }
 
 static bool show(bool ok, run_outcome *run, bool as_json) {
-    print_summary(&run->summary, as_json);
+    print_summary(run, as_json);
     announce(run);
     run_outcome_destroy(run);
     return ok;
@@ -67,6 +68,7 @@ bool command_compare(invocation *call, problem *p) {
     config.methods = methods;
     config.contest = CONTEST_MATCH;
     verdict_gate limits = {arguments_given(a, "--max-slowdown") ? a->max_slowdown : -1, a->fail_on_unclear};
+    config.slowdown_limit = limits.max_slowdown < 0 ? 0 : 1 + limits.max_slowdown / 100;
     run_outcome run = {0};
     return show(run_compare(&config, limits, &call->interrupt, &run, p), &run, a->json);
 }
@@ -105,7 +107,7 @@ bool command_check(invocation *call, problem *p) {
     bool ok =
         tolerances_parse(a->tolerance, &config.tolerances, p) && run_check(&config, &call->interrupt, &outcome, p);
     if (!outcome.concluded)
-        print_summary(&outcome.run.summary, a->json);
+        print_summary(&outcome.run, a->json);
     announce(&outcome.run);
     ok = (!outcome.concluded || print_check(&outcome, a, p)) && ok;
     check_outcome_destroy(&outcome);

@@ -14,7 +14,9 @@ static bool check_request(const arguments *a, uint32_t frames, problem *p) {
 static bool take_shot(stage *s, invocation *call, problem *p) {
     const arguments *a = &call->arguments;
     static const purpose shown[] = {PURPOSE_PICTURE, PURPOSE_NORMALS, PURPOSE_BASE_COLOR};
-    if (!renderer_show(s->def.renderer, shown[a->show], p) || !stage_rewind(s, p) || !stage_seek(s, a->frame, p))
+    if (!renderer_show(s->def.renderer, shown[a->show], p) ||
+        !renderer_supersample(s->def.renderer, a->run.settings.samples ? a->run.settings.samples : 1, p) ||
+        !stage_rewind(s, p) || !stage_seek(s, a->frame, p))
         return false;
     stage_draw(s);
     image picture = {0};

@@ -3,20 +3,21 @@
 #include "cli/mesh_facts.h"
 #include "export/obj_writer.h"
 
-static bool report(const arguments *a, uint32_t input_triangles, const lod_extraction *out, problem *p) {
+static bool report(const arguments *a, uint32_t input_triangles, const lod_extraction *out, float distance,
+                   problem *p) {
     uint32_t triangles = out->mesh.index_count / 3;
     if (a->triangles && triangles > a->triangles)
         inform("warning: %s has no mesh of this model with fewer than %s triangles", a->method,
                text_count(triangles).text);
     if (a->json)
-        return print_json(json_pack("{so ss sI sI sf sf sf}", "file", json_path(a->output), "method", a->method,
+        return print_json(json_pack("{so ss sI sI sf sf sf sf}", "file", json_path(a->output), "method", a->method,
                                     "input_triangles", (json_int_t)input_triangles, "triangles", (json_int_t)triangles,
-                                    "error", out->error, "build_ms", out->report.build_ms, "measure_ms",
-                                    out->report.measure_ms),
+                                    "error", out->error, "distance", distance, "build_ms", out->report.build_ms,
+                                    "measure_ms", out->report.measure_ms),
                           p);
-    printf("%s: %s of %s triangles, error %g model units; %.0f ms to build and %.0f ms to measure\n",
+    printf("%s: %s of %s triangles, error %g and distance %g in model units; %.0f ms to build and %.0f ms to measure\n",
            text_printable(a->output).text, text_count(triangles).text, text_count(input_triangles).text, out->error,
-           out->report.build_ms, out->report.measure_ms);
+           distance, out->report.build_ms, out->report.measure_ms);
     return true;
 }
 
@@ -29,12 +30,15 @@ bool command_simplify(invocation *call, problem *p) {
     method_spec method;
     asset file = {0};
     lod_extraction out = {0};
-    bool ok = spec_parse(a->method, a->run.settings.pixel_error, &method, p) && simplify_check_options(&method, p) &&
-              spec_spare_plugin(&method, &a->run.rules.outputs, p) && arguments_check_output(a, ".obj", p) &&
-              load_operand(a, &file, p) &&
-              run_simplify(&(simplify_config){&file, a->operands[0], &method, a->triangles, a->eye}, &out, p);
+    float distance = 0;
+    bool ok =
+        spec_parse(a->method, a->run.settings.pixel_error, &method, p) && simplify_check_options(&method, p) &&
+        spec_spare_plugin(&method, &a->run.rules.outputs, p) && arguments_check_output(a, ".obj", p) &&
+        load_operand(a, &file, p) &&
+        run_simplify(&(simplify_config){&file, a->operands[0], &method, a->triangles, a->eye}, &out, &distance, p);
     interrupt_defer(&call->interrupt);
-    ok = ok && obj_write(a->output, &out.mesh, file.origin, p) && report(a, file.levels[0].index_count / 3, &out, p);
+    ok = ok && obj_write(a->output, &out.mesh, file.origin, p) &&
+         report(a, file.levels[0].index_count / 3, &out, distance, p);
     lod_mesh_destroy(NULL, &out.mesh);
     asset_destroy(&file);
     return ok;

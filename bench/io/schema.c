@@ -54,6 +54,8 @@ static bool is_absent(const schema_field *f, const void *member) {
         return is_absent(f->schema->fields, (const char *)member + f->schema->fields->offset);
     if (f->type == SCHEMA_REAL || f->type == SCHEMA_WHOLE)
         return isnan(*(const double *)member) || (f->min > 0 && *(const double *)member == 0);
+    if (f->type == SCHEMA_COUNT)
+        return f->absence == SCHEMA_OPTIONAL && f->min > 0 && *(const uint32_t *)member == 0;
     if (f->type == SCHEMA_JSON)
         return !*(json_t *const *)member;
     return f->type == SCHEMA_TEXT && !*(const char *const *)member;

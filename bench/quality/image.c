@@ -1,5 +1,6 @@
 #include "quality/image.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,6 +8,7 @@
 #include <stb_image.h>
 #include <stb_image_write.h>
 
+#include "base/srgb.h"
 #include "platform/files.h"
 
 enum {
@@ -77,4 +79,40 @@ double image_psnr(const image *a, const image *b) {
         }
     }
     return sum ? 10 * log10(255.0 * 255 * 3 * (double)count / (double)sum) : INFINITY;
+}
+
+enum {
+    LIGHT_STEPS = 1 << 14 /* Enough for every sRGB step to have one of its own. */
+};
+
+void image_shrink(const image *from, bool in_linear_light, image *to) {
+    size_t columns = from->width / to->width, rows = from->height / to->height;
+    assert(columns * to->width == from->width && rows * to->height == from->height);
+    uint32_t decoded[256];
+    uint8_t encoded[LIGHT_STEPS + 1];
+    for (int i = 0; i < 256; i++)
+        decoded[i] =
+            (uint32_t)lroundf(LIGHT_STEPS * (in_linear_light ? srgb_to_linear((float)i / 255) : (float)i / 255));
+    for (int step = 0, code = 0; step <= LIGHT_STEPS; step++) {
+        code += code < 255 && 2 * (uint32_t)step > decoded[code] + decoded[code + 1];
+        encoded[step] = (uint8_t)code;
+    }
+    float share = 1 / (float)(columns * rows);
+    for (size_t y = 0; y < to->height; y++) {
+        for (size_t x = 0; x < to->width; x++) {
+            uint32_t red = 0, green = 0, blue = 0;
+            for (size_t row = 0; row < rows; row++) {
+                const pixel *first = &from->pixels[(y * rows + row) * from->width + x * columns];
+                for (const pixel *own = first; own < first + columns; own++) {
+                    red += decoded[own->rgb[0]];
+                    green += decoded[own->rgb[1]];
+                    blue += decoded[own->rgb[2]];
+                }
+            }
+            to->pixels[y * to->width + x] =
+                (pixel){{encoded[(int32_t)((float)red * share)], encoded[(int32_t)((float)green * share)],
+                         encoded[(int32_t)((float)blue * share)]},
+                        255};
+        }
+    }
 }

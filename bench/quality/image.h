@@ -20,6 +20,9 @@ void image_destroy(image *picture);
 bool image_load(const char *path, image *picture, problem *p);
 bool image_save_png(const char *path, const image *picture, problem *p);
 
+/* Fills a picture with the means of blocks of a larger one, whose sides are multiples of its own. */
+void image_shrink(const image *from, bool in_linear_light, image *to);
+
 /* Over the three colour channels of two pictures of one size, in dB. Infinite if they are equal. */
 double image_psnr(const image *a, const image *b);
 

@@ -1,5 +1,6 @@
 #include "render/renderer.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,13 +23,6 @@ static uint32_t shrunk(const renderer *r, uint32_t length) {
     return (length + r->divisor - 1) / r->divisor;
 }
 
-static void aim_at_picture(const renderer *r) {
-    GLsizei width = (GLsizei)shrunk(r, r->def.width), height = (GLsizei)shrunk(r, r->def.height);
-    glBindFramebuffer(GL_FRAMEBUFFER, r->target.framebuffer);
-    glViewport(0, 0, width, height);
-    glScissor(0, 0, width, height);
-}
-
 static void draw_shadows(const renderer *r, const shadow_lists *shadows, command_stream *stream) {
     for (uint32_t i = 0; i < CASCADES; i++) {
         const placed_list at = commands_place(stream, &shadows->lists[i]);
@@ -42,7 +36,7 @@ static void draw_shadows(const renderer *r, const shadow_lists *shadows, command
 static void draw_backdrop(const renderer *r) {
     glBindVertexArray(r->empty_vertex_array);
     glEnable(GL_CULL_FACE); /* From below, the ground hides nothing. */
-    if (r->marks_objects) { /* Its colour as it is, with an alpha of 0. */
+    if (r->judges) {        /* Its colour as it is, with an alpha of 0. */
         glEnable(GL_BLEND);
         glBlendFuncSeparate(GL_ONE, GL_ZERO, GL_ZERO, GL_ZERO);
     }
@@ -52,14 +46,13 @@ static void draw_backdrop(const renderer *r) {
     }
     glUseProgram(r->sky_program);
     glDrawArrays(GL_TRIANGLES, 0, 3);
-    if (r->marks_objects)
+    if (r->judges)
         glDisable(GL_BLEND);
 }
 
 static void draw_opaque(const renderer *r, command_stream *stream, const placed_list *at, purpose use) {
     /* The backdrop leaves no pixel unpainted. */
-    glClear(r->marks_objects || use >= PURPOSE_NORMALS ? GL_DEPTH_BUFFER_BIT | GL_COLOR_BUFFER_BIT
-                                                       : GL_DEPTH_BUFFER_BIT);
+    glClear(r->judges || use >= PURPOSE_NORMALS ? GL_DEPTH_BUFFER_BIT | GL_COLOR_BUFFER_BIT : GL_DEPTH_BUFFER_BIT);
     if (r->paint)
         paint_list(r, stream->geometry, at);
     if (r->wireframe)
@@ -70,16 +63,12 @@ static void draw_opaque(const renderer *r, command_stream *stream, const placed_
 }
 
 static void draw_blended(const renderer *r, command_stream *stream, const placed_list *at) {
-    glEnable(GL_FRAMEBUFFER_SRGB);
-    glEnable(GL_BLEND);
-    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    glDepthMask(GL_FALSE);
     glPolygonMode(GL_FRONT_AND_BACK, r->wireframe ? GL_LINE : GL_FILL);
-    commands_draw_blended(stream, at);
+    if (r->judges)
+        blending_draw_unordered(&r->unordered, &r->target, r->empty_vertex_array, stream, at);
+    else
+        blending_draw_sorted(stream, at);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
-    glDepthMask(GL_TRUE);
-    glDisable(GL_BLEND);
-    glDisable(GL_FRAMEBUFFER_SRGB);
 }
 
 bool renderer_show(renderer *r, purpose use, problem *p) {
@@ -122,7 +111,7 @@ void renderer_draw(renderer *r, const drawing *d) {
         glBeginQuery(GL_PRIMITIVES_GENERATED, r->primitive_query);
     if (r->def.shadow_size)
         draw_shadows(r, d->shadows, &stream);
-    aim_at_picture(r);
+    render_target_bind_corner(&r->target, r->divisor);
     const placed_list at = commands_place(&stream, d->list);
     draw_opaque(r, &stream, &at, use);
     if (r->primitive_query)
@@ -133,7 +122,7 @@ void renderer_draw(renderer *r, const drawing *d) {
         water_pass_draw(r->water, &(water_frame){d->camera, &r->target, d->seconds, r->divisor});
     if (use == PURPOSE_PICTURE && r->def.scene_materials->blends)
         draw_blended(r, &stream, &at);
-    if (!r->keeps_frames)
+    if (!r->keeps_frames && !r->judges && r->samples[0] * r->samples[1] == 1)
         context_present(r->def.context, r->target.framebuffer, r->def.width, r->def.height);
     r->fences[turn] = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     glFlush();
@@ -152,8 +141,36 @@ bool renderer_resize(renderer *r, uint32_t width, uint32_t height, problem *p) {
     renderer_wait(r, 0);
     r->def.width = width;
     r->def.height = height;
-    return render_target_size(&r->target, width, height, p) &&
+    return render_target_size(&r->target, width * r->samples[0], height * r->samples[1], p) &&
            (!r->water || water_pass_resize(r->water, &r->target, p));
+}
+
+bool renderer_supersample(renderer *r, uint32_t samples, problem *p) {
+    assert(samples > 0);
+    uint32_t rows = (uint32_t)sqrt(samples);
+    while (samples % rows)
+        rows--;
+    GLint most;
+    glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &most);
+    uint32_t room[2] = {(uint32_t)most / r->def.width, (uint32_t)most / r->def.height};
+    const uint32_t wanted[2] = {samples / rows < room[0] ? samples / rows : room[0], rows < room[1] ? rows : room[1]};
+    if (memcmp(wanted, r->samples, sizeof wanted) == 0)
+        return true;
+    memcpy(r->samples, wanted, sizeof wanted);
+    if (renderer_resize(r, r->def.width, r->def.height, p))
+        return true;
+    text_append(p->message, sizeof p->message, ", or fewer --samples");
+    return false;
+}
+
+bool renderer_judge(renderer *r, uint32_t samples, problem *p) {
+    r->judges = samples > 0;
+    if (!renderer_supersample(r, r->judges ? samples : 1, p))
+        return false;
+    if (r->judges && r->def.scene_materials->blends)
+        return blending_prepare(&r->unordered, &r->target, p);
+    blending_destroy(&r->unordered);
+    return true;
 }
 
 static bool create_programs(renderer *r, problem *p) {
@@ -177,7 +194,7 @@ static bool create_water(renderer *r, problem *p) {
 }
 
 bool renderer_create(const renderer_def *def, renderer *r, problem *p) {
-    *r = (renderer){.def = *def, .divisor = 1};
+    *r = (renderer){.def = *def, .divisor = 1, .samples = {1, 1}};
     if (!renderer_resize(r, def->width, def->height, p) || !create_programs(r, p) || !create_water(r, p) ||
         (def->shadow_size && !shadow_maps_create(def->shadow_size, &r->shadow_maps, p)))
         return false;
@@ -202,6 +219,8 @@ void renderer_destroy(renderer *r) {
     glUseProgram(0);
     materials_destroy(&r->materials);
     free(r->blended_pieces.items);
+    blending_destroy(&r->unordered);
+    image_destroy(&r->supersampled);
     shadow_maps_destroy(&r->shadow_maps);
     water_pass_destroy(r->water);
     glDeleteProgram(r->ground_program);
@@ -219,13 +238,18 @@ void renderer_shrink(renderer *r, uint32_t divisor) {
 
 bool renderer_read(renderer *r, image *picture, problem *p) {
     renderer_wait(r, 0);
-    if (!render_target_read(&r->target, picture, p))
+    image *read = r->samples[0] * r->samples[1] > 1 ? &r->supersampled : picture;
+    if (r->supersampled.width != r->target.width || r->supersampled.height != r->target.height)
+        image_destroy(&r->supersampled);
+    if (!render_target_read(&r->target, read, p) ||
+        (!picture->pixels && !image_create(r->def.width, r->def.height, picture, p)))
         return false;
     r->covered_pixels = 0;
-    for (size_t i = 0; i < (size_t)picture->width * picture->height; i++) {
-        r->covered_pixels += r->marks_objects ? picture->pixels[i].opaque : 0;
+    for (size_t i = 0; r->judges && i < (size_t)read->width * read->height; i++)
+        r->covered_pixels += read->pixels[i].opaque;
+    if (read != picture)
+        image_shrink(read, r->shown != PURPOSE_NORMALS, picture);
+    for (size_t i = 0; i < (size_t)picture->width * picture->height; i++)
         picture->pixels[i].opaque = 255;
-    }
-    r->covered_pixels /= 255;
     return true;
 }

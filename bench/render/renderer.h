@@ -2,7 +2,7 @@
 #ifndef RENDER_RENDERER_H
 #define RENDER_RENDERER_H
 
-#include "render/draw_commands.h"
+#include "render/blending.h"
 #include "render/gl/context.h"
 #include "render/gl/target.h"
 #include "render/shadow_maps.h"
@@ -48,8 +48,12 @@ typedef struct renderer {
     uint64_t submitted, finished; /* Frames. */
     uint32_t primitive_query; /* If not 0, a GL_PRIMITIVES_GENERATED query to run over each frame's opaque objects. */
     uint32_t divisor;
-    bool marks_objects;      /* So that reading a frame also counts the pixels that they cover. */
-    uint64_t covered_pixels; /* A blended one counts by its alpha. */
+    uint32_t samples[2];     /* The target has this many pixels each way for one of the picture's. */
+    bool judges;             /* As renderer_judge has set it. */
+    uint64_t covered_pixels; /* By objects, in the judged frame last read, times 255 and the samples. Blended ones count
+                                by alpha. */
+    unordered_blending unordered;
+    image supersampled; /* The target as it was last read. */
     LIST(blended_piece) blended_pieces;
     purpose shown; /* As renderer_show has set it. */
     /* For the viewer. */
@@ -72,6 +76,14 @@ static inline float renderer_aspect(const renderer *r) {
 
 /* What later frames show. From PURPOSE_NORMALS on, they show objects alone, on black. */
 bool renderer_show(renderer *r, purpose use, problem *p);
+
+/* Draws later frames with this many samples a pixel, on a grid, or with as many as the driver has room for. Reading a
+ * frame averages them in linear light. */
+bool renderer_supersample(renderer *r, uint32_t samples, problem *p);
+
+/* The same for pictures that are to be judged: blending does not depend on order, and reading a frame counts the pixels
+ * that objects cover. 0 samples goes back to drawing as in a timed frame. */
+bool renderer_judge(renderer *r, uint32_t samples, problem *p);
 
 /* Makes room in the geometry buffers for a frame's lists. It allocates only when they are the longest yet. */
 bool renderer_fit(renderer *r, const drawing *d, problem *p);

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "results/headline.h"
 #include "stats/frame_stats.h"
 
 #define HITCH_FACTOR 1.5 /* A hitch takes this many times as long as the frames around it, in its best lap. */
@@ -51,6 +52,7 @@ static bool find_ratio(const measurements *all, const method_list *methods, uint
     double *a = measurements_frame_ms(all, &all->methods[own]), *b = measurements_frame_ms(all, &all->methods[other]);
     paired_times times = {a, b, all->frame_count, all->lap_frames, m->uses_worker || over->uses_worker};
     bool ok = a && b && paired_compare(&times, &m->time_ratio.ratio);
+    m->time_ratio.ratio = all->sequential ? paired_repeated(m->time_ratio.ratio) : m->time_ratio.ratio;
     m->time_ratio.over = over->label;
     m->time_ratio.ratio.late = fmax(m->late_share, over->late_share) > RESULT_LATE_SHARE;
     free(a);
@@ -66,9 +68,8 @@ static void append_factor(char *text, size_t size, double own, double baseline, 
         text_append(text, size, "%s of %.3g against none", noun, own);
 }
 
-static json_t *write_sentence(const method_summary *methods, const method_summary *timed) {
+static json_t *write_sentence(const method_summary *methods, const method_summary *timed, paired_ratio r) {
     const method_summary *baseline = &methods[RESULT_BASELINE];
-    paired_ratio r = timed->time_ratio.ratio;
     double saved = baseline->triangles.mean > 0 ? 1 - timed->triangles.mean / baseline->triangles.mean : 0;
     char text[1024];
     snprintf(text, sizeof text, "%s takes %.3f× the frame time of %s (%.3f to %.3f), draws %.0f%% %s triangles",
@@ -83,10 +84,17 @@ static json_t *write_sentence(const method_summary *methods, const method_summar
     return json_printable(text);
 }
 
-static json_t *advise(size_t laps, paired_ratio ratio) {
+static json_t *advise(const measurements *all, paired_ratio ratio, double match_margin) {
+    size_t laps = all->frame_count / all->lap_frames;
+    const run_settings *settings = &all->known.settings;
     if (ratio.late)
         return json_string("A method was late in over 5% of its frames, so they did not draw the same. Raise --frames, "
                            "or use stream=sync.");
+    if (match_margin > log(ratio.high / ratio.ratio))
+        return json_sprintf("The match rests on too few frames. Try --flip-frames %u.",
+                            3 * (settings->flip_frames ? settings->flip_frames : settings->quality_frames));
+    if (all->sequential)
+        return json_string("The budget ran out first. Try a larger --budget, or a quieter machine.");
     /* The interval narrows with the root of the laps. Within 1% either way, every ratio has a verdict. */
     double wanted = ceil(fmax((double)laps, 1) * pow((ratio.high - ratio.low) / 2 / PAIRED_LEAST_EFFECT, 2));
     if (laps >= 2 && wanted > MOST_LAPS_ADVISED)
@@ -96,18 +104,29 @@ static json_t *advise(size_t laps, paired_ratio ratio) {
                         laps < 2 ? RESULT_STEADY_LAPS : fmax(wanted, (double)laps + 1));
 }
 
-static comparison compare(summary *s, uint32_t place) {
+static comparison compare(const measurements *all, summary *s, uint32_t place, double match_margin) {
     const method_summary *methods = s->methods.items, *timed = &methods[place];
-    verdict v = paired_verdict(timed->time_ratio.ratio);
+    paired_ratio ratio = paired_widened(timed->time_ratio.ratio, match_margin);
+    verdict v = paired_verdict(ratio);
     return (comparison){.candidate = methods[RESULT_CANDIDATE].label,
                         .baseline = methods[RESULT_BASELINE].label,
                         .pixel_error = timed->pixel_error,
-                        .ratio = timed->time_ratio.ratio,
+                        .ratio = ratio,
                         .verdict = verdict_name(v),
-                        .sentence = schema_keep(&s->memory, write_sentence(methods, timed)),
-                        .advice = v == VERDICT_UNCLEAR ? schema_keep(&s->memory, advise((size_t)s->laps_finished,
-                                                                                        timed->time_ratio.ratio))
-                                                       : NULL};
+                        .sentence = schema_keep(&s->memory, write_sentence(methods, timed, ratio)),
+                        .advice = v == VERDICT_UNCLEAR
+                                      ? schema_keep(&s->memory, advise(all, timed->time_ratio.ratio, match_margin))
+                                      : NULL,
+                        .match_margin = match_margin};
+}
+
+static void compare_matched(const measurements *all, summary *s) {
+    /* Both are NaN where nothing was measured, and then neither holds. */
+    double own = all->searched ? all->search_flips[0] : s->methods.items[RESULT_MATCHED].quality.flip_mean;
+    double baseline = all->searched ? all->search_flips[1] : s->methods.items[RESULT_BASELINE].quality.flip_mean;
+    s->comparison_matched = compare(all, s, RESULT_MATCHED, all->searched ? all->match_margin : NAN);
+    s->comparison_matched.matched = fabs(own - baseline) <= RESULT_MATCH_SHARE * baseline;
+    s->comparison_matched.looks_worse = own > (1 + RESULT_MATCH_SHARE) * baseline;
 }
 
 bool findings_compare(const measurements *all, summary *s) {
@@ -116,15 +135,13 @@ bool findings_compare(const measurements *all, summary *s) {
     for (uint32_t m = 0; m < all->method_count; m++)
         if (m != other && !find_ratio(all, &s->methods, m, other))
             return false;
-    if (all->compared)
-        s->comparison = compare(s, RESULT_CANDIDATE);
-    if (!all->compared || all->method_count <= RESULT_MATCHED)
+    if (!all->compared)
         return true;
-    /* Both are NaN where nothing was measured, and then neither holds. */
-    double own = all->searched ? all->search_flips[0] : s->methods.items[RESULT_MATCHED].quality.flip_mean;
-    double baseline = all->searched ? all->search_flips[1] : s->methods.items[RESULT_BASELINE].quality.flip_mean;
-    s->comparison_matched = compare(s, RESULT_MATCHED);
-    s->comparison_matched.matched = fabs(own - baseline) <= RESULT_MATCH_SHARE * baseline;
-    s->comparison_matched.looks_worse = own > (1 + RESULT_MATCH_SHARE) * baseline;
+    s->comparison = compare(all, s, RESULT_CANDIDATE, NAN);
+    if (all->method_count > RESULT_MATCHED)
+        compare_matched(all, s);
+    comparison *last = all->method_count > RESULT_MATCHED ? &s->comparison_matched : &s->comparison;
+    last->cause = all->cause;
+    last->ship = headline_choose(s).method->label;
     return true;
 }

@@ -33,7 +33,10 @@ typedef struct measurements {
     bool was_minimised;
     bool searched; /* For equal quality. Then the next holds the mean FLIP of the candidate and of the baseline. */
     double search_flips[2];
-    json_t *notes; /* A list of sentences. */
+    double match_margin; /* As in a comparison. */
+    bool sequential;     /* The laps stop when there is a verdict. */
+    const char *cause;   /* As in a comparison; or NULL. */
+    json_t *notes;       /* A list of sentences. */
     uint32_t lap_frames;
     size_t frame_count; /* Samples that every method has. */
     uint32_t method_count;

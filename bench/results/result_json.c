@@ -25,6 +25,8 @@ SCHEMA_DEFINE(settings, run_settings,
     {SCHEMA_AT("seed", COUNT, run_settings, seed), .max = UINT32_MAX},
     {SCHEMA_AT("quality", CHOICE, run_settings, quality), .choices = switches},
     {SCHEMA_AT("quality_frames", COUNT, run_settings, quality_frames), SETTINGS_QUALITY_FRAMES},
+    {SCHEMA_AT("flip_frames", COUNT, run_settings, flip_frames), .absence = SCHEMA_OPTIONAL, SETTINGS_QUALITY_FRAMES},
+    {SCHEMA_AT("samples", COUNT, run_settings, samples), .absence = SCHEMA_OPTIONAL, SETTINGS_SAMPLES},
     {SCHEMA_AT("instancing", CHOICE, run_settings, instancing), .choices = switches},
     {SCHEMA_AT("shadows", BOOL, run_settings, shadows)},
     {SCHEMA_AT("shadow_size", COUNT, run_settings, shadow_size), SETTINGS_SHADOW_SIZE},
@@ -138,13 +140,16 @@ SCHEMA_DEFINE(method, method_summary,
     {SCHEMA_AT("late", BOOL, comparison, ratio.late)}, \
     {SCHEMA_AT("verdict", TEXT, comparison, verdict)}, \
     {SCHEMA_AT("sentence", TEXT, comparison, sentence)}, \
-    {SCHEMA_AT("advice", TEXT, comparison, advice), .absence = SCHEMA_OPTIONAL}
+    {SCHEMA_AT("advice", TEXT, comparison, advice), .absence = SCHEMA_OPTIONAL}, \
+    {SCHEMA_AT("cause", TEXT, comparison, cause), .absence = SCHEMA_OPTIONAL}, \
+    {SCHEMA_AT("ship", TEXT, comparison, ship), .absence = SCHEMA_OPTIONAL}
 
 static SCHEMA_DEFINE(comparison, comparison, COMPARISON_FIELDS);
 
 static SCHEMA_DEFINE(matched, comparison,
     COMPARISON_FIELDS,
     {SCHEMA_AT("matched", BOOL, comparison, matched)},
+    {SCHEMA_AT("match_margin", REAL, comparison, match_margin), .absence = SCHEMA_OPTIONAL},
     {SCHEMA_AT("looks_worse", BOOL, comparison, looks_worse)});
 
 static SCHEMA_DEFINE(build, build_summary,

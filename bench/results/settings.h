@@ -13,6 +13,7 @@
 #define SETTINGS_MAX_SIDE 16384u
 #define SETTINGS_MAX_PIXEL_ERROR 1000
 #define SETTINGS_QUALITY_FRAMES .min = 1, .max = 10000
+#define SETTINGS_SAMPLES .min = 1, .max = 64
 #define SETTINGS_DURATION .min = 0.001, .max = 86400
 #define SETTINGS_SHADOW_SIZE .min = 64, .max = 8192
 #define SETTINGS_UPLOAD_BUDGET .min = 1, .max = 1e6
@@ -37,6 +38,8 @@ typedef struct run_settings {
     uint32_t seed;
     uint32_t quality, instancing; /* 0 for off. */
     uint32_t quality_frames;
+    uint32_t flip_frames; /* 0 for as many. */
+    uint32_t samples;     /* Before a run, 0 is the default. */
     bool shadows, window;
     uint32_t shadow_size;
     double upload_budget; /* Kilobytes a frame. */

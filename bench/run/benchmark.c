@@ -8,6 +8,7 @@
 #include "report/charts/charts.h"
 #include "results/result_json.h"
 #include "results/summarize.h"
+#include "run/contest.h"
 #include "run/measure/geometry_share.h"
 #include "run/measure/image_quality.h"
 #include "run/measure/laps.h"
@@ -50,6 +51,7 @@ bool benchmark_settings(const session *s, run_settings *settings, schema_memory 
     settings->scene = keep_path(settings->scene, memory);
     settings->model = settings->model ? keep_path(settings->model, memory) : NULL;
     settings->model_hash = settings->model ? keep_hash(s->world.model_hash, memory) : NULL;
+    settings->flip_frames = settings->flip_frames == settings->quality_frames ? 0 : settings->flip_frames;
     settings->laps = lap_rule_from(settings->laps, settings->duration).laps;
     return spec_list_describe(&s->specs, settings, memory);
 }
@@ -126,20 +128,6 @@ static bool check_in_view(stage *s, problem *p) {
                 s->def.world->scene->route.keys->eye[2], place[0], place[1], place[2]);
 }
 
-static bool add_matched(session *s, quality_pass *pass, measurements *all, problem *p) {
-    const method_spec *candidate = &s->specs.specs[RESULT_CANDIDATE];
-    inform("Searching for the pixel error at which %s looks as good as %s...", candidate->label,
-           s->specs.specs[RESULT_BASELINE].label);
-    match found = {0};
-    pass->keeps_references = all->searched = true;
-    pass->reference = session_reference(s, p);
-    if (!pass->reference ||
-        !image_quality_match(pass, &s->stages[RESULT_CANDIDATE], &s->stages[RESULT_BASELINE], &found, p))
-        return false;
-    memcpy(all->search_flips, found.flips, sizeof found.flips);
-    return found.flips[1] == 0 || (spec_list_add_at(&s->specs, candidate, found.pixel_error, p) && session_build(s, p));
-}
-
 static bool estimate_geometry(session *s, measurements *all, const interrupt *stop, problem *p) {
     bool small = true;
     for (uint32_t m = 0; m < all->method_count; m++) {
@@ -207,26 +195,38 @@ static bool finish(measurements *all, const result_folder *folder, run_outcome *
 bool benchmark_measure(session *s, const result_folder *folder, interrupt *stop, run_outcome *outcome, problem *p) {
     const run_settings *settings = &s->config.settings;
     assert(folder->path[0] && !outcome->summary.methods.count);
-    quality_pass pass = {.interrupt = stop,
+    uint32_t flip_frames = settings->flip_frames ? settings->flip_frames : settings->quality_frames;
+    quality_pass pass = {.references = &s->references,
+                         .interrupt = stop,
+                         .samples = settings->samples,
                          .stretches = 2 * settings->quality_frames,
-                         .frame_count =
-                             settings->quality_frames < settings->frames ? settings->quality_frames : settings->frames};
-    bool matches = s->config.contest == CONTEST_MATCH && settings->quality && settings->policy == LOD_POLICY_ERROR;
-    measurements all = {0};
+                         .frame_count = flip_frames < settings->frames ? flip_frames : settings->frames};
+    measurements all = {.sequential = session_is_sequential(s)};
     memcpy(outcome->folder, folder->path, PATH_SIZE);
     bool ok = session_build(s, p);
     for (uint32_t m = 0; ok && m < s->stage_count; m++)
         ok = check_in_view(&s->stages[m], p);
-    ok = ok && (!matches || add_matched(s, &pass, &all, p)) && start_measurements(s, &all, p);
+    int64_t start = clock_ns();
+    ok = ok && (!s->config.contest || contest_prepare(s, &pass, &all, p)) && start_measurements(s, &all, p);
     if (ok) {
         interrupt_defer(stop);
-        laps_def laps = {
-            s->stages,          &all, folder, stop, lap_rule_from(settings->laps, settings->duration), settings->warmup,
-            settings->in_flight};
+        all.known.settings.flip_frames =
+            pass.frame_count > flip_frames ? pass.frame_count : all.known.settings.flip_frames;
+        /* However long the search took, the laps get half of the budget. */
+        double seconds = fmax(s->config.budget - clock_seconds_since(start), s->config.budget / 2);
+        laps_def laps = {s->stages,
+                         &all,
+                         folder,
+                         stop,
+                         lap_rule_from(settings->laps, settings->duration),
+                         settings->warmup,
+                         settings->in_flight,
+                         seconds,
+                         s->config.slowdown_limit};
         all.known.complete = measure_all(s, &laps, &pass, p);
         ok = finish(&all, folder, outcome, p);
     }
-    image_quality_destroy(&pass);
+    mesh_errors_destroy(&pass.mesh_errors);
     measurements_destroy(&all);
     return ok;
 }

@@ -18,6 +18,8 @@ typedef struct run_config {
     method_list stored_methods; /* A baseline's. */
     path_list plugins;          /* That the user typed for those. */
     contest contest;            /* A run with one gives a verdict. */
+    double budget;              /* Seconds. With one, and no laps or duration, a contest goes on until it is settled. */
+    double slowdown_limit;      /* A ratio that its interval must then clear too; or 0. */
     bool quick;                 /* One short lap, unless the settings give frames or laps. */
     bool require_hardware;
     bool needs_materials; /* Refuses a model that lacks a texture or a material file. */

@@ -9,11 +9,6 @@ static void note_method(const session *s, const stage *built, json_t *notes) {
                   "%s understates its error: where it claims %.3g, lodbench measures %.3g. It draws less than "
                   "its pixel error allows, so trust only a comparison at equal image quality.",
                   label, built->error_check.claimed, built->error_check.measured);
-    if (spec_is_on(built->def.spec, "preserve-area") && !built->report.crowns)
-        notes_add(notes,
-                  "%s found no foliage cards, so preserve-area changes nothing: that takes 16 small, flat, separate "
-                  "parts of up to 64 triangles.",
-                  label);
     uint32_t stalled = built->report.stalled_model;
     if (built->report.stalled_triangles)
         notes_add(notes,
@@ -35,11 +30,11 @@ void run_notes_before(const session *s, json_t *notes) {
         note_method(s, &s->stages[i], notes);
         collapse |= method->def.method == lod_method_find("collapse");
         meshopt |= spec_has_source(method, "meshopt");
-        control |= spec_has_source(method, "collapse");
+        control |= spec_has_source(method, "collapse") || spec_has_source(method, "best");
     }
-    if (collapse && meshopt && !control)
+    if (collapse && meshopt && !control && !s->config.contest)
         notes_add(notes,
-                  "dlod and collapse also differ in their simplifier; dlod:source=collapse isolates continuity.");
+                  "dlod:source=meshopt and collapse also differ in their simplifier; plain dlod isolates continuity.");
 }
 
 void run_notes_on_memory(const session *s, const measurements *all) {

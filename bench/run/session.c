@@ -11,6 +11,9 @@ enum {
     QUICK_SHARE = 3 /* A quick lap has one in this many of the scene's frames. */
 };
 
+#define DEFAULT_SAMPLES 4u
+#define SEQUENTIAL_FRAMES 250u /* In a lap. A verdict can come only at the end of one. */
+
 static bool read_scene_methods(session *s, double pixel_error, problem *p) {
     size_t index;
     const json_t *text;
@@ -37,6 +40,18 @@ static bool read_methods(session *s, problem *p) {
     return ok;
 }
 
+bool session_is_sequential(const session *s) {
+    return s->config.contest && s->config.budget > 0 && !s->config.settings.laps && s->config.settings.duration <= 0;
+}
+
+/* Whether a faster camera would change what a frame costs. */
+static bool depends_on_speed(const session *s) {
+    bool depends = !s->scene.cells.permanent;
+    for (const method_spec *own = s->specs.specs; own < s->specs.specs + s->specs.count; own++)
+        depends = depends || own->is_plugin || own->def.method == lod_method_find("remesh") || spec_is_on(own, "fade");
+    return depends;
+}
+
 bool session_read(session *s, const run_config *config, problem *p) {
     s->config = *config;
     s->loading.rules = config->rules;
@@ -48,9 +63,13 @@ bool session_read(session *s, const run_config *config, problem *p) {
         return false;
     settings->copies = settings->copies ? settings->copies : s->scene.copies;
     uint32_t share = config->quick ? QUICK_SHARE : 1;
-    if (!settings->frames)
-        settings->frames = (scene_frames(&s->scene, settings->copies) + share - 1) / share;
     settings->laps += config->quick && !settings->laps;
+    if (!settings->frames) {
+        settings->frames = (scene_frames(&s->scene, settings->copies) + share - 1) / share;
+        if (session_is_sequential(s) && !depends_on_speed(s) && settings->frames > SEQUENTIAL_FRAMES)
+            settings->frames = SEQUENTIAL_FRAMES;
+    }
+    settings->samples = settings->samples ? settings->samples : DEFAULT_SAMPLES;
     return true;
 }
 
@@ -95,7 +114,7 @@ bool session_open(session *s, problem *p) {
     return true;
 }
 
-static bool build_stage(session *s, const method_spec *method, stage *out, problem *p) {
+bool session_build_stage(session *s, const method_spec *method, stage *out, problem *p) {
     const run_settings *settings = &s->config.settings;
     return stage_create(&(stage_def){&s->world, method, &s->renderer, (lod_policy)settings->policy,
                                      (uint64_t)(settings->upload_budget * 1000)},
@@ -116,7 +135,7 @@ bool session_build(session *s, problem *p) {
     while (s->stage_count < s->specs.count) {
         const method_spec *method = &s->specs.specs[s->stage_count];
         inform("Building %s...", method->label);
-        if (!build_stage(s, method, &s->stages[s->stage_count++], p))
+        if (!session_build_stage(s, method, &s->stages[s->stage_count++], p))
             return false;
     }
     for (uint32_t i = 0; i < s->stage_count; i++)
@@ -127,8 +146,8 @@ bool session_build(session *s, problem *p) {
 }
 
 stage *session_reference(session *s, problem *p) {
-    bool built = s->reference.built ||
-                 (spec_parse("full", 0, &s->reference_spec, p) && build_stage(s, &s->reference_spec, &s->reference, p));
+    bool built = s->reference.built || (spec_parse("full", 0, &s->reference_spec, p) &&
+                                        session_build_stage(s, &s->reference_spec, &s->reference, p));
     return built && stage_attach(&s->reference, s->config.settings.frames, p) ? &s->reference : NULL;
 }
 
@@ -136,6 +155,7 @@ void session_destroy(session *s) {
     for (uint32_t i = 0; i < s->stage_count; i++)
         stage_destroy(&s->stages[i]);
     stage_destroy(&s->reference);
+    references_destroy(&s->references);
     renderer_destroy(&s->renderer);
     context_destroy(&s->context);
     world_destroy(&s->world);

@@ -6,7 +6,7 @@
 #define RUN_SESSION_H
 
 #include "run/config.h"
-#include "stage/stage.h"
+#include "run/measure/references.h"
 
 /* Start with all zeros. It must stay in place. */
 typedef struct session {
@@ -21,10 +21,14 @@ typedef struct session {
     stage stages[RESULT_MAX_METHODS];
     uint32_t stage_count;
     stage reference;
+    reference_set references;
 } session;
 
 /* Reads the scene and the methods, and fills in the settings that depend on the scene. */
 bool session_read(session *s, const run_config *config, problem *p);
+
+/* Whether its laps are to go on until a verdict is settled. */
+bool session_is_sequential(const session *s);
 
 /* Makes the world. */
 bool session_load(session *s, problem *p);
@@ -34,6 +38,9 @@ bool session_open(session *s, problem *p);
 
 /* Builds each spec that has no stage yet, which is the long part, and makes all ready to draw. */
 bool session_build(session *s, problem *p);
+
+/* A further stage, for the caller to attach, and to destroy even if this fails. */
+bool session_build_stage(session *s, const method_spec *method, stage *out, problem *p);
 
 /* The stage of `full`, ready to draw; or NULL with a problem. It comes after session_build. */
 stage *session_reference(session *s, problem *p);

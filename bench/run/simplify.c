@@ -38,7 +38,7 @@ static bool draw_for_eye(const method_spec *method, const double eye[3], lod_ext
     return ok;
 }
 
-bool run_simplify(const simplify_config *config, lod_extraction *out, problem *p) {
+bool run_simplify(const simplify_config *config, lod_extraction *out, float *distance, problem *p) {
     const asset *file = config->model;
     method_spec method = *config->method;
     const double eye[3] = {config->eye[0] - file->origin[0], config->eye[1] - file->origin[1],
@@ -54,6 +54,11 @@ bool run_simplify(const simplify_config *config, lod_extraction *out, problem *p
     method.def.setup.parallel = machine_parallel();
     bool ok = config->triangles ? check_lod(lod_extract(&method.def, config->triangles, out, &error), &error, p)
                                 : draw_for_eye(&method, eye, out, p);
+    double start = lod_cpu_ms();
+    ok = ok && check_lod(lod_model_distance(model, &out->mesh, distance), NULL, p);
+    out->report.measure_ms += lod_cpu_ms() - start;
+    /* A cut or a morph has the error of its parts or its keys, and this is of the whole. */
+    out->error = ok ? fmaxf(out->error, *distance) : out->error;
     lod_model_destroy(model);
     return ok;
 }

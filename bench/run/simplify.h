@@ -20,7 +20,7 @@ typedef struct simplify_config {
 /* Refuses the options that make no mesh. */
 bool simplify_check_options(const method_spec *method, problem *p);
 
-/* The caller destroys the mesh. */
-bool run_simplify(const simplify_config *config, lod_extraction *out, problem *p);
+/* The caller destroys the mesh. `distance` receives its Hausdorff distance alone. */
+bool run_simplify(const simplify_config *config, lod_extraction *out, float *distance, problem *p);
 
 #endif

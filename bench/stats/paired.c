@@ -11,6 +11,9 @@
 /* As a logarithm. One lap each shows nothing of the drift between laps, which on a shared runner can be a third. */
 #define UNSEEN_DRIFT 0.28
 
+#define REPEATED_WIDTH 1.4    /* For 5% in all over the 15 looks, each needs about 0.7%. */
+#define LONE_FRAME_MARGIN 0.4 /* One frame shows no spread, and this is a wide one. */
+
 enum {
     BLOCKS = 20,
     RESAMPLES = 1000
@@ -112,6 +115,39 @@ bool paired_compare(const paired_times *times, paired_ratio *result) {
     *result = (paired_ratio){ratio, ratio * exp(-reach), ratio * exp(reach), false};
     free(s.cells);
     return true;
+}
+
+bool paired_is_look(size_t laps) {
+    while (laps > 3 && laps % 2 == 0)
+        laps /= 2;
+    return laps == 2 || laps == 3;
+}
+
+static paired_ratio with_reach(paired_ratio r, double reach) {
+    return (paired_ratio){r.ratio, r.ratio * exp(-reach), r.ratio * exp(reach), r.late};
+}
+
+paired_ratio paired_repeated(paired_ratio r) {
+    return with_reach(r, REPEATED_WIDTH * log(r.high / r.ratio));
+}
+
+paired_ratio paired_widened(paired_ratio r, double margin) {
+    return margin > 0 ? with_reach(r, hypot(log(r.high / r.ratio), margin)) : r;
+}
+
+/* The ratio estimator's standard error, for a sample without replacement, and the difference that is left. */
+double paired_sample_margin(const double *a, const double *b, size_t count, size_t lap_frames) {
+    double sum_a = 0, sum_b = 0, squares = 0, n = (double)count;
+    for (size_t i = 0; i < count; i++) {
+        sum_a += a[i];
+        sum_b += b[i];
+    }
+    for (size_t i = 0; i < count; i++)
+        squares += pow(a[i] / sum_a - b[i] / sum_b, 2);
+    double spread = count > 1        ? student_t_975(n - 1) * sqrt(squares * n / (n - 1))
+                    : sum_a == sum_b ? 0
+                                     : LONE_FRAME_MARGIN;
+    return spread * sqrt(1 - n / (double)lap_frames) + fabs(log(sum_a / sum_b));
 }
 
 verdict paired_verdict(paired_ratio r) {

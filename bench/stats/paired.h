@@ -32,6 +32,20 @@ typedef struct paired_times {
 /* The same times always give the same interval. False without memory. */
 bool paired_compare(const paired_times *times, paired_ratio *result);
 
+/* Looking at an interval again and again, and stopping when it gives a verdict, would give false ones. So a sequential
+ * run looks only after these numbers of laps, each a half or a third more than the last, and at a wider interval: a
+ * repeated confidence interval with a constant boundary (Pocock 1977; Jennison and Turnbull 1989). */
+#define PAIRED_MAX_SEQUENTIAL_LAPS 256u
+bool paired_is_look(size_t laps);
+paired_ratio paired_repeated(paired_ratio r);
+
+/* Adds an independent error, given as half its interval in the logarithm. */
+paired_ratio paired_widened(paired_ratio r, double margin);
+
+/* Two figures on `count` of a lap's frames, where it is hoped that their means over the whole lap are equal. Returns
+ * how far from equal they may be, 19 times in 20, as a logarithm. Both means must be above 0. */
+double paired_sample_margin(const double *a, const double *b, size_t count, size_t lap_frames);
+
 verdict paired_verdict(paired_ratio r);
 const char *verdict_name(verdict v);
 

@@ -130,6 +130,8 @@ static void apply_implications(uint32_t command, arguments *a) {
         settings->quality_frames = QUICK_QUALITY_FRAMES;
     if (a->run.quick && !arguments_given(a, "--size"))
         memcpy(settings->size, (const uint32_t[]){QUICK_WIDTH, QUICK_HEIGHT}, sizeof settings->size);
+    if (arguments_given(a, "--quality-frames") && !settings->flip_frames)
+        settings->flip_frames = settings->quality_frames;
     a->run.needs_materials = command & (FOR_COMPARE | FOR_CHECK) && !a->allow_missing;
 }
 
@@ -205,7 +207,7 @@ bool flag_format_setting(const flag *f, const run_settings *settings, long_text 
         snprintf(value->text, sizeof value->text, "%s", *(const char *const *)member);
     } else if (f->type == FLAG_NUMBER && *(const double *)member >= f->min) {
         snprintf(value->text, sizeof value->text, "%.15g", *(const double *)member);
-    } else if (f->type == FLAG_COUNT) {
+    } else if (f->type == FLAG_COUNT && *counts >= f->min) {
         snprintf(value->text, sizeof value->text, "%u", *counts);
     } else if (f->type == FLAG_SIZE) {
         snprintf(value->text, sizeof value->text, "%ux%u", counts[0], counts[1]);

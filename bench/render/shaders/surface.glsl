@@ -70,6 +70,9 @@ vec3 shade(surface s, vec3 from_eye) {
 }
 
 layout(location = 0) out vec4 result;
+#ifdef BLENDER
+layout(location = 1) out vec4 weighted; // For blending in no order: nearer surfaces count more.
+#endif
 #ifdef BAKER
 layout(location = 1) out vec4 baked_normal;
 layout(location = 2) out vec4 baked_surface;
@@ -97,6 +100,7 @@ void write_surface(surface s, vec3 tint, float alpha, vec3 from_eye, float inver
     result = vec4(tint, 1.0);
 #elif defined(BLENDER) // The framebuffer blends in linear light.
     result = vec4(to_linear(through_air(to_srgb(shaded), from_eye, inverse_depth).rgb), 1.0) * alpha;
+    weighted = result * (inverse_depth * inverse_depth) * (inverse_depth * inverse_depth);
 #elif !defined(CASTER)
     result = through_air(to_srgb(shaded), from_eye, inverse_depth);
 #endif

@@ -21,6 +21,7 @@ bool charts_draw_series(const saved_results *set, const char *folder, json_t *wr
 
 /* The same two for a page. The result must have frames. */
 bool charts_embed_run(const saved_result *r, chart_sink *sink, problem *p);
+bool charts_embed_tradeoff(const saved_result *r, chart_sink *sink, problem *p); /* None without the image error. */
 bool charts_deliver_series(const saved_results *set, chart_sink *sink, problem *p);
 
 typedef struct log_charts {

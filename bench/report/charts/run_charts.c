@@ -60,30 +60,52 @@ static bool write_percentiles(FILE *file, const saved_result *r) {
     return true;
 }
 
-static bool draw_result(const saved_result *r, bool several, chart_sink *sink, problem *p) {
-    static const struct {
-        const char *name, *heading;
-        data_writer *write;
-    } kinds[] = {{"fps", "Average and low frame rates", write_rates},
-                 {"frametime", "Frame time along the route (each frame's median)", write_route},
-                 {"percentiles", "Frame time by percentile", write_percentiles}};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        char name[300];
-        snprintf(name, sizeof name, "%s%s%s", several ? r->name : "", several ? "-" : "", kinds[i].name);
-        chart c;
-        if (!chart_begin(&c, kinds[i].heading, &r->summary, VARIED_NOTHING, p))
-            return false;
-        chart_set_methods(&c, &r->summary.methods, sink);
-        fputs("$data << EOD\n", c.file);
-        if (!kinds[i].write(c.file, r)) {
-            chart_discard(&c);
-            return FAIL_MEMORY(p);
-        }
-        fputs("EOD\n", c.file);
-        if (!chart_deliver(&c, kinds[i].name, name, &r->summary.methods, sink, p))
-            return false;
+/* Each interval is that of the method's time ratio, on the scale of the method that it is over. */
+static bool write_tradeoff(FILE *file, const saved_result *r) {
+    const method_list *methods = &r->summary.methods;
+    for (const method_summary *m = methods->items; m < methods->items + methods->count; m++) {
+        paired_ratio own = m->time_ratio.over ? m->time_ratio.ratio : (paired_ratio){1, 1, 1, false};
+        fprintf(file, "%g %g %g %g\n\n\n", m->quality.flip_mean, m->ms.frame, m->ms.frame * own.low / own.ratio,
+                m->ms.frame * own.high / own.ratio);
     }
     return true;
+}
+
+typedef struct chart_kind {
+    const char *name, *heading;
+    data_writer *write;
+} chart_kind;
+
+/* `stem` goes before the file's name, unless it is NULL. */
+static bool draw_chart(const saved_result *r, const chart_kind *kind, const char *stem, chart_sink *sink, problem *p) {
+    char name[300];
+    snprintf(name, sizeof name, "%s%s%s", stem ? stem : "", stem ? "-" : "", kind->name);
+    chart c;
+    if (!chart_begin(&c, kind->heading, &r->summary, VARIED_NOTHING, p))
+        return false;
+    chart_set_methods(&c, &r->summary.methods, sink);
+    fputs("$data << EOD\n", c.file);
+    if (!kind->write(c.file, r)) {
+        chart_discard(&c);
+        return FAIL_MEMORY(p);
+    }
+    fputs("EOD\n", c.file);
+    return chart_deliver(&c, kind->name, name, &r->summary.methods, sink, p);
+}
+
+static bool draw_result(const saved_result *r, bool several, chart_sink *sink, problem *p) {
+    static const chart_kind kinds[] = {{"fps", "Average and low frame rates", write_rates},
+                                       {"frametime", "Frame time along the route (each frame's median)", write_route},
+                                       {"percentiles", "Frame time by percentile", write_percentiles}};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (!draw_chart(r, &kinds[i], several ? r->name : NULL, sink, p))
+            return false;
+    return true;
+}
+
+bool charts_embed_tradeoff(const saved_result *r, chart_sink *sink, problem *p) {
+    return !method_has_quality(r->summary.methods.items) ||
+           draw_chart(r, &(chart_kind){"tradeoff", "Frame time against image error", write_tradeoff}, NULL, sink, p);
 }
 
 bool charts_draw_runs(const saved_results *set, const char *folder, json_t *written, problem *p) {

@@ -95,6 +95,10 @@ static void write_command(const writer *w, const summary *s) {
 static bool write_result(writer *w, const saved_result *r, size_t level, problem *p) {
     size_t number = number_of(w, r);
     if (saved_has_frames(r)) {
+        if (!charts_embed_tradeoff(r, &w->charts, p))
+            return false;
+        write_heading(w, level, "Worst frames");
+        page_frames(&w->pg, &r->summary, r->folder, number, PICTURE_BUDGET / w->set->count);
         write_heading(w, level, "Figures");
         page_tables(&w->pg, &r->summary);
         if (r->summary.methods.items->meshes.count) {
@@ -104,8 +108,6 @@ static bool write_result(writer *w, const saved_result *r, size_t level, problem
         write_heading(w, level, "Charts");
         if (!charts_embed_run(r, &w->charts, p))
             return false;
-        write_heading(w, level, "Worst frames");
-        page_frames(&w->pg, &r->summary, r->folder, number, PICTURE_BUDGET / w->set->count);
     }
     if (w->set->count == 1) {
         write_heading(w, level, "Machine");

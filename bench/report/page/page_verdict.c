@@ -2,6 +2,7 @@
 
 #include "report/page/page_parts.h"
 #include "report/text/table.h"
+#include "report/text/verdict_lines.h"
 #include "results/series/series.h"
 
 static const char *relation(verdict v) {
@@ -12,16 +13,15 @@ static const char *relation(verdict v) {
     return words[v];
 }
 
-static void write_comparison(const page *pg, const summary *s) {
+static void write_comparison(const page *pg, const summary *s, const verdict_lines *lines) {
     const comparison *headline = summary_verdict(s);
     html(pg->file, "<p class=\"lead\">%s %s %s %s.</p>\n", headline->candidate,
          relation(paired_verdict(headline->ratio)), headline->baseline,
          headline->matched                    ? "at equal image quality"
          : headline == &s->comparison_matched ? "at the nearest setting, but equal image quality was not reached"
                                               : "as configured, which is not at equal image quality");
-    char line[1600];
-    for (size_t i = 0; verdict_line(s, i, line, sizeof line); i++)
-        html(pg->file, "<p>%s</p>\n", line);
+    for (size_t i = 0; i < lines->count; i++)
+        html(pg->file, "<p>%s</p>\n", lines->lines[i]);
 }
 
 static void write_against(const page *pg, const method_summary *method, const method_summary *first) {
@@ -38,33 +38,7 @@ static void write_against(const page *pg, const method_summary *method, const me
     fputs(".</li>\n", pg->file);
 }
 
-/* The method with the least of a figure, if no other has as little. */
-static const method_summary *find_least(const method_list *methods, figure_id figure) {
-    const method_summary *least = methods->items;
-    bool tied = false;
-    for (size_t i = 1; i < methods->count; i++) {
-        const method_summary *method = &methods->items[i];
-        if (!(method_figure(method, figure) <= method_figure(least, figure)))
-            continue;
-        tied = method_figure(method, figure) == method_figure(least, figure);
-        least = method;
-    }
-    return tied ? NULL : least;
-}
-
-static void write_lead(const page *pg, const method_list *methods) {
-    const method_summary *quickest = find_least(methods, FIGURE(ms.frame)),
-                         *truest = find_least(methods, FIGURE(quality.flip_mean));
-    fputs("<p class=\"lead\">", pg->file);
-    if (quickest)
-        html(pg->file, "%s had the lowest mean frame time in this run, %.2f&nbsp;ms. ", quickest->label,
-             quickest->ms.frame);
-    if (truest && method_has_quality(truest))
-        html(pg->file, "%s had the least image error.", truest == quickest ? "It also" : truest->label);
-    fputs("</p>\n", pg->file);
-}
-
-static void write_plain(const page *pg, const method_list *methods, bool brief) {
+static void write_plain(const page *pg, const method_list *methods, const verdict_lines *lines, bool brief) {
     const method_summary *first = methods->items;
     if (methods->count == 1) {
         html(pg->file, "<p class=\"lead\">%s ran alone, at %.1f FPS on average and a 1%% low of %.1f.</p>\n",
@@ -76,7 +50,7 @@ static void write_plain(const page *pg, const method_list *methods, bool brief) 
         return;
     }
     if (!brief)
-        write_lead(pg, methods);
+        html(pg->file, "<p class=\"lead\">%s</p>\n", lines->lines[0]);
     fputs("<ul class=\"findings\">\n", pg->file);
     for (size_t i = 1; i < methods->count; i++)
         if (methods->items[i].time_ratio.over)
@@ -129,10 +103,12 @@ void page_verdict(const page *pg, const summary *s, bool brief) {
         fputs("<p class=\"lead\">This run stopped before its first frame.</p>\n", pg->file);
         return;
     }
+    verdict_lines lines;
+    verdict_lines_write(s, NULL, &lines);
     if (summary_verdict(s))
-        write_comparison(pg, s);
+        write_comparison(pg, s, &lines);
     else
-        write_plain(pg, methods, brief);
+        write_plain(pg, methods, &lines, brief);
     if (!s->complete)
         html(pg->file, "<p class=\"caveat\">This run <b>stopped early</b>, after %s frames of each method.</p>\n",
              text_count(frames).text);

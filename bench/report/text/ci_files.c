@@ -5,6 +5,7 @@
 
 #include "platform/files.h"
 #include "report/text/table.h"
+#include "report/text/verdict_lines.h"
 #include "results/folder.h"
 
 static size_t count_failures(const gate_list *gates) {
@@ -42,8 +43,10 @@ static void write_markdown(const summary *s, const gate_list *gates, FILE *file)
     char line[1600];
     result_headline(s, VARIED_NOTHING, line, sizeof line);
     put_markdown("### lodbench: ", line, "\n\n", file);
-    for (size_t i = 0; verdict_line(s, i, line, sizeof line); i++)
-        put_markdown(i ? "" : "**", line, i ? "\n\n" : "**\n\n", file);
+    verdict_lines said;
+    verdict_lines_write(s, NULL, &said);
+    for (size_t i = 0; i < said.count; i++)
+        put_markdown(i ? "" : "**", said.lines[i], i ? "\n\n" : "**\n\n", file);
     fputs("| method | average FPS | 1% low | 0.1% low | triangles | memory | FLIP | popping |\n"
           "| --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: |\n",
           file);

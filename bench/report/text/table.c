@@ -1,4 +1,5 @@
 #include "report/text/table.h"
+#include "report/text/verdict_lines.h"
 
 #include <string.h>
 
@@ -138,19 +139,6 @@ void result_headline(const summary *s, varied_setting varied, char *line, size_t
                 settings->shadows ? ", shadows" : "");
 }
 
-bool verdict_line(const summary *s, size_t index, char *line, size_t size) {
-    const comparison *c = index == 0                                      ? summary_verdict(s)
-                          : index == 1 && s->comparison_matched.candidate ? &s->comparison
-                                                                          : NULL;
-    if (!c)
-        return false;
-    summary_terms(s, c, line, size);
-    text_append(line, size, ": %s. %s.", c->verdict, c->sentence);
-    if (c->advice)
-        text_append(line, size, " %s", c->advice);
-    return true;
-}
-
 static void print_hitches(const method_summary *m, FILE *file) {
     size_t count = m->hitches.count;
     if (count)
@@ -175,7 +163,7 @@ static void print_meshes(const method_summary *m, FILE *file) {
     }
 }
 
-void table_print(const summary *s, FILE *file) {
+void table_print(const summary *s, const char *folder, FILE *file) {
     char line[1600];
     result_headline(s, VARIED_NOTHING, line, sizeof line);
     fprintf(file, "%s: %s objects, %s triangles in full\n", line, text_count(s->scene.objects).text,
@@ -191,8 +179,10 @@ void table_print(const summary *s, FILE *file) {
         print_hitches(&s->methods.items[i], file);
     fputc('\n', file);
     table_print_notes(s, file);
-    for (size_t i = 0; verdict_line(s, i, line, sizeof line); i++)
-        fprintf(file, "%s%s\n", i ? "" : "\n", line);
+    verdict_lines said;
+    verdict_lines_write(s, folder, &said);
+    for (size_t i = 0; i < said.count; i++)
+        fprintf(file, "%s%s\n", i ? "" : "\n", said.lines[i]);
 }
 
 void table_print_notes(const summary *s, FILE *file) {

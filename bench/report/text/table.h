@@ -35,10 +35,8 @@ extern const table_block table_overview, table_models;
 /* One line such as "forest, 18 copies, 1280x720, 1 px error", without the setting `varied`. */
 void result_headline(const summary *s, varied_setting varied, char *line, size_t size);
 
-/* A comparison's conclusion, a line at a time, the headline first. False past the last line. */
-bool verdict_line(const summary *s, size_t index, char *line, size_t size);
-
-void table_print(const summary *s, FILE *file);
+/* `folder` is the result's, or NULL. */
+void table_print(const summary *s, const char *folder, FILE *file);
 
 /* The result's notes, a line each. */
 void table_print_notes(const summary *s, FILE *file);

@@ -11,7 +11,8 @@ static bool same_settings(const run_settings *a, const run_settings *b, varied_s
            (frames_follow || a->frames == b->frames) && memcmp(a->size, b->size, sizeof a->size) == 0 &&
            a->policy == b->policy && a->window == b->window && a->in_flight == b->in_flight &&
            a->instancing == b->instancing && a->seed == b->seed && a->quality_frames == b->quality_frames &&
-           a->shadows == b->shadows && a->shadow_size == b->shadow_size && a->upload_budget == b->upload_budget;
+           a->samples == b->samples && a->shadows == b->shadows && a->shadow_size == b->shadow_size &&
+           a->upload_budget == b->upload_budget;
 }
 
 static bool same_series(const saved_result *first, const saved_result *second, varied_setting setting) {

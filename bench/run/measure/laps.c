@@ -13,6 +13,7 @@
 #define DEFAULT_SECONDS 5.0
 #define DEFAULT_BUDGET 60.0 /* Or the fastest method's five seconds could cost hours of the slowest's. */
 #define MAX_LAPS 1000000.0
+#define LONG_LAP 10.0     /* Seconds. With shorter laps a verdict waits for the third, which gives steady figures. */
 #define PROBE_SECONDS 1.0 /* For each method. */
 
 /* Methods that take turns within a lap. One with a worker is alone, or that would work on through the others' frames.
@@ -61,7 +62,9 @@ static double expect_laps(lap_state *r, const double *seconds, double laps) {
         fastest = fmin(fastest, seconds[m] / laps);
         total += seconds[m] / laps;
     }
-    r->expected_laps = lap_rule_laps(&r->def.rule, fastest, total);
+    r->expected_laps = r->def.measured->sequential
+                           ? (uint32_t)fmin(fmax(r->def.seconds / total, 1), PAIRED_MAX_SEQUENTIAL_LAPS)
+                           : lap_rule_laps(&r->def.rule, fastest, total);
     return total;
 }
 
@@ -96,8 +99,12 @@ static bool estimate(lap_state *r, problem *p) {
     }
     double lap_seconds = expect_laps(r, seconds, 1.0 / all->lap_frames);
     double total = lap_seconds * (r->expected_laps + (double)r->def.warmup / all->lap_frames);
-    inform("Timing %u lap%s of %s frames: estimated time %s.", r->expected_laps, r->expected_laps == 1 ? "" : "s",
-           text_count(all->lap_frames).text, text_duration(total).text);
+    if (all->sequential)
+        inform("Timing laps of %s frames until the verdict is settled: at most about %s.",
+               text_count(all->lap_frames).text, text_duration(total).text);
+    else
+        inform("Timing %u lap%s of %s frames: estimated time %s.", r->expected_laps, r->expected_laps == 1 ? "" : "s",
+               text_count(all->lap_frames).text, text_duration(total).text);
     if (total > 900)
         inform("%s takes %.0f ms a frame. Ctrl-C saves what has been measured; --frames, --laps and --warmup shorten "
                "the run.",
@@ -251,6 +258,22 @@ static void note_other_processes(measurements *all, cpu_times before) {
                   100 * all->known.other_cpu_share);
 }
 
+/* Ends the laps at this one if there is a verdict. More of them would not help a method that is late. */
+static bool look_for_verdict(lap_state *r, uint32_t laps, double lap_seconds, problem *p) {
+    if (!paired_is_look(laps) || (laps < RESULT_STEADY_LAPS && lap_seconds < LONG_LAP))
+        return true;
+    summary so_far;
+    bool ok = summarize(r->def.measured, &so_far, p);
+    if (ok) {
+        paired_ratio ratio = summary_verdict(&so_far)->ratio;
+        double limit = r->def.slowdown_limit;
+        if (ratio.late || (paired_verdict(ratio) != VERDICT_UNCLEAR && (limit < ratio.low || limit >= ratio.high)))
+            r->expected_laps = laps;
+    }
+    summary_destroy(&so_far);
+    return ok;
+}
+
 bool laps_run(const laps_def *def, problem *p) {
     lap_state r = {.def = *def};
     form_groups(&r);
@@ -260,12 +283,13 @@ bool laps_run(const laps_def *def, problem *p) {
     for (uint32_t lap = 0; ok && lap < r.expected_laps; lap++) {
         ok = run_lap(&r, lap, p);
         if (ok) {
-            expect_laps(&r, r.seconds, lap + 1);
+            double lap_seconds = expect_laps(&r, r.seconds, lap + 1);
+            ok = !def->measured->sequential || look_for_verdict(&r, lap + 1, lap_seconds, p);
             save_lap(&r);
         }
     }
     progress_clear(&r.progress);
-    if (ok)
+    if (ok && !def->measured->sequential)
         note_short_methods(&r);
     note_other_processes(def->measured, before);
     if (def->measured->was_minimised)

@@ -25,6 +25,9 @@ typedef struct laps_def {
     interrupt *interrupt;
     lap_rule rule;
     uint32_t warmup, in_flight;
+    /* If the measurements are sequential, these replace the rule: the laps go on until the verdict is settled and its
+     * interval is clear of the limit, or until the next would end after so many seconds. */
+    double seconds, slowdown_limit;
 } laps_def;
 
 /* When it is interrupted or fails, the result still holds the frames that every method finished. */

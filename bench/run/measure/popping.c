@@ -5,11 +5,11 @@
 
 #include "platform/machine.h"
 #include "quality/flip.h"
-#include "stats/frame_stats.h"
 
 enum {
     STRETCH_FRAMES = 5,
-    WORST_ONE_IN = 20
+    WORST_ONE_IN = 20,
+    SHORTLIST = 2 /* Times as many frames as count are judged again with all the samples. */
 };
 
 /* One instance with its own draw. */
@@ -139,46 +139,76 @@ static bool measure_frame(mixer *m, uint32_t frame, double *pop, problem *p) {
         return FAIL_MEMORY(p);
     geometry_buffers_hold(&s->geometry, true);
     bool ok = stage_select(s, frame, p) && (mix_lists(m) || FAIL_MEMORY(p)) && stage_fit(s, &m->mixed, p);
+    *pop = 0;
     ok = ok && (lists_are_equal(&m->mixed, &s->list) || compare_lists(m, pop, p));
     geometry_buffers_hold(&s->geometry, false);
     return ok;
 }
 
-/* Stretches are centred in equal parts of the lap, and cover all of it if it is short. */
-static bool measure_stretches(mixer *m, uint32_t stretches, const interrupt *stop, double *pops, size_t *count,
-                              problem *p) {
-    stage *s = m->stage;
-    uint64_t steps = s->frames - 1;
-    bool ok = stage_rewind(s, p);
-    for (uint64_t i = 0; ok && i < stretches; i++) {
+typedef struct frame_pop {
+    uint32_t frame;
+    double pop;
+} frame_pop;
+
+/* Stretches are centred in equal parts of the lap, and cover all of it if it is short. Returns the frames' number. */
+static size_t choose_frames(uint64_t steps, uint32_t stretches, frame_pop *frames) {
+    size_t count = 0;
+    for (uint64_t i = 0; i < stretches; i++) {
         uint32_t start = (uint32_t)(i * steps / stretches), room = (uint32_t)((i + 1) * steps / stretches) - start;
         uint32_t length = room < STRETCH_FRAMES ? room : STRETCH_FRAMES, first = start + (room - length) / 2;
-        ok = s->next_frame > first || stage_seek(s, first, p);
-        for (uint32_t frame = first + 1; ok && frame <= first + length; frame++)
-            ok = interrupt_check(stop, p) && measure_frame(m, frame, &pops[(*count)++], p);
+        for (uint32_t frame = first + 1; frame <= first + length; frame++)
+            frames[count++].frame = frame;
     }
+    return count;
+}
+
+static int by_frame(const void *a, const void *b) {
+    const frame_pop *x = a, *y = b;
+    return (x->frame > y->frame) - (x->frame < y->frame);
+}
+
+static int worst_first(const void *a, const void *b) {
+    const frame_pop *x = a, *y = b;
+    return x->pop != y->pop ? (x->pop < y->pop) - (x->pop > y->pop) : by_frame(a, b);
+}
+
+/* Leaves them with the worst first. */
+static bool measure_frames(mixer *m, const popping_def *def, uint32_t samples, frame_pop *frames, size_t count,
+                           problem *p) {
+    stage *s = m->stage;
+    qsort(frames, count, sizeof *frames, by_frame);
+    bool ok = renderer_judge(s->def.renderer, samples, p) && stage_rewind(s, p);
+    for (frame_pop *own = frames; ok && own < frames + count; own++)
+        ok = interrupt_check(def->interrupt, p) && (s->next_frame >= own->frame || stage_seek(s, own->frame - 1, p)) &&
+             measure_frame(m, own->frame, &own->pop, p);
+    qsort(frames, count, sizeof *frames, worst_first);
     return ok;
 }
 
-bool popping_measure(stage *s, uint32_t stretches, const interrupt *stop, image_quality *quality, problem *p) {
+/* Most frames do not count, so all are first ranked with one sample a pixel. */
+static bool measure_worst(mixer *m, const popping_def *def, frame_pop *frames, popping *found, problem *p) {
+    size_t count = choose_frames(m->stage->frames - 1, def->stretches, frames),
+           worst = (count + WORST_ONE_IN - 1) / WORST_ONE_IN;
+    if (!measure_frames(m, def, 1, frames, count, p) ||
+        (def->samples > 1 &&
+         !measure_frames(m, def, def->samples, frames, SHORTLIST * worst < count ? SHORTLIST * worst : count, p)))
+        return false;
+    *found = (popping){.max = frames->pop, .frames = (uint32_t)worst};
+    for (size_t i = 0; i < worst; i++)
+        found->mean += frames[i].pop / (double)worst;
+    return true;
+}
+
+bool popping_measure(stage *s, const popping_def *def, popping *found, problem *p) {
     uint32_t lap_frames = s->frames;
     mixer m = {.stage = s, .first_pieces = calloc(s->layout->count, sizeof(uint32_t))};
-    double *pops = calloc(stretches, STRETCH_FRAMES * sizeof *pops);
-    size_t count = 0;
+    frame_pop *frames = calloc(def->stretches, STRETCH_FRAMES * sizeof *frames);
     s->frames = scene_frames(s->def.world->scene, s->def.world->copies);
     s->whole_objects = true; /* Clusters that were culled for the frame before would be holes in this one. */
-    bool ok = m.first_pieces && pops ? measure_stretches(&m, stretches, stop, pops, &count, p) : FAIL_MEMORY(p);
+    bool ok = m.first_pieces && frames ? measure_worst(&m, def, frames, found, p) : FAIL_MEMORY(p);
     s->frames = lap_frames;
     s->whole_objects = false;
-    if (ok && count > 0) {
-        stats_sort(pops, count);
-        size_t worst = (count + WORST_ONE_IN - 1) / WORST_ONE_IN;
-        for (size_t i = count - worst; i < count; i++)
-            quality->pop += pops[i] / (double)worst;
-        quality->pop_max = pops[count - 1];
-        quality->pop_frames = (double)worst;
-    }
-    free(pops);
+    free(frames);
     free(m.pieces);
     free(m.first_pieces);
     free(m.draws);

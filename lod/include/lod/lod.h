@@ -179,9 +179,12 @@ typedef struct lod_description {
 
 lod_status lod_model_describe(const lod_model *model, lod_description *description);
 
-/* The error that the methods select by: the two-sided Hausdorff distance between a mesh and the model's. If its
- * vertices have the model's charts, half the distance that their outlines have moved counts too. */
+/* The error that the methods select by, in model units: the distance below, or how far colours, UVs, shading and the
+ * order of close layers have moved or changed, if that is more. */
 lod_status lod_model_measure(const lod_model *model, const lod_mesh *mesh, float *error);
+
+/* The two-sided Hausdorff distance between a mesh and the model's. Authored levels are selected by this alone. */
+lod_status lod_model_distance(const lod_model *model, const lod_mesh *mesh, float *distance);
 
 /* ---- Geometry and draw lists ---- */
 

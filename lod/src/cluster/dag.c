@@ -11,14 +11,17 @@ enum {
     CHUNK_TRIANGLES = 128 * LOD_MESHLET_TRIANGLES /* The full mesh is cut up so much at a time. */
 };
 
-void lod_submesh_fill(const lod_dag_builder *b, lod_mesh *mesh, lod_submesh *submesh) {
+void lod_submesh_fill(const lod_dag_builder *b, lod_mesh *mesh, const lod_point_table *table, const uint32_t *points,
+                      lod_submesh *submesh) {
     submesh->status = lod_meshlets_create(b->allocator, mesh, &submesh->meshlets);
     const lod_mesh *own = &submesh->meshlets.mesh;
     submesh->points =
         submesh->status == LOD_OK ? lod_allocate(b->allocator, own->vertex_count, sizeof(uint32_t)) : NULL;
     submesh->status = submesh->points ? LOD_OK : LOD_NO_MEMORY;
-    for (uint32_t v = 0; submesh->points && v < own->vertex_count; v++)
-        submesh->points[v] = *lod_point_slot(&b->table, own->vertices[v].position) - 1;
+    for (uint32_t v = 0; submesh->points && v < own->vertex_count; v++) {
+        uint32_t found = *lod_point_slot(table, own->vertices[v].position) - 1;
+        submesh->points[v] = points ? points[found] : found;
+    }
 }
 
 lod_status lod_dag_add_clusters(lod_dag_builder *b, uint32_t submesh, uint32_t source) {
@@ -73,7 +76,7 @@ static void split_chunk(void *context, uint32_t chunk) {
     lod_submesh *submesh = &c->b->submeshes.items[chunk];
     submesh->status = lod_gather_submesh(c->b->allocator, &triangles, &own);
     if (submesh->status == LOD_OK)
-        lod_submesh_fill(c->b, &own, submesh);
+        lod_submesh_fill(c->b, &own, &c->b->table, NULL, submesh);
     lod_mesh_destroy(c->b->allocator, &own);
 }
 
@@ -95,6 +98,19 @@ static lod_status split_full_mesh(lod_dag_builder *b) {
         status =
             b->submeshes.items[chunk].status == LOD_OK ? lod_dag_add_clusters(b, chunk, LOD_NO_GROUP) : LOD_NO_MEMORY;
     return status;
+}
+
+static lod_status take_clearances(lod_dag_builder *b, lod_pool *pool) {
+    const lod_model *model = b->def->model;
+    b->clearances = lod_pool_take(pool, model->mesh.vertex_count, sizeof *b->clearances);
+    if (!b->clearances)
+        return LOD_NO_MEMORY;
+    memcpy(b->clearances, model->clearances, model->mesh.vertex_count * sizeof *b->clearances);
+    for (uint32_t v = 0; v < model->mesh.vertex_count; v++) {
+        lod_clearance *own = &b->clearances[*lod_point_slot(&b->table, model->mesh.vertices[v].position) - 1];
+        *own = lod_clearance_join(*own, model->clearances[v]);
+    }
+    return LOD_OK;
 }
 
 typedef LOD_LIST(uint32_t) number_list;
@@ -182,6 +198,8 @@ lod_status lod_dag_build(const lod_dag_def *def, lod_pool *pool, lod_dag *dag, l
     number_list round_ends = {0};
     b.owners = lod_pool_take(&scratch, def->model->mesh.vertex_count, sizeof *b.owners);
     lod_status status = lod_point_table_create(&scratch, &def->model->mesh, &b.table);
+    if (status == LOD_OK && def->model->clearances)
+        status = take_clearances(&b, &scratch);
     if (status == LOD_OK)
         status = split_full_mesh(&b);
     if (status == LOD_OK)

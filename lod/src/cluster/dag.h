@@ -13,14 +13,15 @@ typedef struct lod_dag_def {
     const lod_model *model;
     uint32_t group_size; /* In full meshlets. */
     float normal_weight;
-    bool measured; /* Otherwise the errors are meshoptimizer's estimates. */
+    bool preserves_area;
+    bool measured; /* Otherwise the errors are the simplifier's estimates. */
 } lod_dag_def;
 
 /* The DAG lives in the pool, except for its mesh, which the caller destroys even if this fails. Time spent measuring is
  * added to the report. */
 lod_status lod_dag_build(const lod_dag_def *def, lod_pool *pool, lod_dag *dag, lod_report *report);
 
-/* Replaces the DAG's estimated errors by Hausdorff distances. Its groups must be in rounds that end at these numbers,
+/* Replaces the DAG's estimated errors by measured ones. Its groups must be in rounds that end at these numbers,
  * with no group depending on another of its round. */
 lod_status lod_dag_measure(const lod_dag_def *def, const uint32_t *round_ends, lod_dag *dag);
 

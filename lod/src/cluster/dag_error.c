@@ -51,14 +51,15 @@ static void reattach_samples(const measurer *s, uint32_t list, target *to) {
     for (uint32_t index = list, next; index != LOD_NONE; index = next) {
         lod_sample *sample = &s->samples[index];
         next = sample->next;
-        lod_sample_query wanted = lod_sample_query_for(&s->hausdorff, sample, to->worst, last);
-        if (!wanted.matters)
+        const lod_looks *looks = &s->hausdorff.looks;
+        if (!lod_sample_matters(looks, sample, to->worst))
             continue;
-        lod_chart_query query = {&to->mesh, vec_load(sample->position), sample->chart};
-        wanted.search.distance2 = lesser(wanted.search.distance2, lod_chart_distance2(&query, last));
-        lod_bvh_search(&to->bvh, query.position, lod_chart_distance2, &query, &wanted.search);
-        to->worst = greater(to->worst, wanted.share * sqrt(wanted.search.distance2));
-        last = wanted.search.triangle;
+        lod_probe probe = lod_sample_probe(looks, sample);
+        const lod_surface surface = {&to->mesh, &to->bvh};
+        to->worst = lod_probe_error(&probe, surface, to->worst, &last);
+        if (probe.has_look)
+            to->worst = lod_layering_error(looks, sample->look, surface,
+                                           (lod_surface){s->hausdorff.full, &s->hausdorff.bvh}, to->worst);
         sample->next = s->lists[to->owners[last]];
         s->lists[to->owners[last]] = index;
     }
@@ -93,19 +94,19 @@ static void measure_group(void *context, uint32_t index) {
     lod_status status = pool.failed ? LOD_NO_MEMORY : lod_gather_submesh(s->allocator, &triangles, &to.mesh);
     if (status == LOD_OK)
         status = lod_bvh_create(&pool, &to.mesh, &to.bvh);
-    for (uint32_t i = 0; status == LOD_OK && i < group->member_count; i++)
-        reattach_samples(s, s->lists[members[i]], &to);
     if (status == LOD_OK)
         status = search_full_members(s, group, &pool, &to);
     if (status == LOD_OK)
         status = lod_hausdorff_one_sided(&s->hausdorff, &to.mesh, &s->hausdorff.bvh, &to.worst);
+    for (uint32_t i = 0; status == LOD_OK && i < group->member_count; i++)
+        reattach_samples(s, s->lists[members[i]], &to);
     group->error = to.worst > s->hausdorff.zero ? (float)to.worst : 0;
     s->statuses[number] = status;
     lod_mesh_destroy(s->allocator, &to.mesh);
     lod_pool_destroy(&pool);
 }
 
-static lod_status prepare(measurer *s, lod_pool *pool) {
+static lod_status prepare(measurer *s, const lod_model *model, lod_pool *pool) {
     const lod_dag *dag = s->dag;
     uint32_t root = dag->group_count - 1, *owners, *lists;
     s->lists = lod_pool_take(pool, dag->cluster_count, sizeof *s->lists);
@@ -122,7 +123,8 @@ static lod_status prepare(measurer *s, lod_pool *pool) {
     for (uint32_t i = 0; i < dag->cluster_count; i++)
         s->made[s->starts[(dag->clusters[i].source < root ? dag->clusters[i].source : root) + 1]++] = i;
     lod_mesh full = list_triangles(s, pool, &s->made[s->starts[root]], s->starts[root + 1] - s->starts[root], &owners);
-    if (pool->failed || lod_samples_create(pool, &full, &s->samples, &lists) != LOD_OK)
+    if (pool->failed || lod_hausdorff_create(pool, model, &full, &s->hausdorff) != LOD_OK ||
+        lod_samples_create(pool, &s->hausdorff.looks, &s->samples, &lists) != LOD_OK)
         return LOD_NO_MEMORY;
     for (uint32_t t = 0; t < lod_mesh_triangles(&full); t++)
         lod_samples_move(s->samples, lists[t], &s->lists[owners[t]]);
@@ -132,9 +134,7 @@ static lod_status prepare(measurer *s, lod_pool *pool) {
 lod_status lod_dag_measure(const lod_dag_def *def, const uint32_t *round_ends, lod_dag *dag) {
     measurer s = {.allocator = &def->setup->allocator, .dag = dag};
     lod_pool pool = lod_pool_create(s.allocator);
-    lod_status status = lod_hausdorff_create(&pool, def->model, &s.hausdorff);
-    if (status == LOD_OK)
-        status = prepare(&s, &pool);
+    lod_status status = prepare(&s, def->model, &pool);
     for (; status == LOD_OK && s.first_group + 1 < dag->group_count; round_ends++) {
         lod_parallel_for(&def->setup->parallel, *round_ends - s.first_group, measure_group, &s);
         for (; status == LOD_OK && s.first_group < *round_ends; s.first_group++)

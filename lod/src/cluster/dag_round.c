@@ -4,9 +4,7 @@
 #include "cluster/partition.h"
 #include "mesh/mesh.h"
 #include "mesh/model.h"
-#include "simplify/simplify.h"
 
-#define STUCK_SHARE 0.85 /* A group that keeps more of its triangles is regrouped in the next round. */
 enum {
     MAX_NEIGHBOURS = 24 /* Counted together; any more become links of their own. */
 };
@@ -89,63 +87,10 @@ static void list_members_and_locks(round_plan *r) {
         r->members[r->starts[r->groups[i] + 1]++] = b->live.items[i];
 }
 
-/* The group's clusters as one welded mesh, in the pool. */
-static bool gather_group(const round_plan *r, uint32_t group, lod_pool *pool, lod_mesh *mesh, uint8_t **locked) {
-    const lod_dag_builder *b = r->b;
-    size_t corners = 0;
-    for (uint32_t i = r->starts[group]; i < r->starts[group + 1]; i++)
-        corners += b->nodes.items[r->members[i]].cluster.index_count;
-    size_t size = lod_hash_table_size(corners / 2 + 1); /* Corners outnumber their vertices. */
-    const lod_vertex **seen = lod_pool_take(pool, corners, sizeof(const lod_vertex *));
-    uint32_t *slots = lod_pool_take(pool, size, sizeof *slots); /* Vertex number + 1. */
-    *mesh = (lod_mesh){.indices = lod_pool_take(pool, corners, sizeof(uint32_t))};
-    *locked = lod_pool_take(pool, corners, 1);
-    for (uint32_t i = r->starts[group]; !pool->failed && i < r->starts[group + 1]; i++) {
-        const lod_node *node = &b->nodes.items[r->members[i]];
-        const lod_submesh *submesh = &b->submeshes.items[node->submesh];
-        for (uint32_t corner = 0; corner < node->cluster.index_count; corner++) {
-            uint32_t v = submesh->meshlets.mesh.indices[node->cluster.first_index + corner], point = submesh->points[v];
-            const lod_vertex *vertex = &submesh->meshlets.mesh.vertices[v];
-            size_t slot = (size_t)lod_hash_word(0, point) & (size - 1);
-            while (slots[slot] && seen[slots[slot] - 1] != vertex &&
-                   !lod_vertices_are_equal(seen[slots[slot] - 1], vertex))
-                slot = (slot + 1) & (size - 1);
-            if (!slots[slot]) {
-                (*locked)[mesh->vertex_count] = b->owners[point] == r->shared;
-                seen[mesh->vertex_count] = vertex;
-                slots[slot] = ++mesh->vertex_count;
-            }
-            mesh->indices[mesh->index_count++] = slots[slot] - 1;
-        }
-    }
-    mesh->vertices = lod_pool_take(pool, mesh->vertex_count, sizeof(lod_vertex));
-    for (uint32_t v = 0; !pool->failed && v < mesh->vertex_count; v++)
-        mesh->vertices[v] = *seen[v];
-    return !pool->failed;
-}
-
-/* Leaves the submesh empty if the group is stuck. */
 static void simplify_group(void *context, uint32_t group) {
     const round_plan *r = context;
-    const lod_dag_builder *b = r->b;
-    lod_submesh *submesh = &r->made[group];
-    lod_pool pool = lod_pool_create(b->allocator);
-    lod_mesh whole, simplified = {0};
-    uint8_t *locked;
-    submesh->status = gather_group(r, group, &pool, &whole, &locked) ? LOD_OK : LOD_NO_MEMORY;
-    uint32_t triangles = lod_mesh_triangles(&whole);
-    if (submesh->status == LOD_OK && triangles > LOD_MIN_TRIANGLES) {
-        lod_simplify_def wanted = {b->def->model, &whole, (uint32_t)greater(0.5 * triangles, LOD_MIN_TRIANGLES),
-                                   b->def->normal_weight, r->group_count > 1 ? locked : NULL};
-        submesh->status = lod_simplify_with_error(b->allocator, &wanted, &simplified, &submesh->error);
-    }
-    lod_pool_destroy(&pool);
-    /* The last group cannot be regrouped, and the triangles that a kept border needs do not count against it. */
-    double floor = r->group_count == 1 ? b->def->model->border.floor : 0;
-    uint32_t left = lod_mesh_triangles(&simplified);
-    if (submesh->status == LOD_OK && left && left < triangles && left - floor <= STUCK_SHARE * (triangles - floor))
-        lod_submesh_fill(b, &simplified, submesh);
-    lod_mesh_destroy(b->allocator, &simplified);
+    lod_dag_simplify_group(r->b, &r->members[r->starts[group]], r->starts[group + 1] - r->starts[group], r->shared,
+                           &r->made[group]);
 }
 
 static lod_status take_results(round_plan *r, uint32_t first_submesh) {

@@ -1,6 +1,5 @@
 #include "error/hausdorff.h"
 
-#include "mesh/charts.h"
 #include "mesh/model.h"
 
 #define ZERO_SHARE 1e-5 /* Of the radius. */
@@ -104,41 +103,6 @@ lod_status lod_hausdorff_one_sided(const lod_hausdorff *hausdorff, const lod_mes
     return LOD_OK;
 }
 
-double lod_chart_distance2(const void *query, uint32_t triangle) {
-    const lod_chart_query *q = query;
-    if (q->chart && lod_chart_of(q->mesh, triangle) != q->chart)
-        return INFINITY;
-    vec corner[3];
-    lod_mesh_corners(q->mesh, triangle, corner);
-    return triangle_distance2(q->position, corner);
-}
-
-/* An artist's level has none: its UVs need have nothing to do with the full mesh's. */
-static bool has_charts(const lod_mesh *mesh) {
-    for (uint32_t v = 0; v < mesh->vertex_count; v++)
-        if (mesh->vertices[v].chart)
-            return true;
-    return false;
-}
-
-static double search_charts(const lod_hausdorff *hausdorff, const lod_mesh *mesh, const lod_bvh *bvh, double worst) {
-    uint32_t last = 0;
-    for (uint32_t t = 0; t < lod_mesh_triangles(hausdorff->full); t++) {
-        uint16_t chart = lod_chart_of(hausdorff->full, t);
-        double width = hausdorff->chart_widths[chart], enough = worst / LOD_CHART_SHARE;
-        if (width <= enough)
-            continue;
-        vec corner[3];
-        lod_mesh_corners(hausdorff->full, t, corner);
-        lod_chart_query query = {mesh, triangle_centroid(corner), chart};
-        lod_nearest nearest = {lesser(width * width, lod_chart_distance2(&query, last)), enough * enough, last};
-        lod_bvh_search(bvh, query.position, lod_chart_distance2, &query, &nearest);
-        last = nearest.triangle;
-        worst = greater(worst, LOD_CHART_SHARE * sqrt(nearest.distance2));
-    }
-    return worst;
-}
-
 static lod_status measure(const lod_hausdorff *hausdorff, const lod_mesh *mesh, float *error) {
     if (!mesh->index_count) {
         *error = INFINITY;
@@ -152,13 +116,14 @@ static lod_status measure(const lod_hausdorff *hausdorff, const lod_mesh *mesh, 
         status = lod_hausdorff_one_sided(hausdorff, hausdorff->full, &bvh, &worst);
     if (status == LOD_OK)
         status = lod_hausdorff_one_sided(hausdorff, mesh, &hausdorff->bvh, &worst);
-    if (status == LOD_OK && hausdorff->chart_widths && has_charts(mesh))
-        worst = search_charts(hausdorff, mesh, &bvh, worst);
+    if (status == LOD_OK)
+        worst = lod_appearance_error(&hausdorff->looks, (lod_surface){mesh, &bvh}, worst);
     *error = worst > hausdorff->zero ? (float)worst : 0;
     return lod_pool_finish(&pool, status);
 }
 
-lod_status lod_hausdorff_create(lod_pool *pool, const lod_model *model, lod_hausdorff *hausdorff) {
+lod_status lod_hausdorff_create(lod_pool *pool, const lod_model *model, const lod_mesh *seen,
+                                lod_hausdorff *hausdorff) {
     const lod_mesh *full = &model->mesh;
     double edges = 0;
     for (uint32_t t = 0; t < lod_mesh_triangles(full); t++) {
@@ -171,11 +136,11 @@ lod_status lod_hausdorff_create(lod_pool *pool, const lod_model *model, lod_haus
     *hausdorff =
         (lod_hausdorff){.allocator = pool->allocator,
                         .full = full,
-                        .chart_widths = model->chart_widths,
                         .zero = ZERO_SHARE * model->bounds.radius,
                         .spacing = lesser(2 * edges / full->index_count, model->bounds.radius / 32),
                         .incremental_spacing = lesser(2 * edges / full->index_count, model->bounds.radius / 4)};
-    return lod_bvh_create(pool, full, &hausdorff->bvh);
+    lod_status status = lod_bvh_create(pool, full, &hausdorff->bvh);
+    return status == LOD_OK && seen ? lod_looks_create(pool, model, seen, &hausdorff->bvh, &hausdorff->looks) : status;
 }
 
 typedef struct measure_job {
@@ -212,7 +177,7 @@ lod_status lod_measure_meshes(const lod_setup *setup, const lod_model *model, co
     double start = lod_cpu_ms();
     lod_hausdorff hausdorff;
     lod_pool pool = lod_pool_create(&setup->allocator);
-    lod_status status = lod_hausdorff_create(&pool, model, &hausdorff);
+    lod_status status = lod_hausdorff_create(&pool, model, set->distance_alone ? NULL : &model->mesh, &hausdorff);
     if (status == LOD_OK)
         status = lod_hausdorff_measure(&hausdorff, &setup->parallel, set);
     report->measure_ms += lod_cpu_ms() - start;
@@ -227,16 +192,24 @@ bool lod_measurement_is_dominated(const lod_measurement_set *set, uint32_t index
     return false;
 }
 
-lod_status lod_model_measure(const lod_model *model, const lod_mesh *mesh, float *error) {
+static lod_status measure_alone(const lod_model *model, const lod_mesh *seen, const lod_mesh *mesh, float *error) {
     *error = 0;
     lod_hausdorff hausdorff;
     lod_mesh used = {0};
     lod_pool pool = lod_pool_create(&model->allocator);
-    lod_status status = lod_hausdorff_create(&pool, model, &hausdorff);
+    lod_status status = lod_hausdorff_create(&pool, model, seen, &hausdorff);
     if (status == LOD_OK)
         status = lod_mesh_compact(&model->allocator, mesh, &used, NULL);
     if (status == LOD_OK)
         status = measure(&hausdorff, &used, error);
     lod_mesh_destroy(&model->allocator, &used);
     return lod_pool_finish(&pool, status);
+}
+
+lod_status lod_model_measure(const lod_model *model, const lod_mesh *mesh, float *error) {
+    return measure_alone(model, &model->mesh, mesh, error);
+}
+
+lod_status lod_model_distance(const lod_model *model, const lod_mesh *mesh, float *distance) {
+    return measure_alone(model, NULL, mesh, distance);
 }

@@ -1,10 +1,10 @@
-/* The one error that every method selects by: the greatest distance between a mesh and the full mesh, in either
- * direction (the Hausdorff distance), found by sampling as in Metro (Cignoni, Rocchini and Scopigno 1998). Where the
- * full mesh has charts, a share of the distance from each point to its own chart counts too. */
+/* The one error that every method selects by. It is the greatest distance between a mesh and the full mesh, in either
+ * direction (the Hausdorff distance), found by sampling as in Metro (Cignoni, Rocchini and Scopigno 1998); or the error
+ * of appearance, if that is more. */
 #ifndef LOD_ERROR_HAUSDORFF_H
 #define LOD_ERROR_HAUSDORFF_H
 
-#include "mesh/bvh.h"
+#include "error/appearance.h"
 
 /* A method that could offer more meshes than this measures this many. */
 #define LOD_MAX_MEASURED 32u
@@ -12,16 +12,17 @@
 typedef struct lod_hausdorff {
     lod_allocator allocator;
     const lod_mesh *full;
-    const float *chart_widths; /* Or NULL. */
     lod_bvh bvh;
-    double zero; /* Errors up to this are rounding, and are reported as 0. */
+    lod_looks looks; /* None for distance alone. */
+    double zero;     /* Errors up to this are rounding, and are reported as 0. */
     /* Samples lie no further apart than this, or than twice the error found so far. The incremental measure tests
      * triangles by the million, and so has a wider spacing on meshes with large faces. */
     double spacing, incremental_spacing;
 } lod_hausdorff;
 
-/* Builds a BVH of the full mesh, for any threads to measure against. It lives in the pool. */
-lod_status lod_hausdorff_create(lod_pool *pool, const lod_model *model, lod_hausdorff *hausdorff);
+/* Builds a BVH of the full mesh, for any threads to measure against. It lives in the pool. `seen` has the model's
+ * triangles in any order, to sample its looks from; NULL measures distance alone. */
+lod_status lod_hausdorff_create(lod_pool *pool, const lod_model *model, const lod_mesh *seen, lod_hausdorff *hausdorff);
 
 /* A point's distance from a surface. It is exact if it comes near the worst error, and otherwise an upper bound. */
 typedef struct lod_point_distance {
@@ -39,15 +40,6 @@ double lod_hausdorff_triangle(const lod_hausdorff *hausdorff, const lod_point_di
 lod_status lod_hausdorff_one_sided(const lod_hausdorff *hausdorff, const lod_mesh *from, const lod_bvh *to,
                                    double *worst);
 
-/* What lod_bvh_search needs to look only at one chart of a mesh, or with chart 0 at all of it. */
-typedef struct lod_chart_query {
-    const lod_mesh *mesh;
-    vec position;
-    uint16_t chart;
-} lod_chart_query;
-
-double lod_chart_distance2(const void *query, uint32_t triangle); /* A lod_triangle_distance. */
-
 typedef struct lod_measurement {
     const lod_mesh *mesh; /* NULL has `make` build it for the occasion. */
     uint32_t key;         /* For `make`. */
@@ -61,9 +53,10 @@ typedef struct lod_measurement_set {
     uint32_t count;
     lod_status (*make)(const void *source, uint32_t key, const lod_allocator *allocator, lod_mesh *mesh);
     const void *source;
+    bool distance_alone; /* For lod_measure_meshes. */
 } lod_measurement_set;
 
-/* Sets the two-sided distance of every mesh in the set, in model units and in parallel. Sampling can only understate
+/* Sets the error of every mesh in the set, in model units and in parallel. Sampling can only understate
  * it. */
 lod_status lod_hausdorff_measure(const lod_hausdorff *hausdorff, const lod_parallel *parallel,
                                  const lod_measurement_set *set);

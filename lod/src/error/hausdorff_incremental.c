@@ -1,5 +1,7 @@
 #include "error/hausdorff_incremental.h"
 
+#include <string.h>
+
 #include "error/samples.h"
 #include "mesh/topology.h"
 
@@ -20,8 +22,11 @@ typedef struct tracker {
     uint64_t visits; /* To moved triangles, since the hierarchy was built. */
     const lod_mesh *full;
     const lod_hausdorff *hausdorff;
-    vec position; /* Of the sample in hand. */
-    uint16_t chart;
+    const lod_progressive *progressive;
+    uint32_t *vertices; /* For each corner: its present one in the progressive mesh. */
+    lod_probe probe;    /* The sample in hand, */
+    vec position;
+    lod_nearest found; /* and the best triangle for it so far. */
     double worst;
 } tracker;
 
@@ -36,9 +41,11 @@ static lod_status prepare(tracker *t, lod_pool *pool, const lod_mesh *full) {
     t->distances = lod_pool_take(pool, full->vertex_count, sizeof *t->distances);
     t->moved = lod_pool_take(pool, triangles, sizeof *t->moved);
     t->has_moved = lod_pool_take(pool, triangles, sizeof *t->has_moved);
+    t->vertices = lod_pool_take(pool, full->index_count, sizeof *t->vertices);
     if (lod_topology_create(pool, full, &t->topology) != LOD_OK ||
-        lod_samples_create(pool, full, &t->samples, &t->first_samples) != LOD_OK)
+        lod_samples_create(pool, &t->hausdorff->looks, &t->samples, &t->first_samples) != LOD_OK)
         return LOD_NO_MEMORY;
+    memcpy(t->vertices, full->indices, full->index_count * sizeof *t->vertices);
     for (uint32_t triangle = 0; triangle < triangles; triangle++)
         note_move(t, triangle);
     for (uint32_t v = 0; v < full->vertex_count; v++) {
@@ -54,11 +61,16 @@ static bool is_gone(const tracker *t, uint32_t triangle) {
 
 static double distance2_to(const void *context, uint32_t triangle) {
     const tracker *t = context;
-    if (is_gone(t, triangle) || (t->chart && lod_chart_of(t->full, triangle) != t->chart))
+    if (is_gone(t, triangle))
         return INFINITY;
     vec p[3];
     lod_topology_positions(&t->topology, 3 * triangle, p);
-    return triangle_distance2(t->position, p);
+    double apart2 = triangle_distance2(t->position, p);
+    if (!t->probe.has_look || apart2 >= t->found.distance2)
+        return apart2;
+    const lod_vertex *all = t->progressive->vertices;
+    const uint32_t *own = &t->vertices[3 * (size_t)triangle];
+    return lod_probe_distance2(&t->probe, (const lod_vertex *const[]){&all[own[0]], &all[own[1]], &all[own[2]]});
 }
 
 /* Returns whether the search can stop. */
@@ -138,17 +150,17 @@ static void reattach_samples(tracker *t, uint32_t list, uint32_t point) {
     uint32_t last = corner == LOD_NONE ? 0 : corner / 3; /* Neighbours in the list are mostly close together. */
     for (uint32_t index = list, next; index != LOD_NONE; index = next) {
         next = t->samples[index].next;
-        t->position = vec_load(t->samples[index].position);
-        t->chart = t->samples[index].chart;
-        lod_sample_query wanted = lod_sample_query_for(t->hausdorff, &t->samples[index], t->worst, last);
-        if (!wanted.matters)
+        if (!lod_sample_matters(&t->hausdorff->looks, &t->samples[index], t->worst))
             continue;
-        lod_nearest found = wanted.search;
-        if (!try_triangle(t, last, &found) && !try_fan(t, point, &found) && !try_neighbours(t, point, &found)) {
-            try_everything(t, &found);
-            t->worst = greater(t->worst, wanted.share * sqrt(found.distance2));
+        t->probe = lod_sample_probe(&t->hausdorff->looks, &t->samples[index]);
+        t->position = vec_load(t->probe.at.position);
+        lod_nearest *found = &t->found;
+        *found = (lod_nearest){t->probe.limit * t->probe.limit, t->worst * t->worst, last};
+        if (!try_triangle(t, last, found) && !try_fan(t, point, found) && !try_neighbours(t, point, found)) {
+            try_everything(t, found);
+            t->worst = greater(t->worst, sqrt(found->distance2));
         }
-        last = found.triangle;
+        last = found->triangle;
         t->samples[index].next = t->first_samples[last];
         t->first_samples[last] = index;
     }
@@ -158,6 +170,7 @@ lod_status lod_hausdorff_per_step(const lod_progressive *progressive, const lod_
     lod_pool pool = lod_pool_create(&progressive->pool.allocator);
     tracker t = {.full = progressive->full,
                  .hausdorff = hausdorff,
+                 .progressive = progressive,
                  .worst = hausdorff->zero,
                  .bvh_pool = lod_pool_create(&pool.allocator)};
     lod_status status = prepare(&t, &pool, progressive->full);
@@ -177,6 +190,7 @@ lod_status lod_hausdorff_per_step(const lod_progressive *progressive, const lod_
             for (uint32_t turn = 0; turn < 3; turn++)
                 p[turn] = &t.distances[lod_topology_neighbour(&t.topology, corner, turn)];
             note_move(&t, corner / 3);
+            t.vertices[corner] = lod_progressive_follow(progressive, t.vertices[corner], i);
             t.worst = lod_hausdorff_triangle(hausdorff, p, t.worst);
         }
         reattach_samples(&t, list, step->kept);

@@ -1,7 +1,6 @@
-/* The Hausdorff distance after every step of a progressive mesh. The greatest distance jumps with single collapses, so
+/* The error after every step of a progressive mesh. The greatest distance jumps with single collapses, so
  * no curve through a few measured steps follows it; but one collapse changes one fan, and only that fan needs measuring
- *
- * again. */
+ * again. Appearance counts too, but not the order of layers, which is not local. */
 #ifndef LOD_ERROR_HAUSDORFF_INCREMENTAL_H
 #define LOD_ERROR_HAUSDORFF_INCREMENTAL_H
 

@@ -47,6 +47,11 @@ typedef struct lod_levels {
     lod_error_curve curve;
 } lod_levels;
 
+/* Gives thin parts their area back in every level after the first, and makes the morph targets follow. `widened`,
+ * unless it is NULL, receives for each level whether it changed. */
+lod_status lod_levels_restore_area(const lod_allocator *allocator, const lod_model *model, lod_levels *levels,
+                                   bool *widened);
+
 /* Under the error policy, measures each level against the model and fills in the curve. A level's error is raised to
  * that of any finer one. The levels must not morph. */
 lod_status lod_levels_measure(const lod_setup *setup, const lod_model *model, lod_levels *levels, lod_report *report);

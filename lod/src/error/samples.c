@@ -13,9 +13,9 @@ typedef struct sampler {
     uint32_t list;
 } sampler;
 
-static void add(sampler *s, vec position, uint16_t chart) {
+static void add(sampler *s, vec position) {
     if (s->samples) {
-        s->samples[s->count] = (lod_sample){.next = s->list, .chart = chart};
+        s->samples[s->count] = (lod_sample){.next = s->list, .look = LOD_NONE};
         vec_store(position, s->samples[s->count].position);
         s->list = (uint32_t)s->count;
     }
@@ -31,7 +31,7 @@ static void add_along_sliver(sampler *s, const vec p[3]) {
     uint32_t count =
         (uint32_t)lesser(vec_dot(edge, edge) / (SLIVER * vec_length(triangle_normal(p)) + 1e-300), MAX_DIVISIONS - 1);
     for (uint32_t i = 1; i <= count; i++)
-        add(s, vec_add(p[first], vec_scale(edge, i / (count + 1.0))), 0);
+        add(s, vec_add(p[first], vec_scale(edge, i / (count + 1.0))));
 }
 
 /* Without samples, it only counts them. */
@@ -51,14 +51,12 @@ static size_t take(const lod_mesh *mesh, bool *seen, lod_sample *samples, uint32
         vec u = vec_scale(vec_sub(p[1], p[0]), 1.0 / divisions), v = vec_scale(vec_sub(p[2], p[0]), 1.0 / divisions);
         for (uint32_t i = 0; i < divisions; i++) /* A grid, less its corners. */
             for (uint32_t j = i == 0; j < divisions && i + j <= divisions; j++)
-                add(&s, vec_add(p[0], vec_add(vec_scale(u, i), vec_scale(v, j))), 0);
-        if (lod_chart_of(mesh, t))
-            add(&s, triangle_centroid(p), lod_chart_of(mesh, t));
+                add(&s, vec_add(p[0], vec_add(vec_scale(u, i), vec_scale(v, j))));
         /* Counting sets each flag, and sampling clears it. */
         for (uint32_t i = 0; i < 3; i++) {
             bool *flag = &seen[mesh->indices[3 * t + i]];
             if (*flag == (samples != NULL))
-                add(&s, p[i], 0);
+                add(&s, p[i]);
             *flag = !samples;
         }
         if (samples)
@@ -67,12 +65,17 @@ static size_t take(const lod_mesh *mesh, bool *seen, lod_sample *samples, uint32
     return s.count;
 }
 
-lod_status lod_samples_create(lod_pool *pool, const lod_mesh *mesh, lod_sample **samples, uint32_t **lists) {
+lod_status lod_samples_create(lod_pool *pool, const lod_looks *looks, lod_sample **samples, uint32_t **lists) {
+    const lod_mesh *mesh = &looks->mesh;
     bool *seen = lod_pool_take(pool, mesh->vertex_count, sizeof *seen);
     *lists = lod_pool_take(pool, lod_mesh_triangles(mesh), sizeof **lists);
-    *samples = pool->failed ? NULL : lod_pool_take(pool, take(mesh, seen, NULL, NULL), sizeof **samples);
+    *samples = pool->failed ? NULL : lod_pool_take(pool, take(mesh, seen, NULL, NULL) + looks->count, sizeof **samples);
     if (pool->failed)
         return LOD_NO_MEMORY;
-    take(mesh, seen, *samples, *lists);
+    for (uint32_t i = 0, at = (uint32_t)take(mesh, seen, *samples, *lists); i < looks->count; i++, at++) {
+        uint32_t *list = &(*lists)[looks->items[i].triangle];
+        (*samples)[at] = (lod_sample){.next = *list, .look = i};
+        *list = at;
+    }
     return LOD_OK;
 }

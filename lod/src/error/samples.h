@@ -4,16 +4,17 @@
 #define LOD_ERROR_SAMPLES_H
 
 #include "error/hausdorff.h"
-#include "mesh/charts.h"
+#include "mesh/mesh.h"
 
 typedef struct lod_sample {
-    float position[3];
-    uint32_t next;  /* In its list; LOD_NONE ends one. */
-    uint16_t chart; /* If not 0, only that chart's triangles count, as in the Hausdorff distance. */
+    float position[3]; /* Unless it has a look. */
+    uint32_t next;     /* In its list; LOD_NONE ends one. */
+    uint32_t look;     /* Among the Hausdorff measure's; LOD_NONE if only its position counts. */
 } lod_sample;
 
-/* Samples the full mesh, in any order of its triangles, and starts a list for each in *lists. Both live in the pool. */
-lod_status lod_samples_create(lod_pool *pool, const lod_mesh *mesh, lod_sample **samples, uint32_t **lists);
+/* Samples the mesh of the measure's looks, and starts a list for each of its triangles in *lists. Both live in the
+ * pool. */
+lod_status lod_samples_create(lod_pool *pool, const lod_looks *looks, lod_sample **samples, uint32_t **lists);
 
 /* Moves all of `list` to the front of *into, which reverses it. */
 static inline void lod_samples_move(lod_sample *samples, uint32_t list, uint32_t *into) {
@@ -24,18 +25,15 @@ static inline void lod_samples_move(lod_sample *samples, uint32_t list, uint32_t
     }
 }
 
-/* How a sample's distance counts. */
-typedef struct lod_sample_query {
-    double share;
-    lod_nearest search; /* To start from. */
-    bool matters;       /* Not once its whole chart is lost in the error. */
-} lod_sample_query;
+/* False once the sample can add nothing to an error. */
+static inline bool lod_sample_matters(const lod_looks *looks, const lod_sample *sample, double worst) {
+    return sample->look == LOD_NONE || looks->items[sample->look].limit > worst;
+}
 
-static inline lod_sample_query lod_sample_query_for(const lod_hausdorff *hausdorff, const lod_sample *sample,
-                                                    double worst, uint32_t hint) {
-    double share = sample->chart ? LOD_CHART_SHARE : 1, enough = worst / share;
-    double most = sample->chart ? hausdorff->chart_widths[sample->chart] : INFINITY;
-    return (lod_sample_query){share, {most * most, enough * enough, hint}, most > enough};
+static inline lod_probe lod_sample_probe(const lod_looks *looks, const lod_sample *sample) {
+    const float *at = sample->position;
+    return sample->look == LOD_NONE ? (lod_probe){.at.position = {at[0], at[1], at[2]}, .limit = INFINITY}
+                                    : lod_probe_of_look(looks, sample->look);
 }
 
 #endif

@@ -12,6 +12,8 @@ typedef struct lod_card_split {
     lod_model *body;  /* All the rest, or NULL if there is none. */
 } lod_card_split;
 
+lod_status lod_model_has_cards(const lod_allocator *allocator, const lod_model *model, bool *has_cards);
+
 /* Splits a model into its cards and the rest. Destroy the split even if this fails. */
 lod_status lod_card_split_create(const lod_allocator *allocator, const lod_model *model, lod_card_split *split);
 void lod_card_split_destroy(lod_card_split *split);

@@ -1,5 +1,6 @@
 /* Thinning fixes the area, which is what distance cannot see. What it leaves wrong is where the leaves are, and that is
- * a distance: so these levels are measured, and chosen, by the same Hausdorff distance as any others. */
+ * a distance: so these levels are measured, and chosen, by the Hausdorff distance. A card is meant to stand for others,
+ * so it is not held to their looks. */
 #include "foliage/thinning.h"
 
 #include "error/hausdorff.h"
@@ -39,7 +40,7 @@ lod_status lod_thin_cards(const lod_setup *setup, const lod_model *cards, const 
     lod_pool pool = lod_pool_create(&setup->allocator);
     lod_card_hierarchy tree;
     lod_measurement measurements[LOD_MAX_MEASURED] = {0};
-    lod_measurement_set set = {measurements, 0, make_level, &tree};
+    lod_measurement_set set = {measurements, 0, make_level, &tree, true};
     lod_status status = lod_card_hierarchy_create(&pool, &cards->mesh, &tree);
     if (status == LOD_OK)
         plan_counts(&tree, def, &set);

@@ -179,3 +179,47 @@ double lod_bvh_distance(const lod_bvh *bvh, vec p, double enough, uint32_t *hint
     *hint = nearest.triangle;
     return sqrt(nearest.distance2);
 }
+
+typedef struct line {
+    vec point, direction, inverse;
+    double reach;
+} line;
+
+static bool crosses_box(const line *l, const node *bounds) {
+    vec a = vec_sub(vec_load(bounds->min), l->point), b = vec_sub(vec_load(bounds->max), l->point);
+    a = (vec){a.x * l->inverse.x, a.y * l->inverse.y, a.z * l->inverse.z};
+    b = (vec){b.x * l->inverse.x, b.y * l->inverse.y, b.z * l->inverse.z};
+    vec enter = vec_min(a, b), leave = vec_max(a, b);
+    return greater(greater(enter.x, enter.y), greater(enter.z, -l->reach)) <=
+           lesser(lesser(leave.x, leave.y), lesser(leave.z, l->reach));
+}
+
+static void cross_triangle(const line *l, const triangle *t, lod_crossing *visit, void *context) {
+    const vec corner[3] = {vec_sub(vec_load(t->corner[0]), l->point), vec_sub(vec_load(t->corner[1]), l->point),
+                           vec_sub(vec_load(t->corner[2]), l->point)};
+    vec normal = triangle_normal(corner);
+    double toward = vec_dot(normal, l->direction), along = toward != 0 ? vec_dot(normal, corner[0]) / toward : INFINITY;
+    for (int i = 0; i < 3; i++)
+        if (fabs(along) > l->reach || toward * vec_dot(vec_cross(corner[i], corner[(i + 1) % 3]), l->direction) < 0)
+            return;
+    visit(context, t->number, along, toward / vec_length(normal));
+}
+
+static double safe_inverse(double value) {
+    return fabs(value) > 1e-100 ? 1 / value : 1e100;
+}
+
+void lod_bvh_cross(const lod_bvh *bvh, vec p, vec direction, double reach, lod_crossing *visit, void *context) {
+    const line l = {
+        p, direction, {safe_inverse(direction.x), safe_inverse(direction.y), safe_inverse(direction.z)}, reach};
+    const node *stack[MAX_DEPTH + 2] = {bvh->nodes};
+    for (int size = 1; size > 0;) {
+        const node *next = stack[--size];
+        if (!crosses_box(&l, next))
+            continue;
+        for (uint32_t i = 0; i < 2 && !next->count; i++)
+            stack[size++] = &bvh->nodes[next->first + i];
+        for (uint32_t i = 0; i < next->count; i++)
+            cross_triangle(&l, &bvh->triangles[next->first + i], visit, context);
+    }
+}

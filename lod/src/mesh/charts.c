@@ -7,15 +7,15 @@ typedef struct chart {
     double area;
 } chart;
 
-/* Returns the highest number. A set's root is its first vertex, so a component and its first chart have the same. */
-static uint32_t number_vertices(lod_mesh *mesh, const uint32_t *components, const uint32_t *charts, bool *divided) {
+/* Returns the highest number. A set's root is its first vertex. */
+static uint32_t number_vertices(lod_mesh *mesh, const uint32_t *charts) {
+    bool several = false;
     for (uint32_t v = 0; v < mesh->vertex_count; v++)
-        divided[components[v]] |= charts[v] != components[v];
+        several = several || charts[v] != 0;
     uint32_t count = 0;
-    for (uint32_t v = 0; v < mesh->vertex_count; v++)
-        if (divided[components[v]])
-            mesh->vertices[v].chart =
-                charts[v] == v ? (uint16_t)(count++ % UINT16_MAX + 1) : mesh->vertices[charts[v]].chart;
+    for (uint32_t v = 0; several && v < mesh->vertex_count; v++)
+        mesh->vertices[v].chart =
+            charts[v] == v ? (uint16_t)(count++ % UINT16_MAX + 1) : mesh->vertices[charts[v]].chart;
     return count < UINT16_MAX ? count : UINT16_MAX;
 }
 
@@ -36,15 +36,11 @@ static void find_widths(const lod_mesh *mesh, uint32_t last, chart *charts, floa
 
 lod_status lod_charts_number(const lod_allocator *allocator, lod_mesh *mesh, float **widths) {
     lod_pool pool = lod_pool_create(allocator);
-    uint32_t *components = lod_pool_take(&pool, mesh->vertex_count, sizeof *components);
     uint32_t *charts = lod_pool_take(&pool, mesh->vertex_count, sizeof *charts), last = 0;
-    bool *divided = lod_pool_take(&pool, mesh->vertex_count, sizeof *divided);
-    bool ok = !pool.failed && lod_mesh_find_points(allocator, mesh, components) == LOD_OK &&
-              lod_mesh_weld_remap(allocator, mesh, LOD_WELD_IGNORE_NORMAL, charts) == LOD_OK;
+    bool ok = charts && lod_mesh_weld_remap(allocator, mesh, LOD_WELD_IGNORE_NORMAL, charts) == LOD_OK;
     if (ok) {
-        lod_union_find_join_triangles(components, mesh->vertex_count, mesh->indices, mesh->index_count);
         lod_union_find_join_triangles(charts, mesh->vertex_count, mesh->indices, mesh->index_count);
-        last = number_vertices(mesh, components, charts, divided);
+        last = number_vertices(mesh, charts);
     }
     if (last) {
         chart *extents = lod_pool_take(&pool, last + 1, sizeof *extents);

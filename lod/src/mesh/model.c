@@ -101,8 +101,10 @@ static lod_status take_mesh(lod_model *model, const lod_model_def *def, const lo
     if (status == LOD_OK && model->keeps_border)
         status = lod_border_create(def, &model->mesh, model->component_count, &model->border);
     /* A generator's other resolutions would lack the numbers. */
-    if (status == LOD_OK && model->split_vertices && !model->generator.generate)
+    if (status == LOD_OK && (model->split_vertices || model->component_count > 1) && !model->generator.generate)
         status = lod_charts_number(&model->allocator, &model->mesh, &model->chart_widths);
+    if (status == LOD_OK && model->chart_widths)
+        status = lod_clearances_find(model, &model->clearances);
     return lod_set_error(error, status);
 }
 
@@ -189,6 +191,7 @@ void lod_model_destroy(lod_model *model) {
     lod_border_destroy(&allocator, &model->border);
     lod_release(&allocator, model->authored);
     lod_release(&allocator, model->chart_widths);
+    lod_release(&allocator, model->clearances);
     lod_release(&allocator, model->triangles);
     lod_release(&allocator, model);
 }

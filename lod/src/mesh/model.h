@@ -3,6 +3,7 @@
 #define LOD_MESH_MODEL_H
 
 #include "mesh/border.h"
+#include "mesh/layers.h"
 
 /* No method goes below a tetrahedron. */
 #define LOD_MIN_TRIANGLES 4u
@@ -16,6 +17,7 @@ struct lod_model {
     uint32_t material, material_count;        /* The def's, and how many the mesh uses. */
     uint32_t component_count, split_vertices; /* The second counts vertices beyond the first at each position. */
     float *chart_widths;                      /* By chart number, or NULL. */
+    lod_clearance *clearances;                /* For each vertex, or NULL. */
     bool one_sided, keeps_border, no_impostor;
     lod_border border;
     lod_mesh *authored; /* The levels after the full mesh. */

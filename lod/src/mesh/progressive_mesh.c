@@ -132,14 +132,19 @@ lod_status lod_progressive_extract(const lod_progressive *progressive, uint32_t 
     return lod_pool_finish(&pool, status);
 }
 
-lod_status lod_progressive_blend(const lod_progressive *progressive, const uint32_t steps[2], float morph,
-                                 lod_mesh *mesh) {
-    lod_pool pool = lod_pool_create(&progressive->pool.allocator);
-    uint32_t *sources;
-    lod_status status = gather(progressive, &pool, steps[0], IN_NO_ORDER, mesh, &sources);
-    for (uint32_t v = 0; status == LOD_OK && morph > 0 && v < mesh->vertex_count; v++) {
-        lod_vertex target = vertex_at(progressive, sources[v], &progressive->steps[steps[1]]);
-        mesh->vertices[v] = lod_vertex_morph(&mesh->vertices[v], &target, morph);
-    }
-    return lod_pool_finish(&pool, status);
+lod_status lod_progressive_extract_last(const lod_progressive *progressive, lod_pool *pool, lod_mesh *mesh,
+                                        uint32_t **origins) {
+    const lod_step *steps = progressive->steps;
+    uint32_t *points = lod_pool_take(pool, steps[progressive->last_step].vertex_count, sizeof *points);
+    lod_status status = gather(progressive, pool, progressive->last_step, IN_NO_ORDER, mesh, origins);
+    for (uint32_t step = 0, v = 0; status == LOD_OK && step <= progressive->last_step; step++)
+        for (; v < steps[step].vertex_count; v++)
+            points[v] = step ? steps[step].kept : v;
+    for (uint32_t v = 0; status == LOD_OK && v < mesh->vertex_count; v++)
+        (*origins)[v] = points[(*origins)[v]];
+    return status;
+}
+
+uint32_t lod_progressive_follow(const lod_progressive *progressive, uint32_t vertex, uint32_t step) {
+    return follow(progressive->successors, vertex, &progressive->steps[step]);
 }

@@ -17,6 +17,7 @@ typedef struct lod_progressive {
     const lod_mesh *full;
     lod_step *steps; /* 0 to last_step. */
     uint32_t last_step;
+    double estimate;      /* Of the last step's error, in model units, from the quadrics. */
     lod_vertex *vertices; /* The full mesh's, then the new ones in order of making. */
     uint32_t *successors; /* For each vertex, or LOD_NONE. */
     /* The same for positions alone, which go on after a vertex's last triangle has gone. Each point's history is a
@@ -41,8 +42,12 @@ uint32_t lod_progressive_find(const lod_progressive *progressive, uint32_t max_t
 lod_status lod_progressive_extract(const lod_progressive *progressive, uint32_t step, lod_mesh *mesh,
                                    uint32_t target_step, lod_vertex **targets);
 
-/* The mesh `morph` of the way from one step to a later one, in no order: it is for measuring. */
-lod_status lod_progressive_blend(const lod_progressive *progressive, const uint32_t steps[2], float morph,
-                                 lod_mesh *mesh);
+/* The mesh at the last step, in no order. *origins receives, in the pool, a vertex of the full mesh for each of its
+ * vertices: one at the point that it has taken over from. */
+lod_status lod_progressive_extract_last(const lod_progressive *progressive, lod_pool *pool, lod_mesh *mesh,
+                                        uint32_t **origins);
+
+/* What a vertex has become by a step. */
+uint32_t lod_progressive_follow(const lod_progressive *progressive, uint32_t vertex, uint32_t step);
 
 #endif

@@ -16,6 +16,7 @@ enum {
     CULL,
     GROUP,
     NORMAL_WEIGHT,
+    PRESERVE_AREA,
     IMPOSTOR,
     OPTION_COUNT = IMPOSTOR + LOD_IMPOSTOR_OPTION_COUNT
 };
@@ -33,6 +34,7 @@ static const lod_option options[OPTION_COUNT] = {
                .whole = true,
                .help = "the most meshlets' worth of triangles simplified together"},
     [NORMAL_WEIGHT] = LOD_NORMAL_WEIGHT_OPTION,
+    [PRESERVE_AREA] = LOD_PRESERVE_AREA_OPTION,
     [IMPOSTOR] = LOD_IMPOSTOR_OPTIONS,
 };
 
@@ -107,8 +109,12 @@ static const uniform_cut *uniform_cut_above(const graph *g, double triangles) {
 
 static lod_status build(const lod_setup *setup, uint32_t model, lod_built_model *built, lod_report *report) {
     graph *g = built->data;
-    lod_dag_def def = {setup, setup->models[model], (uint32_t)setup->options[GROUP],
-                       (float)setup->options[NORMAL_WEIGHT], setup->policy == LOD_POLICY_ERROR};
+    lod_dag_def def = {setup,
+                       setup->models[model],
+                       (uint32_t)setup->options[GROUP],
+                       (float)setup->options[NORMAL_WEIGHT],
+                       setup->options[PRESERVE_AREA] > 0,
+                       setup->policy == LOD_POLICY_ERROR};
     lod_status status = lod_dag_build(&def, built->pool, &built->dag, report);
     g->dag = built->dag;
     g->dag.mesh = (lod_mesh){0}; /* It may not outlive the upload. */

@@ -2,6 +2,8 @@
  * each in cache order and with the places that its vertices have reached by the next. The vertex shader slides them
  * there, so that when the next step takes over the two surfaces are the same. */
 #include "core/vec.h"
+#include "error/hausdorff.h"
+#include "foliage/cards.h"
 #include "mesh/model.h"
 #include "methods/options.h"
 #include "qem/geomorph_levels.h"
@@ -32,38 +34,26 @@ static const lod_option options[OPTION_COUNT] = {
 };
 
 /* Destroy the progressive mesh even if this fails. */
-static lod_status make_plan(const lod_setup *setup, uint32_t index, lod_progressive *progressive, lod_geomorph *plan,
-                            lod_report *report) {
-    const lod_model *model = setup->models[index];
-    lod_status status = lod_qem_simplify(model, &setup->allocator, (float)setup->options[NORMAL_WEIGHT], progressive);
-    if (status != LOD_OK)
-        return status;
-    lod_report_coarsest(report, setup, index, progressive->steps[progressive->last_step].triangle_count);
-    if (setup->policy != LOD_POLICY_ERROR) {
-        lod_geomorph_by_count(progressive, setup->options[RATIO], plan);
-        return LOD_OK;
-    }
-    double start = lod_cpu_ms();
-    status = lod_geomorph_by_error(setup, model, progressive, setup->options[RATIO], plan);
-    report->measure_ms += lod_cpu_ms() - start;
+static lod_status simplify(const lod_setup *setup, uint32_t index, lod_progressive *progressive, lod_report *report) {
+    lod_status status = lod_qem_simplify(
+        &(lod_qem_def){.model = setup->models[index], .normal_weight = (float)setup->options[NORMAL_WEIGHT]},
+        &setup->allocator, progressive);
+    if (status == LOD_OK)
+        lod_report_coarsest(report, setup, index, progressive->steps[progressive->last_step].triangle_count);
     return status;
 }
 
 static lod_status build_levels(const lod_setup *setup, uint32_t model, lod_levels *levels, lod_report *report) {
     lod_progressive progressive;
-    lod_geomorph plan = {0};
-    bool morphs = setup->options[MORPH] > 0;
-    lod_status status = make_plan(setup, model, &progressive, &plan, report);
-    levels->count = plan.level_count;
-    for (uint32_t i = 0; status == LOD_OK && i < plan.level_count; i++) {
-        status =
-            lod_progressive_extract(&progressive, plan.steps[i], &levels->meshes[i],
-                                    plan.steps[i + (i + 1 < plan.level_count)], morphs ? &levels->targets[i] : NULL);
-        if (!morphs && plan.step_errors)
-            lod_error_curve_add(&levels->curve, (float)i, plan.step_errors[plan.steps[i]]);
-    }
-    if (morphs)
-        levels->curve = plan.curve;
+    const lod_geomorph_def def = {setup,
+                                  setup->models[model],
+                                  &progressive,
+                                  setup->options[RATIO],
+                                  setup->options[MORPH] > 0,
+                                  setup->options[PRESERVE_AREA] > 0};
+    lod_status status = simplify(setup, model, &progressive, report);
+    if (status == LOD_OK)
+        status = lod_geomorph_build(&def, levels, report);
     lod_progressive_destroy(&progressive);
     return status;
 }
@@ -146,26 +136,40 @@ static lod_status select_steps(void *state, const lod_frame *frame, lod_draw_lis
     return LOD_OK;
 }
 
+/* Cards have only their levels to offer. */
+static lod_status extract_level(const lod_setup *setup, uint32_t max_triangles, lod_extraction *extraction) {
+    lod_setup still = *setup;
+    still.options[MORPH] = 0;
+    lod_built_model built = {0};
+    lod_status status = build(&still, 0, &built, &extraction->report);
+    status = status == LOD_OK ? lod_chains_extract(&still, &built, max_triangles, extraction) : status;
+    lod_built_model_free_meshes(&setup->allocator, &built);
+    return status;
+}
+
 /* The progressive mesh has every triangle count, not only those of the levels. */
 static lod_status extract_step(const lod_setup *setup, uint32_t max_triangles, lod_extraction *extraction) {
-    if (setup->options[PRESERVE_AREA] > 0) { /* Cards have only their levels to offer. */
-        lod_setup still = *setup;
-        still.options[MORPH] = 0;
-        lod_built_model built = {0};
-        lod_status status = build(&still, 0, &built, &extraction->report);
-        status = status == LOD_OK ? lod_chains_extract(&still, &built, max_triangles, extraction) : status;
-        lod_built_model_free_meshes(&setup->allocator, &built);
-        return status;
-    }
+    const lod_model *model = setup->models[0];
+    bool preserves_area = setup->options[PRESERVE_AREA] > 0, has_cards = false;
+    lod_status status = preserves_area ? lod_model_has_cards(&setup->allocator, model, &has_cards) : LOD_OK;
+    if (status != LOD_OK || has_cards)
+        return has_cards ? extract_level(setup, max_triangles, extraction) : status;
     lod_progressive progressive;
-    lod_geomorph plan = {0};
-    lod_status status = make_plan(setup, 0, &progressive, &plan, &extraction->report);
-    if (status == LOD_OK) {
-        uint32_t step = lod_progressive_find(&progressive, max_triangles);
-        extraction->error = plan.step_errors ? plan.step_errors[step] : LOD_UNMEASURED;
-        status = lod_progressive_extract(&progressive, step, &extraction->mesh, 0, NULL);
-    }
+    lod_levels levels = {.count = 2};
+    status = simplify(setup, 0, &progressive, &extraction->report);
+    if (status == LOD_OK)
+        status = lod_progressive_extract(&progressive, lod_progressive_find(&progressive, max_triangles),
+                                         &levels.meshes[1], 0, NULL);
     lod_progressive_destroy(&progressive);
+    if (status == LOD_OK && preserves_area)
+        status = lod_levels_restore_area(&setup->allocator, model, &levels, NULL);
+    extraction->mesh = levels.meshes[1];
+    lod_measurement measured = {.mesh = &extraction->mesh,
+                                .error = setup->policy == LOD_POLICY_ERROR ? 0 : LOD_UNMEASURED};
+    if (status == LOD_OK && setup->policy == LOD_POLICY_ERROR)
+        status = lod_measure_meshes(setup, model, &(lod_measurement_set){.measurements = &measured, .count = 1},
+                                    &extraction->report);
+    extraction->error = measured.error;
     return status;
 }
 

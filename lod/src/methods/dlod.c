@@ -26,10 +26,11 @@ enum {
 enum {
     FROM_MESHOPT,
     FROM_COLLAPSE,
-    FROM_ARTIST
+    FROM_ARTIST,
+    FROM_BEST
 };
 
-static const char *const source_names[] = {"meshopt", "collapse", "authored"};
+static const char *const source_names[] = {"meshopt", "collapse", "authored", "best"};
 
 static const lod_option options[OPTION_COUNT] = {
     [LEVELS] = {.name = "levels",
@@ -56,10 +57,11 @@ static const lod_option options[OPTION_COUNT] = {
                      .whole = true,
                      .help = "frames that a cross-fade lasts"},
     [SOURCE] = {.name = "source",
-                .max = FROM_ARTIST,
+                .initial = FROM_BEST,
+                .max = FROM_BEST,
                 .whole = true,
                 .choices = source_names,
-                .help = "the simplifier that makes the levels, or the model's own where it has them"},
+                .help = "the simplifier that makes the levels (best is collapse's), or the model's own levels"},
     [NORMAL_WEIGHT] = LOD_NORMAL_WEIGHT_OPTION,
     [PRESERVE_AREA] = LOD_PRESERVE_AREA_OPTION,
     [IMPOSTOR] = LOD_IMPOSTOR_OPTIONS,
@@ -126,7 +128,8 @@ static bool is_useless(const lod_measurement_set *set, uint32_t index, const lod
 static lod_status measure_levels(const lod_setup *setup, const lod_model *model, lod_levels *levels,
                                  lod_report *report) {
     lod_measurement measurements[LOD_MAX_LEVELS] = {0};
-    lod_measurement_set set = {.measurements = measurements, .count = levels->count - 1};
+    lod_measurement_set set = {
+        .measurements = measurements, .count = levels->count - 1, .distance_alone = is_authored(setup, model)};
     for (uint32_t i = 0; i < set.count; i++)
         measurements[i].mesh = &levels->meshes[i + 1];
     lod_status status = lod_measure_meshes(setup, model, &set, report);
@@ -147,15 +150,18 @@ static lod_status measure_levels(const lod_setup *setup, const lod_model *model,
 
 static lod_status build_levels(const lod_setup *setup, uint32_t index, lod_levels *levels, lod_report *report) {
     const lod_model *model = setup->models[index];
-    bool from_collapse = setup->options[SOURCE] == FROM_COLLAPSE, authored = is_authored(setup, model);
+    bool authored = is_authored(setup, model), from_collapse = setup->options[SOURCE] != FROM_MESHOPT && !authored;
     lod_progressive progressive = {0};
     lod_status status = LOD_OK;
     if (from_collapse)
-        status = lod_qem_simplify(model, &setup->allocator, (float)setup->options[NORMAL_WEIGHT], &progressive);
+        status = lod_qem_simplify(&(lod_qem_def){.model = model, .normal_weight = (float)setup->options[NORMAL_WEIGHT]},
+                                  &setup->allocator, &progressive);
     if (status == LOD_OK)
         status = authored ? copy_levels(setup, model, levels)
                           : simplify_levels(setup, model, from_collapse ? &progressive : NULL, levels);
     lod_progressive_destroy(&progressive);
+    if (status == LOD_OK && !authored && setup->options[PRESERVE_AREA] > 0)
+        status = lod_levels_restore_area(&setup->allocator, model, levels, NULL);
     if (status != LOD_OK)
         return status;
     if (!authored && levels->count != (uint32_t)setup->options[LEVELS])

@@ -18,7 +18,7 @@ extern const char *const lod_switch_names[];
      .help = "how much the simplifier protects shading; 0 is geometry alone"}
 
 #define LOD_PRESERVE_AREA_OPTION                                                                       \
-    LOD_SWITCH_OPTION("preserve-area", 0, "thin out leaf cards and grow the survivors, in place of simplifying them")
+    LOD_SWITCH_OPTION("preserve-area", 1, "widen what is left of leaves, bars and ropes, so that they cover as much")
 
 /* LOD_IMPOSTOR_OPTION_COUNT rows. */
 #define LOD_IMPOSTOR_OPTIONS                                                                           \

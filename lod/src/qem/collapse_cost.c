@@ -1,7 +1,5 @@
 #include "qem/collapse_cost.h"
 
-#include "mesh/model.h"
-
 #define ANCHOR_PULL 2e-4 /* Too weak to move a vertex off a well-defined minimum. */
 #define COLOR_WEIGHT 0.5 /* As normal_weight: the error, in widths of the merged region, of a change of 1. */
 #define UV_WEIGHT 0.5    /* A texture that slides counts this share of a surface that moves as far. */
@@ -125,12 +123,10 @@ static void update_facing(lod_quadrics *quadrics, uint32_t wedge) {
     vec_store(vec_normalize(quadrics->facing_sums[wedge], (vec){0}), quadrics->facings[wedge]);
 }
 
-lod_status lod_quadrics_create(lod_pool *pool, const lod_model *model, const lod_topology *topology,
-                               float normal_weight, lod_quadrics *quadrics) {
-    const lod_mesh *mesh = &model->mesh;
-    *quadrics = (lod_quadrics){.center = vec_load(model->bounds.center),
-                               .radius = model->bounds.radius,
-                               .inverse_radius = 1.0 / model->bounds.radius};
+lod_status lod_quadrics_create(lod_pool *pool, const lod_mesh *mesh, const lod_bounds *bounds,
+                               const lod_topology *topology, float normal_weight, lod_quadrics *quadrics) {
+    *quadrics = (lod_quadrics){
+        .center = vec_load(bounds->center), .radius = bounds->radius, .inverse_radius = 1.0 / bounds->radius};
     choose_channels(quadrics, mesh, normal_weight);
     quadrics->points = lod_pool_take(pool, mesh->vertex_count, sizeof(point_quadric));
     quadrics->wedges = lod_pool_take(pool, mesh->vertex_count, sizeof(wedge_quadric));

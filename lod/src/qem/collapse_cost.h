@@ -31,9 +31,9 @@ typedef struct lod_merge {
     uint32_t side_count;
 } lod_merge;
 
-/* Sums the quadrics of the model's triangles. They live in the pool. */
-lod_status lod_quadrics_create(lod_pool *pool, const lod_model *model, const lod_topology *topology,
-                               float normal_weight, lod_quadrics *quadrics);
+/* Sums the quadrics of the mesh's triangles. They live in the pool. */
+lod_status lod_quadrics_create(lod_pool *pool, const lod_mesh *mesh, const lod_bounds *bounds,
+                               const lod_topology *topology, float normal_weight, lod_quadrics *quadrics);
 
 /* Constrains the edge from this corner to the next to its line: for borders, seams and hard edges. At a weight of 1 its
  * plane counts as a square on that edge. */

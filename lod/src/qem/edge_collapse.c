@@ -106,21 +106,40 @@ static void classify_point(lod_collapse_mesh *s, uint32_t point, float normal_we
     }
 }
 
-lod_status lod_collapse_mesh_create(lod_pool *pool, const lod_model *model, float normal_weight,
-                                    lod_progressive *progressive, lod_collapse_mesh *s) {
-    assert(progressive->full == &model->mesh && progressive->last_step == 0);
-    const lod_mesh *mesh = &model->mesh;
+static lod_status take_clearances(lod_pool *pool, const lod_qem_def *def, const lod_mesh *mesh, lod_collapse_mesh *s) {
+    s->clearances = def->clearances;
+    if (!def->piece && def->model->clearances) {
+        s->clearances = lod_pool_take(pool, mesh->vertex_count, sizeof *s->clearances);
+        if (!s->clearances)
+            return LOD_NO_MEMORY;
+        memcpy(s->clearances, def->model->clearances, mesh->vertex_count * sizeof *s->clearances);
+    }
+    for (uint32_t corner = 0; s->clearances && corner < mesh->index_count; corner++) {
+        lod_clearance *own = &s->clearances[s->topology.corners[corner].point];
+        *own = lod_clearance_join(*own, s->clearances[mesh->indices[corner]]);
+    }
+    return LOD_OK;
+}
+
+lod_status lod_collapse_mesh_create(lod_pool *pool, const lod_qem_def *def, lod_progressive *progressive,
+                                    lod_collapse_mesh *s) {
+    assert(progressive->last_step == 0);
+    const lod_model *model = def->model;
+    const lod_mesh *mesh = progressive->full;
     *s = (lod_collapse_mesh){.progressive = progressive, .border = model->keeps_border ? &model->border : NULL};
     s->points = lod_pool_take(pool, mesh->vertex_count, sizeof *s->points);
     s->vertices = lod_pool_take(pool, mesh->vertex_count, sizeof *s->vertices);
     s->wedges = lod_pool_take(pool, mesh->index_count, sizeof *s->wedges);
     if (lod_topology_create(pool, mesh, &s->topology) != LOD_OK ||
-        lod_quadrics_create(pool, model, &s->topology, normal_weight, &s->quadrics) != LOD_OK)
+        lod_quadrics_create(pool, mesh, &model->bounds, &s->topology, def->normal_weight, &s->quadrics) != LOD_OK ||
+        take_clearances(pool, def, mesh, s) != LOD_OK)
         return LOD_NO_MEMORY;
     memcpy(s->wedges, mesh->indices, mesh->index_count * sizeof *s->wedges);
     for (uint32_t corner = 0; corner < mesh->index_count; corner++)
         if (s->topology.corners[corner].point != mesh->indices[corner])
             progressive->position_links[mesh->indices[corner]] = s->topology.corners[corner].point;
+    for (uint32_t corner = 0; def->locked && corner < mesh->index_count; corner++)
+        s->points[s->topology.corners[corner].point].locked |= def->locked[mesh->indices[corner]];
     for (uint32_t v = 0; v < mesh->vertex_count; v++)
         s->vertices[v] = v;
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
@@ -128,7 +147,7 @@ lod_status lod_collapse_mesh_create(lod_pool *pool, const lod_model *model, floa
             continue;
         if (lod_find_one_ring(s, v) != LOD_OK)
             return LOD_NO_MEMORY;
-        classify_point(s, v, normal_weight);
+        classify_point(s, v, def->normal_weight);
         s->points[v].pinned = lod_border_has(&model->border, mesh->vertices[v].position);
     }
     return LOD_OK;
@@ -162,7 +181,8 @@ static void join_wedges(operation *op, uint32_t kept, uint32_t removed) {
     renew_wedge(op, kept);
     lod_vertex *joined = vertex_of(s, kept);
     lod_quadrics_merge_wedges(&s->quadrics, kept, removed);
-    lod_quadrics_fit(&s->quadrics, kept, joined);
+    if (!s->points[op->ends[0]].locked)
+        lod_quadrics_fit(&s->quadrics, kept, joined);
     /* Off its line a vertex may be outside its chart, where the fit would reach into another part of the texture. */
     for (int i = 0; op->crossing && i < 2; i++) {
         joined->uv[i] = (float)clamp(joined->uv[i], lesser(a.uv[i], b.uv[i]), greater(a.uv[i], b.uv[i]));
@@ -222,7 +242,8 @@ static void link_positions(const operation *op, const uint32_t old_vertices[2]) 
 }
 
 lod_status lod_edge_collapse(lod_collapse_mesh *s, const lod_edge *e, const float position[3], bool crossing) {
-    assert(e->face_count > 0 && !s->points[e->merge.points[0]].pinned && !s->points[e->merge.points[1]].pinned);
+    assert(e->face_count > 0 && !s->points[e->merge.points[0]].pinned && !s->points[e->merge.points[1]].pinned &&
+           !s->points[e->merge.points[1]].locked);
     lod_progressive *progressive = s->progressive;
     uint32_t kept = e->merge.points[0], removed = e->merge.points[1];
     if (lod_progressive_reserve(progressive, s->topology.points[kept].corner_count +
@@ -232,7 +253,7 @@ lod_status lod_edge_collapse(lod_collapse_mesh *s, const lod_edge *e, const floa
     const uint32_t old_vertices[2] = {s->vertices[e->merge.wedges[0][0]], s->vertices[e->merge.wedges[0][1]]};
     operation op = {s, e->merge.points, position, crossing, used, used};
     close_faces(&op);
-    if (crossing || s->points[kept].faceted || s->points[removed].faceted)
+    if (!s->points[kept].locked && (crossing || s->points[kept].faceted || s->points[removed].faceted))
         soften_edges(&op);
     for (int end = 0; end < 2; end++)
         LOD_EACH_CORNER (at, &s->topology, e->merge.points[end])

@@ -6,18 +6,16 @@
 #include "error/levels.h"
 #include "mesh/progressive_mesh.h"
 
-typedef struct lod_geomorph {
-    uint32_t level_count;
-    uint32_t steps[LOD_MAX_LEVELS];
-    lod_error_curve curve; /* Has a key at every level. */
-    float *step_errors;    /* For every step, never falling. It lives in the progressive mesh's pool. */
-} lod_geomorph;
+typedef struct lod_geomorph_def {
+    const lod_setup *setup;
+    const lod_model *model;
+    const lod_progressive *progressive;
+    double ratio; /* Levels are at least this far apart in triangles. */
+    bool morphs, preserves_area;
+} lod_geomorph_def;
 
-/* Levels `ratio` apart in triangles, with nothing measured. */
-void lod_geomorph_by_count(const lod_progressive *progressive, double ratio, lod_geomorph *plan);
-
-/* Levels at least that far apart, each the last step before the error rises. */
-lod_status lod_geomorph_by_error(const lod_setup *setup, const lod_model *model, lod_progressive *progressive,
-                                 double ratio, lod_geomorph *plan);
+/* Fills in empty `levels`. Under the error policy, each is the last step before the error rises, and the time spent
+ * measuring is added to the report. */
+lod_status lod_geomorph_build(const lod_geomorph_def *def, lod_levels *levels, lod_report *report);
 
 #endif

@@ -2,11 +2,13 @@
 
 #include "mesh/components.h"
 #include "mesh/model.h"
+#include "qem/clearance.h"
 #include "qem/collapse_validity.h"
 #include "qem/edge_heap.h"
 
 #define RETRY_SHARE 0.9      /* Refused edges get another chance each time the triangles fall to this share. */
 #define CROSSING_PENALTY 4.0 /* Crossing a feature counts as twice the distance. */
+#define LAYER_PENALTY 16.0   /* Going through a layer counts as four times the distance. */
 #define FORCING_REACH 2.0    /* In root mean square errors, of which the greatest error is three or four. */
 
 /* Where the merged point goes. An edge whose placement folds a triangle tries the next. */
@@ -19,6 +21,8 @@ typedef enum placement {
 
 typedef struct simplifier {
     lod_collapse_mesh mesh;
+    uint32_t target;           /* Triangles. */
+    bool *held;                /* For each component of a piece: it has a lock. NULL without locks. */
     lod_components components; /* None for a mesh of one component. */
     lod_edge_heap heap;
     lod_edge_heap refused; /* Their costs are their reaches. */
@@ -29,6 +33,8 @@ static vec position_of(const simplifier *s, uint32_t point) {
 }
 
 static bool may_place(const simplifier *s, const lod_edge *e, placement place) {
+    if (s->mesh.points[e->merge.points[0]].locked && place != PLACE_AT_FIRST)
+        return place == PLACE_ACROSS;
     if (place == PLACE_ACROSS)
         return s->mesh.points[e->merge.points[0]].kind != LOD_POINT_FREE ||
                s->mesh.points[e->merge.points[1]].kind != LOD_POINT_FREE;
@@ -38,9 +44,21 @@ static bool may_place(const simplifier *s, const lod_edge *e, placement place) {
 
 static double cost_at(const simplifier *s, const lod_edge *e, placement place, float position[3]) {
     vec first = position_of(s, e->merge.points[0]), second = position_of(s, e->merge.points[1]);
-    bool optimize = place == PLACE_OPTIMAL || place == PLACE_ACROSS;
-    vec p = optimize ? vec_middle(first, second) : place == PLACE_AT_FIRST ? first : second;
-    double cost = lod_collapse_cost(&s->mesh.quadrics, &e->merge, optimize, &p);
+    bool locked = s->mesh.points[e->merge.points[0]].locked,
+         optimize = !locked && (place == PLACE_OPTIMAL || place == PLACE_ACROSS);
+    vec p = optimize ? vec_middle(first, second) : locked || place == PLACE_AT_FIRST ? first : second;
+    const lod_quadrics *quadrics = &s->mesh.quadrics;
+    double cost = lod_collapse_cost(quadrics, &e->merge, optimize, &p);
+    if (s->mesh.clearances &&
+        lod_edge_is_layered(&s->mesh, e, lod_quadrics_distance(quadrics, e->merge.points, cost))) {
+        vec clear = p;
+        if (!lod_keep_clear(&s->mesh, e, &clear) || (locked && vec_distance2(clear, p) > 0)) {
+            cost *= LAYER_PENALTY;
+        } else if (vec_distance2(clear, p) > 0) {
+            p = clear;
+            cost = lod_collapse_cost(quadrics, &e->merge, false, &p);
+        }
+    }
     vec_store(p, position);
     return place == PLACE_ACROSS ? CROSSING_PENALTY * cost : cost;
 }
@@ -56,6 +74,10 @@ static lod_candidate candidate_of(const simplifier *s, const lod_edge *e, uint32
 static bool offer(simplifier *s, const lod_edge *e, uint32_t place) {
     if (s->mesh.points[e->merge.points[0]].pinned || s->mesh.points[e->merge.points[1]].pinned)
         return false;
+    if (s->mesh.points[e->merge.points[1]].locked) {
+        lod_edge turned = lod_find_edge(&s->mesh, e->merge.points[1], e->merge.points[0]);
+        return !s->mesh.points[e->merge.points[0]].locked && offer(s, &turned, place);
+    }
     while (place <= PLACE_ACROSS && !may_place(s, e, (placement)place))
         place++;
     if (place > PLACE_ACROSS || !e->face_count)
@@ -81,6 +103,8 @@ static bool is_current(const void *context, const lod_candidate *candidate) {
 }
 
 static lod_status collapse(simplifier *s, const lod_edge *e, const float position[3], bool crossing) {
+    if (s->mesh.clearances)
+        lod_use_clearance(&s->mesh, e, vec_load(position));
     lod_status status = lod_edge_collapse(&s->mesh, e, position, crossing);
     return status == LOD_OK ? offer_edges(s, e->merge.points[0], 0) : status;
 }
@@ -93,16 +117,23 @@ static double reach_of(const simplifier *s, const lod_edge *e) {
     vec first = position_of(s, ends[0]), second = position_of(s, ends[1]);
     double reach2 = vec_distance2(first, second);
     bool bare = points[ends[0]].corner_count + points[ends[1]].corner_count == 2 * e->face_count, all_bare = bare;
+    /* A tetrahedron goes whole, since a flat one cannot be seen edge on. */
+    bool flattens = points[ends[0]].corner_count <= 3 && points[ends[1]].corner_count <= 3;
     for (uint32_t face = 0; face < e->face_count && face < 2; face++) {
         bool doubled = e->face_count > 1 && e->apexes[0] == e->apexes[1];
         bool apex_bare = points[e->apexes[face]].corner_count <= (doubled ? e->face_count : 1);
         if (bare || apex_bare)
             reach2 = greater(reach2, vec_distance2(position_of(s, e->apexes[face]), vec_middle(first, second)));
         all_bare = all_bare && apex_bare;
+        flattens = flattens && points[e->apexes[face]].corner_count == 3;
     }
-    return greater(sqrt(reach2), all_bare && s->components.count
+    return greater(sqrt(reach2), (all_bare || flattens) && s->components.count
                                      ? s->components.removal_errors[s->components.of_vertex[ends[0]]]
                                      : 0);
+}
+
+static void note_error(simplifier *s, double error) {
+    s->mesh.progressive->estimate = greater(s->mesh.progressive->estimate, error);
 }
 
 static lod_status try_candidate(simplifier *s, lod_candidate candidate) {
@@ -114,10 +145,16 @@ static lod_status try_candidate(simplifier *s, lod_candidate candidate) {
         bool crossing = place == PLACE_ACROSS,
              allowed = crossing || (may_place(s, &e, place) && !lod_merges_lines(&s->mesh, &e));
         float position[3];
-        cost_at(s, &e, place, position);
+        double cost = cost_at(s, &e, place, position);
+        if (s->mesh.clearances && (float)cost > 2 * candidate.cost) { /* Clearance depends on the neighbours too. */
+            lod_edge_heap_push(&s->heap, candidate_of(s, &e, place, cost));
+            return LOD_OK;
+        }
         if (allowed && !lod_folds_triangles(&s->mesh, &e, vec_load(position)) &&
-            !lod_damages_border(&s->mesh, &e, vec_load(position)))
+            !lod_damages_border(&s->mesh, &e, vec_load(position))) {
+            note_error(s, lod_quadrics_distance(&s->mesh.quadrics, e.merge.points, cost));
             return collapse(s, &e, position, crossing);
+        }
         if (offer(s, &e, allowed ? candidate.placement + 1u : PLACE_ACROSS))
             return LOD_OK;
     }
@@ -134,8 +171,15 @@ static lod_status force_candidate(simplifier *s, lod_candidate candidate) {
         lod_edge_heap_push(&s->refused, present);
         return LOD_OK;
     }
+    /* What goes on beyond a piece is better left for a larger one than wrecked. */
+    if (s->held && s->held[s->components.count ? s->components.of_vertex[candidate.ends[0]] : 0] &&
+        present.cost > 2 * FORCING_REACH * s->mesh.progressive->estimate)
+        return LOD_OK;
+    note_error(s, present.cost / (2 * FORCING_REACH));
     float position[3];
     cost_at(s, &e, PLACE_ACROSS, position);
+    if (s->mesh.points[candidate.ends[0]].locked)
+        return lod_damages_border(&s->mesh, &e, vec_load(position)) ? LOD_OK : collapse(s, &e, position, true);
     vec first = position_of(s, candidate.ends[0]), second = position_of(s, candidate.ends[1]);
     if (vec_distance2(vec_load(position), vec_middle(first, second)) > vec_distance2(first, second))
         vec_store(vec_middle(first, second), position);
@@ -174,11 +218,11 @@ static bool must_force(const simplifier *s) {
 static lod_status collapse_all(simplifier *s) {
     const lod_topology *topology = &s->mesh.topology;
     lod_status status = LOD_OK;
-    for (uint32_t before = LOD_NONE; topology->triangle_count < before;) {
+    for (uint32_t before = LOD_NONE; topology->triangle_count < before && topology->triangle_count > s->target;) {
         before = topology->triangle_count;
         retry_refused(s);
         while (status == LOD_OK && s->heap.count + s->refused.count &&
-               topology->triangle_count >= RETRY_SHARE * before) {
+               topology->triangle_count >= RETRY_SHARE * before && topology->triangle_count > s->target) {
             bool forced = must_force(s);
             lod_candidate candidate = lod_edge_heap_pop(forced ? &s->refused : &s->heap);
             if (is_current(s, &candidate))
@@ -188,16 +232,25 @@ static lod_status collapse_all(simplifier *s) {
     return s->heap.failed || s->refused.failed ? LOD_NO_MEMORY : status;
 }
 
-lod_status lod_qem_simplify(const lod_model *model, const lod_allocator *allocator, float normal_weight,
-                            lod_progressive *progressive) {
-    simplifier s = {.heap.allocator = allocator, .refused.allocator = allocator};
+static lod_status find_components(simplifier *s, lod_pool *pool, const lod_qem_def *def, const lod_mesh *mesh) {
+    if (def->model->component_count > 1 && lod_components_find(pool, mesh, &s->components) != LOD_OK)
+        return LOD_NO_MEMORY;
+    s->held = def->locked ? lod_pool_take(pool, (size_t)s->components.count + 1, sizeof *s->held) : NULL;
+    for (uint32_t v = 0; s->held && v < mesh->vertex_count; v++)
+        s->held[s->components.count ? s->components.of_vertex[v] : 0] |= def->locked[v];
+    return pool->failed ? LOD_NO_MEMORY : LOD_OK;
+}
+
+lod_status lod_qem_simplify(const lod_qem_def *def, const lod_allocator *allocator, lod_progressive *progressive) {
+    const lod_mesh *mesh = def->piece ? def->piece : &def->model->mesh;
+    simplifier s = {.target = def->triangles, .heap.allocator = allocator, .refused.allocator = allocator};
     lod_pool pool = lod_pool_create(allocator);
-    lod_status status = lod_progressive_create(&model->mesh, allocator, progressive);
-    if (status == LOD_OK && model->component_count > 1)
-        status = lod_components_find(&pool, &model->mesh, &s.components);
+    lod_status status = lod_progressive_create(mesh, allocator, progressive);
     if (status == LOD_OK)
-        status = lod_collapse_mesh_create(&pool, model, normal_weight, progressive, &s.mesh);
-    for (uint32_t point = 0; status == LOD_OK && point < model->mesh.vertex_count; point++)
+        status = find_components(&s, &pool, def, mesh);
+    if (status == LOD_OK)
+        status = lod_collapse_mesh_create(&pool, def, progressive, &s.mesh);
+    for (uint32_t point = 0; status == LOD_OK && point < mesh->vertex_count; point++)
         status = offer_edges(&s, point, point);
     if (status == LOD_OK)
         status = collapse_all(&s);

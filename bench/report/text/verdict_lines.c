@@ -1,0 +1,80 @@
+#include "report/text/verdict_lines.h"
+
+#include <string.h>
+
+#include "base/shell.h"
+#include "results/headline.h"
+
+#define LINE_SIZE sizeof(((verdict_lines *)NULL)->lines[0])
+
+static char *next_line(verdict_lines *out) {
+    char *line = out->lines[out->count++];
+    line[0] = '\0';
+    return line;
+}
+
+static void add_comparison(const summary *s, const comparison *c, verdict_lines *out) {
+    char *line = next_line(out);
+    summary_terms(s, c, line, LINE_SIZE);
+    text_append(line, LINE_SIZE, ": %s. %s.", c->verdict, c->sentence);
+    if (c->advice && c == summary_verdict(s))
+        text_append(line, LINE_SIZE, " %s", c->advice);
+}
+
+static void append_flag(char *line, const char *flag, const char *value) {
+    if (!value)
+        return;
+    shell_append_word(line, LINE_SIZE, flag);
+    shell_append_stored_path(line, LINE_SIZE, value);
+}
+
+/* On the same content. */
+static void append_compare(const summary *s, const method_summary *candidate, const method_summary *baseline,
+                           char *line) {
+    const run_settings *settings = &s->settings;
+    text_append(line, LINE_SIZE, " lodbench compare");
+    shell_append_stored_path(line, LINE_SIZE, candidate->spec);
+    shell_append_stored_path(line, LINE_SIZE, baseline->spec);
+    append_flag(line, "--scene", settings->model && strcmp(settings->scene, "crowd") == 0 ? NULL : settings->scene);
+    append_flag(line, "--model", settings->model);
+    append_flag(line, "--up", settings->up ? "z" : NULL);
+    append_flag(line, "--camera", settings->camera);
+    text_append(line, LINE_SIZE, " --copies %u --size %ux%u%s", settings->copies, settings->size[0], settings->size[1],
+                settings->shadows ? " --shadows" : "");
+}
+
+static void add_recommendation(const summary *s, const char *folder, verdict_lines *out) {
+    const method_summary *methods = s->methods.items;
+    choice made = headline_choose(s);
+    char *line = next_line(out);
+    text_append(line, LINE_SIZE, "Ship %s: %s.", made.method->label, made.reason);
+    if (paired_verdict(summary_verdict(s)->ratio) == VERDICT_UNCLEAR || !method_has_quality(methods) || !s->complete) {
+        text_append(line, LINE_SIZE, " Next, to settle it:");
+        append_compare(s, &methods[RESULT_CANDIDATE], &methods[RESULT_BASELINE], line);
+        text_append(line, LINE_SIZE, " --budget 600");
+        return;
+    }
+    text_append(line, LINE_SIZE, " Next, to keep that true in CI: lodbench check");
+    shell_append_stored_path(line, LINE_SIZE, folder ? folder : "RESULT");
+    for (size_t i = 0; i < s->settings.plugins.count; i++)
+        append_flag(line, "--plugin", s->settings.plugins.items[i].path);
+}
+
+void verdict_lines_write(const summary *s, const char *folder, verdict_lines *out) {
+    const comparison *c = summary_verdict(s);
+    out->count = 0;
+    if (c) {
+        add_comparison(s, c, out);
+        if (c != &s->comparison && s->comparison.candidate)
+            add_comparison(s, &s->comparison, out);
+        if (c->cause)
+            text_append(next_line(out), LINE_SIZE, "%s", c->cause);
+        if (s->methods.count > (c == &s->comparison ? RESULT_BASELINE : RESULT_MATCHED))
+            add_recommendation(s, folder, out);
+    } else if (s->methods.count > 1 && s->methods.items[1].time_ratio.over) {
+        headline_of_run(s, next_line(out), LINE_SIZE);
+        char *line = next_line(out);
+        text_append(line, LINE_SIZE, "Next, for a verdict at equal image quality:");
+        append_compare(s, &s->methods.items[1], &s->methods.items[0], line);
+    }
+}
