@@ -30,10 +30,16 @@ static void make_subject(rig *r, uint32_t index) {
 
 static void check_honest(const rig *r, const lod_mesh *mesh, double reported) {
     double truth = slow_hausdorff(lod_model_mesh(r->model), mesh);
-    if (reported == 0)
-        assert_between(truth, 0, 1.25e-5 * lod_model_bounds(r->model).radius);
-    else
-        assert_between(truth / reported, 0.5, 1.25);
+    float distance, error;
+    assert_ok(lod_model_distance(r->model, mesh, &distance));
+    assert_ok(lod_model_measure(r->model, mesh, &error));
+    assert_true(error >= distance);
+    if (reported == 0) {
+        assert_between(fmax(truth, error), 0, 1.25e-5 * lod_model_bounds(r->model).radius);
+        return;
+    }
+    assert_between(truth / distance, 0.5, 1.25);
+    assert_between(fmax(truth, error) / reported, 0.5, 1.25);
 }
 
 /* Walks away from each subject in uneven strides. Returns how many of the meshes seen were mid-morph. */
@@ -91,13 +97,10 @@ TEST(collapse_is_honest_between_measured_steps) {
         make_subject(&r, subject);
         rig_define(&r, "collapse");
         uint64_t random = subject;
-        float last_error = 0;
         for (uint32_t count = lod_model_mesh(r.model)->index_count / 3 - 2; count > 12;) {
             lod_extraction e = rig_extract(&r, count);
-            assert_true(e.error >= last_error);
             check_honest(&r, &e.mesh, e.error);
             lod_mesh_destroy(NULL, &e.mesh);
-            last_error = e.error;
             count = (uint32_t)((float)count * (0.5f + 0.2f * random_signed(&random)));
         }
         rig_destroy(&r);

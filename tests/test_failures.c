@@ -26,7 +26,7 @@ TEST(bad_arguments_get_one_line_and_status_2) {
         {"--methods dlod:ratio=1.5", "ratio must be a number from 0.05 to 0.9, not \"1.5\""},
         {"--methods dlod:fade=of", "unknown fade value \"of\"; did you mean \"off\"?"},
         {"--methods dlod:fade=true", "unknown fade value \"true\"; choose from off, on"},
-        {"--methods cluster:preserve-area=on", "; choose from pixel-error, handicap,"},
+        {"--methods cluster:fade=on", "; choose from pixel-error, handicap,"},
         {"--methods dlod:fade", "fade needs a value"},
         {"--methods dlod:fade=on:fade=off", "fade is given twice"},
         {"--copies 0", "--copies must be a whole number from 1"},

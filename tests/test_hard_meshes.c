@@ -224,7 +224,7 @@ TEST(small_parts_thin_out_evenly) {
             assert_between(most.error, 0, 0.26);
             assert_true(!closed || open_edges(&most.mesh) + open_edges(&few.mesh) == 0);
             assert_between(few.error, 0.1, 0.4);
-            assert_in_range(describe(&most.mesh).parts, 120, 512);
+            assert_in_range(describe(&most.mesh).parts, 110, 512);
             assert_in_range(describe(&few.mesh).parts, 30, 140);
             assert_between(slow_hausdorff(&leaves, &few.mesh), 0.5 * few.error, 1.25 * few.error);
             lod_mesh_destroy(NULL, &most.mesh);

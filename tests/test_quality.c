@@ -31,7 +31,7 @@ TEST(the_worst_frame_is_saved_as_shot_draws_it) {
     json_t *json = shell_json("lodbench " SMALL "--methods dlod:fade=on --pixel-error 3 --out worst --json");
     assert_string_equal(json_text_at(method_of(json, 0), "quality.images.flip"), "worst-1-dlod-flip.png");
     json_t *diff = shell_json(
-        "s='shot " SMALL "--pixel-error 3 --frame %.0f'; lodbench $s --method full -o a.png >/dev/null && "
+        "s='shot --samples 4 " SMALL "--pixel-error 3 --frame %.0f'; lodbench $s --method full -o a.png >/dev/null && "
         "lodbench $s --method dlod:fade=on -o b.png >/dev/null && cmp a.png worst/worst-1-dlod-reference.png && "
         "cmp b.png worst/worst-1-dlod.png && lodbench diff a.png b.png -o c.png --json && cmp c.png worst/*-flip.png",
         figure(json, 0, "quality.worst_frame"));

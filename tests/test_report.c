@@ -35,9 +35,10 @@ static void copy_plain_run(const char *folder) {
 TEST(a_plain_run_has_every_part_in_order) {
     copy_plain_run("whole");
     char *page = report_of("whole/result.json");
-    static const char *const parts[] = {"Verdict",     "95% interval",   "not at equal image quality", "<table",
-                                        "<svg",        "type=\"range\"", "Error map of clod",          "Renderer",
-                                        "lodbench run"};
+    static const char *const parts[] = {
+        "Verdict",  "95% interval",   "not at equal image quality", "Frame time against image error",
+        "<svg",     "type=\"range\"", "Error map of clod",          "<table",
+        "Renderer", "lodbench run"};
     const char *at = page;
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         at = strstr(at, parts[i]);

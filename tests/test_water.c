@@ -334,14 +334,14 @@ static void water_leaves_coverage_and_state_alone(void **state) {
     session *s = fresh(state);
     renderer *r = &s->renderer;
     water_pass *pass = r->water;
-    r->marks_objects = true;
+    assert_true(renderer_judge(r, 1, &(problem){0}));
     r->water = NULL;
     from_above(s, 0);
     uint64_t dry = r->covered_pixels;
     r->water = pass;
     from_above(s, 0);
-    r->marks_objects = false;
-    assert_between(dry, 50, SIDE * SIDE / 4.0);
+    assert_true(renderer_judge(r, 0, &(problem){0}));
+    assert_between(dry / 255.0, 50, SIDE * SIDE / 4.0);
     assert_int_equal(r->covered_pixels, dry);
     GLboolean mask[4];
     glGetBooleanv(GL_COLOR_WRITEMASK, mask);

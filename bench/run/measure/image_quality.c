@@ -93,20 +93,14 @@ static bool save_worst_frame(const worst_frame *e, const char *folder, const pic
     return ok;
 }
 
-/* A mesh's number cannot be averaged, so these pictures have one sample a pixel. */
-static bool draw_meshes(const quality_pass *pass, stage *s, mesh_picture *picture, problem *p) {
-    return renderer_judge(s->def.renderer, 0, p) && mesh_picture_draw(s, picture, p) &&
-           renderer_judge(s->def.renderer, pass->samples, p);
-}
-
 static bool draw_reference_meshes(quality_pass *pass, uint32_t index, problem *p) {
     return !pass->mesh_errors.sums || (stage_select(pass->reference, image_quality_frame(pass, index), p) &&
-                                       draw_meshes(pass, pass->reference, &pass->mesh_errors.reference, p));
+                                       mesh_picture_draw(pass->reference, &pass->mesh_errors.reference, p));
 }
 
 static bool share_out_error(quality_pass *pass, stage *s, uint32_t method, const image *reference, const image *picture,
                             problem *p) {
-    if (!draw_meshes(pass, s, &pass->mesh_errors.own, p))
+    if (!mesh_picture_draw(s, &pass->mesh_errors.own, p))
         return false;
     mesh_errors_add(&pass->mesh_errors, method, reference, picture);
     return true;

@@ -36,6 +36,21 @@ static tint paint_mesh(const void *objects, const lod_draw *draw, const lod_inst
     return (tint){{(uint8_t)number, (uint8_t)(number >> 8), (uint8_t)(number >> 16), 255}};
 }
 
+/* Numbers cannot be averaged, so each pixel takes its nearest sample. */
+static void keep_nearest(const image *numbers, const float *depths, mesh_picture *picture) {
+    const image *meshes = &picture->meshes;
+    size_t columns = numbers->width / meshes->width, rows = numbers->height / meshes->height;
+    for (size_t y = 0; y < numbers->height; y++) {
+        for (size_t x = 0; x < numbers->width; x++) {
+            size_t from = y * numbers->width + x, to = y / rows * meshes->width + x / columns;
+            if ((x % columns || y % rows) && depths[from] <= picture->depths[to])
+                continue;
+            picture->depths[to] = depths[from];
+            meshes->pixels[to] = numbers->pixels[from];
+        }
+    }
+}
+
 bool mesh_picture_draw(stage *s, mesh_picture *picture, problem *p) {
     renderer *r = s->def.renderer;
     if (!renderer_show(r, PURPOSE_TINT, p))
@@ -44,9 +59,18 @@ bool mesh_picture_draw(stage *s, mesh_picture *picture, problem *p) {
     r->paint_context = s->layout;
     stage_draw(s);
     r->paint = NULL;
-    bool ok = renderer_read(r, &picture->meshes, p) && renderer_show(r, PURPOSE_PICTURE, p);
-    render_target_read_depths(&r->target, picture->depths);
-    return ok;
+    image numbers = {0};
+    float *depths = calloc((size_t)r->target.width * r->target.height, sizeof *depths);
+    renderer_wait(r, 0);
+    bool ok = (depths || FAIL_MEMORY(p)) && render_target_read(&r->target, &numbers, p) &&
+              (picture->meshes.pixels || image_create(r->def.width, r->def.height, &picture->meshes, p));
+    if (ok) {
+        render_target_read_depths(&r->target, depths);
+        keep_nearest(&numbers, depths, picture);
+    }
+    image_destroy(&numbers);
+    free(depths);
+    return ok && renderer_show(r, PURPOSE_PICTURE, p);
 }
 
 /* Where an outline has moved, the two pictures show different meshes, and it is the nearer that moved. */

@@ -112,32 +112,38 @@ static double beyond2(double length2, double slack) {
     return excess * excess;
 }
 
-/* The nearest point in the space of position and attributes together (Garland and Heckbert 1998). */
-double lod_probe_distance2(const lod_probe *probe, const lod_vertex *const corners[3]) {
-    if (!probe->has_look)
-        return triangle_distance2(vec_load(probe->at.position),
-                                  (const vec[]){vec_load(corners[0]->position), vec_load(corners[1]->position),
-                                                vec_load(corners[2]->position)});
-    if (corners[0]->material != probe->at.material)
-        return INFINITY;
-    double offsets[3][DIMENSIONS], dots[3][3], weights[3] = {1, 0, 0}, left[DIMENSIONS];
-    for (int a = 0; a < 3; a++) {
-        offset_to(probe, corners[a], offsets[a]);
+/* At the point that is nearest in the first so many dimensions. */
+static double distance2_by(const lod_probe *probe, const lod_vertex *const corners[3], double offsets[3][DIMENSIONS],
+                           int dimensions, double *change2) {
+    double dots[3][3], weights[3] = {1, 0, 0}, left[DIMENSIONS];
+    for (int a = 0; a < 3; a++)
         for (int b = 0; b <= a; b++)
-            dots[a][b] = dots[b][a] = dot(offsets[a], offsets[b], DIMENSIONS);
-    }
+            dots[a][b] = dots[b][a] = dot(offsets[a], offsets[b], dimensions);
     nearest_weights(dots, weights);
     vec normal = {0};
     for (int a = 0; a < 3; a++)
         normal = vec_add(normal, vec_scale(vec_load(corners[a]->normal), weights[a]));
     for (int i = 0; i < DIMENSIONS; i++)
         left[i] = weights[0] * offsets[0][i] + weights[1] * offsets[1][i] + weights[2] * offsets[2][i];
-    return dot(left, left, 3) +
-           probe->normal * probe->normal *
-               beyond2(vec_distance2(vec_normalize(normal, (vec){0}), vec_load(probe->at.normal)), NORMAL_SLACK) +
-           beyond2(dot(left + COLOR_AT, left + COLOR_AT, 4), COLOR_SLACK * probe->color) +
-           beyond2(dot(left + UV_AT, left + UV_AT, 2), UV_SLACK * probe->uv[0]) +
-           beyond2(dot(left + UV1_AT, left + UV1_AT, 2), UV_SLACK * probe->uv[1]);
+    *change2 = probe->normal * probe->normal *
+                   beyond2(vec_distance2(vec_normalize(normal, (vec){0}), vec_load(probe->at.normal)), NORMAL_SLACK) +
+               beyond2(dot(left + COLOR_AT, left + COLOR_AT, 4), COLOR_SLACK * probe->color) +
+               beyond2(dot(left + UV_AT, left + UV_AT, 2), UV_SLACK * probe->uv[0]) +
+               beyond2(dot(left + UV1_AT, left + UV1_AT, 2), UV_SLACK * probe->uv[1]);
+    return dot(left, left, 3) + *change2;
+}
+
+/* If the nearest point looks different, a better one may be the nearest in the space of position and attributes
+ * together (Garland and Heckbert 1998). */
+double lod_probe_distance2(const lod_probe *probe, const lod_vertex *const corners[3]) {
+    assert(probe->has_look);
+    if (corners[0]->material != probe->at.material)
+        return INFINITY;
+    double offsets[3][DIMENSIONS], change2;
+    for (int a = 0; a < 3; a++)
+        offset_to(probe, corners[a], offsets[a]);
+    double nearest2 = distance2_by(probe, corners, offsets, 3, &change2);
+    return change2 > 0 ? lesser(nearest2, distance2_by(probe, corners, offsets, DIMENSIONS, &change2)) : nearest2;
 }
 
 typedef struct mesh_query {

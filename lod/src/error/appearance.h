@@ -16,7 +16,7 @@ typedef struct lod_probe {
 
 lod_probe lod_probe_of_look(const lod_looks *looks, uint32_t look);
 
-/* The square of its error, were this the only triangle. */
+/* The square of the error of a probe that has a look, were this the only triangle. */
 double lod_probe_distance2(const lod_probe *probe, const lod_vertex *const corners[3]);
 
 /* Some triangles with their hierarchy. */

@@ -194,11 +194,11 @@ static lod_status simplify_keeping_border(lod_pool *pool, const lod_simplify_def
     if (pool->failed || lod_point_table_create(pool, source, &locks.table) != LOD_OK)
         return LOD_NO_MEMORY;
     for (uint32_t v = 0; v < source->vertex_count; v++)
-        locks.locked[v] = (wanted->locked && wanted->locked[v]) || lod_border_has(border, source->vertices[v].position);
+        locks.locked[v] = lod_border_has(border, source->vertices[v].position);
     lod_simplify_def held = *wanted;
     held.locked = locks.locked;
-    if (!wanted->locked) /* Seams would be given up for a count that cannot be reached. */
-        held.triangles = (uint32_t)greater(wanted->triangles, border->floor);
+    /* Seams would be given up for a count that cannot be reached. */
+    held.triangles = (uint32_t)greater(wanted->triangles, border->floor);
     for (uint32_t retries = 0;; retries++) {
         bool again;
         lod_status status = simplify_and_flip(&pool->allocator, &held, &locks, simplified, &again);
@@ -212,26 +212,19 @@ static lod_status simplify_keeping_border(lod_pool *pool, const lod_simplify_def
     }
 }
 
-lod_status lod_simplify_with_error(const lod_allocator *allocator, const lod_simplify_def *wanted, lod_mesh *simplified,
-                                   double *error) {
+lod_status lod_simplify(const lod_allocator *allocator, const lod_simplify_def *wanted, lod_mesh *simplified) {
+    assert(!wanted->locked);
+    if (wanted->triangles >= lod_mesh_triangles(wanted->mesh))
+        return lod_mesh_copy(allocator, wanted->mesh, simplified);
     *simplified = (lod_mesh){0};
     lod_pool pool = lod_pool_create(allocator);
     lod_mesh transferred = {0};
     attempt result = {0};
     lod_status status = simplify_keeping_border(&pool, wanted, &result, &transferred);
-    if (error)
-        *error = result.error;
     if (status == LOD_OK)
-        status = error ? lod_mesh_compact(allocator, &result.mesh, simplified, NULL)
-                       : lod_mesh_optimize(allocator, &result.mesh, simplified, NULL);
+        status = lod_mesh_optimize(allocator, &result.mesh, simplified, NULL);
     lod_mesh_destroy(allocator, &transferred);
     return lod_pool_finish(&pool, status);
-}
-
-lod_status lod_simplify(const lod_allocator *allocator, const lod_simplify_def *wanted, lod_mesh *simplified) {
-    if (wanted->triangles >= lod_mesh_triangles(wanted->mesh))
-        return lod_mesh_copy(allocator, wanted->mesh, simplified);
-    return lod_simplify_with_error(allocator, wanted, simplified, NULL);
 }
 
 lod_status lod_model_remesh(const lod_model *model, const lod_allocator *allocator, uint32_t resolution,

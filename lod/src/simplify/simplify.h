@@ -13,16 +13,11 @@ typedef struct lod_simplify_def {
     const lod_mesh *mesh; /* The model's, or an earlier simplification of it. */
     uint32_t triangles;
     float normal_weight;   /* It counts only with a meshoptimizer that simplifies by attributes. */
-    const uint8_t *locked; /* For a submesh: 1 for each vertex that must stay. Otherwise NULL. */
+    const uint8_t *locked; /* NULL: it is for simplify.c to mark a kept border with. */
 } lod_simplify_def;
 
 /* A mesh ready to draw, with at most so many triangles where that can be done. It may come back empty. */
 lod_status lod_simplify(const lod_allocator *allocator, const lod_simplify_def *wanted, lod_mesh *simplified);
-
-/* The same with an estimate of its error in model units, and its triangles in no order. With a NULL `error` it is ready
- * to draw. */
-lod_status lod_simplify_with_error(const lod_allocator *allocator, const lod_simplify_def *wanted, lod_mesh *simplified,
-                                   double *error);
 
 /* Generates the model again, or simplifies it again, ready to draw. */
 lod_status lod_model_remesh(const lod_model *model, const lod_allocator *allocator, uint32_t resolution,
