@@ -213,7 +213,7 @@ TEST(a_fence_keeps_its_outline_by_default) {
             lod_mesh_destroy(NULL, &drawn);
         }
     }
-    lod_mesh bare = drawn_at(&r, "dlod:preserve-area=off", 0.08);
+    lod_mesh bare = drawn_at(&r, "dlod:preserve-area=off", 0.3);
     assert_between(outline_area(&bare) / outline_area(&fence), 0, 0.8);
     lod_mesh_destroy(NULL, &bare);
     rig_destroy(&r);

@@ -5,14 +5,14 @@
 
 /* Lengths, in sizes of the feature, of a change of 1. A tilt across a feature counts about as the bump that it implies.
  */
-#define NORMAL_LENGTH 0.25
+#define NORMAL_LENGTH 0.3
 #define COLOR_LENGTH 2.0
 #define UV_SHARE 0.5 /* Of how far a texture has slid. */
 #define PALETTE_CELLS                                                                                                  \
     32.0 /* Where UVs hardly vary they pick a colour, and a change of one over this loses the chart. */
 
 /* Smaller changes are not seen. */
-#define NORMAL_SLACK 0.25
+#define NORMAL_SLACK 0.2
 #define COLOR_SLACK 0.03
 #define UV_SLACK (1.0 / 2048)
 
