@@ -145,6 +145,8 @@ TEST(a_verdict_names_its_cause_and_ends_with_what_to_ship_and_run) {
     assert_contains(o.out, "Both use the same simplifier");
     assert_contains(o.err, "until the verdict is settled");
     assert_contains(shell_ok("lodbench compare clod dlod:source=meshopt" TINY "--laps 1").out, "simplifier");
+    assert_contains(shell_ok("lodbench compare clod dlod:impostor=on" TINY "--laps 1 --quality off").out,
+                    "also differ in impostor");
     json_t *result = read_json("first/result.json");
     const json_t *matched = json_at(result, "comparison_matched");
     assert_non_null(json_at(matched, "ship"));

@@ -139,7 +139,7 @@ TEST(a_planned_route_stays_in_the_open_and_sees_near_and_far) {
         double outside[3];
         for (int axis = 0; axis < 3; axis++)
             outside[axis] = fmax(
-                axis == 1 ? c.eye[1] - 10 : fabs(c.eye[axis] - clamp(10 * round(c.eye[axis] / 10), -20, 20)) - 4, 0);
+                axis == 1 ? c.eye[1] - 10 : fabs(c.eye[axis] - clamp(10 * round(c.eye[axis] / 10.0), -20, 20)) - 4, 0);
         double distance = hypot(hypot(outside[0], outside[1]), outside[2]);
         require(distance > c.near_distance && c.eye[1] > 0, "frame %u is in a block or under the ground", frame);
         nearest = fmin(nearest, distance);
@@ -268,7 +268,7 @@ static void find_sizes(const bench *b, double *largest, double *least_largest, d
             const affine place = affine_from_rows(object->transform);
             assert_near(affine_point(&place, vec_load(bounds.min)).y, 0, 1e-5);
             vec way = vec_sub(affine_point(&place, vec_load(bounds.center)), vec_load(c.eye));
-            double size = bounds.radius * object->transform[1][1] / (vec_length(way) * tan(c.fov_y / 2));
+            double size = bounds.radius * object->transform[1][1] / (vec_length(way) * tan(c.fov_y / 2.0));
             bool shown = vec_dot(way, vec_load(c.forward)) > vec_length(way) * cos(0.7 * c.fov_y);
             seen += shown;
             small += shown && size < 0.05;

@@ -61,6 +61,11 @@ static lod_status use_hard_mesh(const rig *r, const lod_mesh *mesh, lod_allocato
     status = status == LOD_OK ? lod_selector_create(&def, &selector, NULL) : status;
     if (status == LOD_OK && def.method == lod_method_find("full"))
         status = lod_model_describe(model, &(lod_description){0});
+    lod_extraction made = {0};
+    if (status == LOD_OK && def.method == lod_method_find("collapse"))
+        status = lod_extract(&def, 10, &made, NULL);
+    if (status == LOD_OK)
+        lod_mesh_destroy(&allocator, &made.mesh);
     lod_selector_destroy(selector);
     lod_model_destroy(model);
     return status;

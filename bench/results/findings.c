@@ -90,10 +90,11 @@ static json_t *advise(const measurements *all, paired_ratio ratio, double match_
     if (ratio.late)
         return json_string("A method was late in over 5% of its frames, so they did not draw the same. Raise --frames, "
                            "or use stream=sync.");
-    if (match_margin > log(ratio.high / ratio.ratio))
+    uint32_t judged = settings->flip_frames ? settings->flip_frames : settings->quality_frames;
+    if (match_margin > log(ratio.high / ratio.ratio) && judged < all->lap_frames)
         return json_sprintf("The match rests on too few frames. Try --flip-frames %u.",
-                            3 * (settings->flip_frames ? settings->flip_frames : settings->quality_frames));
-    if (all->sequential)
+                            3 * judged < all->lap_frames ? 3 * judged : all->lap_frames);
+    if (all->sequential && all->known.complete && laps < PAIRED_MAX_SEQUENTIAL_LAPS)
         return json_string("The budget ran out first. Try a larger --budget, or a quieter machine.");
     /* The interval narrows with the root of the laps. Within 1% either way, every ratio has a verdict. */
     double wanted = ceil(fmax((double)laps, 1) * pow((ratio.high - ratio.low) / 2 / PAIRED_LEAST_EFFECT, 2));

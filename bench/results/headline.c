@@ -15,7 +15,7 @@ static paired_ratio time_of(const method_summary *m) {
 
 static bool is_faster(const method_summary *a, const method_summary *b) {
     paired_ratio x = time_of(a), y = time_of(b);
-    return !x.late && !y.late && x.high < y.low && x.ratio <= (1 - PAIRED_LEAST_EFFECT) * y.ratio;
+    return x.high < y.low && x.ratio <= (1 - PAIRED_LEAST_EFFECT) * y.ratio;
 }
 
 /* False where the image error was not measured. */
@@ -24,8 +24,7 @@ static bool looks_better(const method_summary *a, const method_summary *b) {
 }
 
 static bool beats(const method_summary *a, const method_summary *b) {
-    bool as_fast = !time_of(a).late && !time_of(b).late && !is_faster(b, a) &&
-                   time_of(a).ratio <= (1 + PAIRED_SAME_SHARE) * time_of(b).ratio;
+    bool as_fast = !is_faster(b, a) && time_of(a).ratio <= (1 + PAIRED_SAME_SHARE) * time_of(b).ratio;
     return as_fast && !looks_better(b, a) && (is_faster(a, b) || looks_better(a, b));
 }
 
@@ -52,6 +51,12 @@ void headline_of_run(const summary *s, char *text, size_t size) {
     if (!method_has_quality(quickest)) {
         text_append(text, size, "No winner, since the image error was not measured.");
         return;
+    }
+    for (const method_summary *own = methods->items; own < methods->items + methods->count; own++) {
+        if (time_of(own).late) {
+            text_append(text, size, "No winner, since a method was late in too many frames.");
+            return;
+        }
     }
     for (const method_summary *own = methods->items; own < methods->items + methods->count; own++) {
         size_t beaten = 0;
@@ -112,6 +117,8 @@ choice headline_choose(const summary *s) {
         return choose_faster(baseline, candidate, 1 / c->ratio.ratio);
     if (v == VERDICT_UNCLEAR)
         return (choice){baseline, "no gain from the other has been shown yet"};
+    if (!method_has_quality(baseline))
+        return (choice){baseline, "the other is no faster"};
     if (looks_better(baseline, candidate) || !(looks_better(candidate, baseline) || pops_far_less(candidate, baseline)))
         return (choice){baseline, "the other is no faster, and looks no better"};
     choice made = {candidate, ""};

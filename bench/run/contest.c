@@ -20,6 +20,21 @@ static bool has_own_simplifier(const method_spec *spec) {
            spec_has_source(spec, "collapse");
 }
 
+/* The first option that both have and that differs, other than the spacing of levels and the pixel error; or NULL. */
+static const char *find_other_difference(const method_spec *specs) {
+    static const char *const names[] = {"normal-weight", "preserve-area", "impostor",
+                                        "handicap",      "cull-below",    "stream"};
+    json_t *a = spec_options_to_json(&specs[0]), *b = spec_options_to_json(&specs[1]);
+    const char *found = NULL;
+    for (size_t i = 0; !found && i < COUNT_OF(names); i++)
+        if (json_object_get(a, names[i]) && json_object_get(b, names[i]) &&
+            !json_equal(json_object_get(a, names[i]), json_object_get(b, names[i])))
+            found = names[i];
+    json_decref(a);
+    json_decref(b);
+    return found;
+}
+
 /* Matches a discrete chain from the continuous method's simplifier to the same quality, and splits the difference in
  * triangles into the step to that chain and the step from it. */
 static bool split_difference(session *s, quality_pass *pass, uint32_t continuous, const match *found, json_t **cause,
@@ -41,7 +56,8 @@ static bool split_difference(session *s, quality_pass *pass, uint32_t continuous
     double by_simplifier = chain.triangles / triangles[!continuous],
            by_continuity = triangles[continuous] / chain.triangles;
     *cause = json_sprintf(
-        "The difference is mostly %s: at this quality, a discrete chain from the simplifier of %s draws %.2f× the "
+        "In triangles, the difference is mostly %s: at this quality, a discrete chain from the simplifier of %s draws "
+        "%.2f× the "
         "triangles of %s, and continuity then %.2f× those.",
         fabs(log(by_simplifier)) > fabs(log(by_continuity)) ? "the simplifier's, not continuity's" : "continuity's",
         s->specs.specs[continuous].label, by_simplifier, s->specs.specs[!continuous].label, by_continuity);
@@ -55,14 +71,20 @@ static bool explain(session *s, quality_pass *pass, const match *found, measurem
     if (!is_continuous(&specs[continuous]) || !is_method(&specs[!continuous], "dlod"))
         return true;
     json_t *cause = NULL;
-    if (has_own_simplifier(&specs[continuous]) && has_own_simplifier(&specs[!continuous]))
-        cause = json_string("Both use the same simplifier, so the difference comes from continuity.");
+    const char *option = find_other_difference(specs);
+    if (option)
+        cause = json_sprintf("They also differ in %s, so a difference need not come from continuity or the simplifier.",
+                             option);
+    else if (has_own_simplifier(&specs[continuous]) && has_own_simplifier(&specs[!continuous]))
+        cause = json_sprintf("Both use the same simplifier, so any difference comes from %s.",
+                             is_method(&specs[continuous], "cluster") ? "simplifying and drawing in clusters"
+                                                                      : "continuity");
     else if (found && has_own_simplifier(&specs[continuous]) &&
              !split_difference(s, pass, continuous, found, &cause, p))
         return false;
     all->cause = schema_keep(&all->known.memory,
                              cause ? cause
-                                   : json_string("Their meshes are made in different ways, so the difference may come "
+                                   : json_string("Their meshes are made in different ways, so a difference may come "
                                                  "from the simplifier and not from continuity."));
     return true;
 }

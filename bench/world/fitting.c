@@ -48,7 +48,7 @@ static bool fit_model(const world *w, const json_t *stored, json_t *derived, pro
     lod_bounds bounds = lod_model_bounds(model);
     double footprint = LEAST_FOOTPRINT * bounds.center[1];
     for (uint32_t v = 0; v < mesh->vertex_count; v++)
-        footprint = greater(footprint, hypot(mesh->vertices[v].position[0], mesh->vertices[v].position[2]));
+        footprint = greater(footprint, hypotf(mesh->vertices[v].position[0], mesh->vertices[v].position[2]));
     stored = if_similar(stored, (const double[]){footprint, bounds.center[1], 0, bounds.radius}, 0, derived);
     if (s->fits_model && !reuse(derived, stored, "area") &&
         !set(derived, "area", area_to_json(s->area[0] * footprint, s->area[1] * footprint), p))

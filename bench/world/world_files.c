@@ -15,6 +15,7 @@ typedef struct loaded_mesh {
     asset own;
     asset *asset; /* That one or the level's; NULL for a mesh that is generated. */
     const char *path;
+    uint64_t hash; /* Of a file's content. */
     model_options options;
 } loaded_mesh;
 
@@ -38,9 +39,8 @@ static bool add_asset(world *w, uint32_t first_texture, loaded_mesh *mesh, probl
     return true;
 }
 
-/* `hash` receives that of the file's content. */
 static bool load_file(world *w, uint32_t index, const scene_file *file, const char *owner, loaded_mesh *mesh,
-                      uint64_t *hash, problem *p) {
+                      problem *p) {
     const asset_def def = {.path = file->paths[0],
                            .level_paths = (const char *const *)file->paths + 1,
                            .level_path_count = file->path_count - 1,
@@ -57,12 +57,12 @@ static bool load_file(world *w, uint32_t index, const scene_file *file, const ch
                     "%s: it has %u levels after the first, so \"screen_heights\" needs as many numbers, not %u",
                     def.path, a->level_count - 1, file->height_count);
     mesh->options.screen_heights = file->height_count ? file->screen_heights : NULL;
-    *hash = loaded_hash(a);
+    mesh->hash = loaded_hash(a);
     double *offset = w->meshes[index].offset;
     loaded_place(a, file->on_base ? NULL : file->origin, file->size, offset);
     const double recipe[] = {index, file->size, file->on_base, offset[0], offset[1], offset[2]};
-    w->mesh_hash = hash_bytes(hash_bytes(hash_word(w->mesh_hash, *hash), recipe, sizeof recipe), file->screen_heights,
-                              file->height_count * sizeof(float));
+    w->mesh_hash = hash_bytes(hash_bytes(hash_word(w->mesh_hash, mesh->hash), recipe, sizeof recipe),
+                              file->screen_heights, file->height_count * sizeof(float));
     uint32_t first_texture;
     return scene_materials_take_textures(&w->scene_materials, a->textures, a->texture_count, &first_texture, p) &&
            add_asset(w, first_texture, mesh, p);
@@ -71,8 +71,9 @@ static bool load_file(world *w, uint32_t index, const scene_file *file, const ch
 static bool load_given_model(const world_def *def, world *w, loaded_mesh *mesh, problem *p) {
     const scene_file file = {
         .paths = {(char *)def->model_path}, .path_count = 1, .up = def->up, .size = MODEL_SIZE, .on_base = true};
-    if (!load_file(w, w->scene->model_mesh, &file, def->model_owner, mesh, &w->model_hash, p))
+    if (!load_file(w, w->scene->model_mesh, &file, def->model_owner, mesh, p))
         return false;
+    w->model_hash = mesh->hash;
     w->model_triangles = mesh->own.levels[0].index_count / 3;
     w->meshes[w->scene->model_mesh].offset[1] = -MODEL_SIZE / 2;
     w->meshes[w->scene->model_mesh].untinted = mesh->own.has_colors;
@@ -131,7 +132,7 @@ static bool load_all(const world_def *def, world *w, loaded_mesh *meshes, proble
     for (uint32_t i = 0; ok && i < s->first_level_mesh; i++) {
         any = any || s->meshes[i].file.path_count;
         if (!meshes[i].asset && s->meshes[i].file.path_count)
-            ok = load_file(w, i, &s->meshes[i].file, s->doc.name, &meshes[i], &(uint64_t){0}, p);
+            ok = load_file(w, i, &s->meshes[i].file, s->doc.name, &meshes[i], p);
     }
     return ok && (!s->level.content || take_level(w, meshes + s->first_level_mesh, p)) &&
            (!any || find_borders(w, meshes, p));

@@ -91,8 +91,9 @@ int gltf_add_mesh(gltf_writer *w, const char *name, lod_mesh mesh, int material)
         json_object_set_new(named, attributes[i].name,
                             json_integer(gltf_add_floats(w, values, mesh.vertex_count, width)));
     }
-    for (size_t i = 0; i < 4 * (size_t)mesh.vertex_count; i++)
-        values[i] = (float)mesh.vertices[i / 4].tangent[i % 4] / 127;
+    for (size_t v = 0; v < mesh.vertex_count; v++)
+        for (size_t i = 0; i < 4; i++)
+            values[4 * v + i] = (float)mesh.vertices[v].tangent[i] / 127;
     if (mesh.vertices->tangent[3])
         json_object_set_new(named, "TANGENT", json_integer(gltf_add_floats(w, values, mesh.vertex_count, 4)));
     if (material >= 0)

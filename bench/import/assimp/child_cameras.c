@@ -29,7 +29,7 @@ static double distance_from_rest(const struct aiNodeAnim *motion, const struct a
     }
     for (uint32_t i = 0; i < motion->mNumRotationKeys; i++) {
         const struct aiQuaternion key = motion->mRotationKeys[i].mValue;
-        turned = lesser(turned, 1 - fabs(key.x * turn.x + key.y * turn.y + key.z * turn.z + key.w * turn.w));
+        turned = lesser(turned, 1 - fabsf(key.x * turn.x + key.y * turn.y + key.z * turn.z + key.w * turn.w));
     }
     return moved + turned;
 }

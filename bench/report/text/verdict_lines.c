@@ -41,6 +41,13 @@ static void append_compare(const summary *s, const method_summary *candidate, co
     append_flag(line, "--camera", settings->camera);
     text_append(line, LINE_SIZE, " --copies %u --size %ux%u%s", settings->copies, settings->size[0], settings->size[1],
                 settings->shadows ? " --shadows" : "");
+    if (settings->pixel_error != 1)
+        text_append(line, LINE_SIZE, " --pixel-error %g", settings->pixel_error);
+    if (settings->seed != 1)
+        text_append(line, LINE_SIZE, " --seed %u", settings->seed);
+    if (settings->shadows)
+        text_append(line, LINE_SIZE, " --shadow-size %u", settings->shadow_size);
+    text_append(line, LINE_SIZE, "%s", settings->instancing ? "" : " --instancing off");
 }
 
 static void add_recommendation(const summary *s, const char *folder, verdict_lines *out) {
@@ -48,7 +55,8 @@ static void add_recommendation(const summary *s, const char *folder, verdict_lin
     choice made = headline_choose(s);
     char *line = next_line(out);
     text_append(line, LINE_SIZE, "Ship %s: %s.", made.method->label, made.reason);
-    if (paired_verdict(summary_verdict(s)->ratio) == VERDICT_UNCLEAR || !method_has_quality(methods) || !s->complete) {
+    if (paired_verdict(summary_verdict(s)->ratio) == VERDICT_UNCLEAR || !method_has_quality(methods) || !s->complete ||
+        s->measure != RESULT_MEASURE) {
         text_append(line, LINE_SIZE, " Next, to settle it:");
         append_compare(s, &methods[RESULT_CANDIDATE], &methods[RESULT_BASELINE], line);
         text_append(line, LINE_SIZE, " --budget 600");
@@ -75,6 +83,10 @@ void verdict_lines_write(const summary *s, const char *folder, verdict_lines *ou
         headline_of_run(s, next_line(out), LINE_SIZE);
         char *line = next_line(out);
         text_append(line, LINE_SIZE, "Next, for a verdict at equal image quality:");
-        append_compare(s, &s->methods.items[1], &s->methods.items[0], line);
+        /* The quickest of the rest against the first, unless that has no error to match. */
+        const method_summary *first = s->methods.items, *quickest = first + 1;
+        for (const method_summary *m = quickest; m < first + s->methods.count; m++)
+            quickest = m->ms.frame < quickest->ms.frame ? m : quickest;
+        append_compare(s, quickest, first->quality.flip_mean == 0 ? &(method_summary){.spec = "dlod"} : first, line);
     }
 }

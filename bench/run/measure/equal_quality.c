@@ -12,6 +12,7 @@
 #define CLOSE_ENOUGH 0.01 /* The search aims closer than it must, so that the leeway favours neither side. */
 #define SLOPE_STEP 1.4    /* Slopes are taken over this factor in the pixel error. */
 #define LEAST_SLOPE 0.2   /* Of FLIP against the pixel error, both as logarithms. Less is chance. */
+#define LEAST_SHARE 0.25  /* Of geometry in the frame. Its estimate is rough, and must not make the margin vanish. */
 #define SMALL_MARGIN 0.01 /* It leaves room for timing noise within `same`. */
 
 enum {
@@ -93,7 +94,7 @@ static bool find_slope(const searcher *s, const match *found, double *slope, pro
     if (!geometry_share_estimate(s->candidate, &share, p) || !try_error(s, &coarser, p) ||
         !count_triangles(s, coarser.pixel_error, &triangles, p))
         return false;
-    *slope = share * fabs(log(fmax(found->triangles, 1) / fmax(triangles, 1))) /
+    *slope = fmax(share, LEAST_SHARE) * fabs(log(fmax(found->triangles, 1) / fmax(triangles, 1))) /
              fmax(log(coarser.flip / found->flips[0]), LEAST_SLOPE * log(SLOPE_STEP));
     return true;
 }
@@ -138,7 +139,7 @@ static bool settle(const searcher *s, double seconds, match *found, problem *p) 
         if (doubt > 0 && isnan(slope) && !find_slope(s, found, &slope, p))
             return false;
         found->margin = doubt > 0 ? slope * doubt : 0;
-        if (found->margin <= SMALL_MARGIN || 3 * clock_seconds_since(start) > seconds || !has_room_to_triple(pass))
+        if (found->margin <= SMALL_MARGIN || 4 * clock_seconds_since(start) > seconds || !has_room_to_triple(pass))
             return true;
         if (isnan(effect) && !find_least_effect(s, found, &effect, p))
             return false;

@@ -31,9 +31,14 @@ static const reference_picture *find_reference(quality_pass *pass, uint32_t inde
     return found;
 }
 
-/* Indices must go up from 0. Leaves the stage's own frame in `picture`. */
-static bool score_frame(const quality_pass *pass, stage *s, uint32_t index, const image *reference, image *picture,
-                        double *flip, problem *p) {
+typedef struct scored_frame {
+    image picture;
+    double flip;
+} scored_frame;
+
+/* Indices must go up from 0. */
+static bool score_frame(const quality_pass *pass, stage *s, uint32_t index, const image *reference, scored_frame *own,
+                        problem *p) {
     const mesh_errors *e = &pass->mesh_errors;
     if (!interrupt_check(pass->interrupt, p) || (index == 0 && !stage_rewind(s, p)) ||
         !stage_seek(s, image_quality_frame(pass, index), p))
@@ -42,21 +47,22 @@ static bool score_frame(const quality_pass *pass, stage *s, uint32_t index, cons
     flip_score score;
     if (e->errors)
         memset(e->errors, 0, (size_t)reference->width * reference->height * sizeof *e->errors);
-    if (!renderer_read(s->def.renderer, picture, p) ||
-        !flip_compare(&(flip_def){reference, picture, NULL, machine_parallel(), e->errors}, &score, p))
+    if (!renderer_read(s->def.renderer, &own->picture, p) ||
+        !flip_compare(&(flip_def){reference, &own->picture, NULL, machine_parallel(), e->errors}, &score, p))
         return false;
-    *flip = score.mean;
+    own->flip = score.mean;
     return true;
 }
 
 bool image_quality_flips(quality_pass *pass, stage *s, double *flips, problem *p) {
-    image picture = {0};
+    scored_frame own = {0};
     bool ok = renderer_judge(s->def.renderer, pass->samples, p);
     for (uint32_t index = 0; ok && index < pass->frame_count; index++) {
         const reference_picture *reference = find_reference(pass, index, p);
-        ok = reference && score_frame(pass, s, index, &reference->picture, &picture, &flips[index], p);
+        ok = reference && score_frame(pass, s, index, &reference->picture, &own, p);
+        flips[index] = own.flip;
     }
-    image_destroy(&picture);
+    image_destroy(&own.picture);
     return ok && renderer_judge(s->def.renderer, 0, p);
 }
 
@@ -108,7 +114,7 @@ static bool share_out_error(quality_pass *pass, stage *s, uint32_t method, const
 
 static bool score_methods(quality_pass *pass, stage *stages, uint32_t count, image_quality *found,
                           worst_frame *worst_frames, problem *p) {
-    image picture = {0};
+    scored_frame own = {0};
     double covered = 0;
     bool ok = renderer_judge(stages->def.renderer, pass->samples, p);
     for (uint32_t index = 0; ok && index < pass->frame_count; index++) {
@@ -117,22 +123,22 @@ static bool score_methods(quality_pass *pass, stage *stages, uint32_t count, ima
         covered += ok ? (double)reference->covered_pixels : 0;
         for (uint32_t m = 0; ok && m < count; m++) {
             image_quality *q = &found[m];
-            double flip = 0;
-            ok = score_frame(pass, &stages[m], index, &reference->picture, &picture, &flip, p);
+            ok = score_frame(pass, &stages[m], index, &reference->picture, &own, p);
+            double flip = own.flip;
             q->flip_mean += flip / pass->frame_count;
             q->coverage += (double)stages[m].def.renderer->covered_pixels;
             ok = ok && (flip == 0 || !pass->mesh_errors.sums ||
-                        share_out_error(pass, &stages[m], m, &reference->picture, &picture, p));
+                        share_out_error(pass, &stages[m], m, &reference->picture, &own.picture, p));
             if (ok && (index == 0 || flip > q->flip_max)) {
                 q->flip_max = flip;
                 q->worst_frame = image_quality_frame(pass, index);
-                ok = keep_worst_frame(&worst_frames[m], &picture, &reference->picture, p);
+                ok = keep_worst_frame(&worst_frames[m], &own.picture, &reference->picture, p);
             }
         }
     }
     for (image_quality *q = found; q < found + count; q++)
         q->coverage = covered > 0 ? q->coverage / covered : 1;
-    image_destroy(&picture);
+    image_destroy(&own.picture);
     return ok;
 }
 

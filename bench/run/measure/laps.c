@@ -63,7 +63,7 @@ static double expect_laps(lap_state *r, const double *seconds, double laps) {
         total += seconds[m] / laps;
     }
     r->expected_laps = r->def.measured->sequential
-                           ? (uint32_t)fmin(fmax(r->def.seconds / total, 1), PAIRED_MAX_SEQUENTIAL_LAPS)
+                           ? (uint32_t)fmin(fmax(r->def.seconds / total, 2), PAIRED_MAX_SEQUENTIAL_LAPS)
                            : lap_rule_laps(&r->def.rule, fastest, total);
     return total;
 }

@@ -26,7 +26,7 @@ typedef struct laps_def {
     lap_rule rule;
     uint32_t warmup, in_flight;
     /* If the measurements are sequential, these replace the rule: the laps go on until the verdict is settled and its
-     * interval is clear of the limit, or until the next would end after so many seconds. */
+     * interval is clear of the limit, or until the next would end after so many seconds. There are at least two. */
     double seconds, slowdown_limit;
 } laps_def;
 

@@ -81,8 +81,9 @@ static uint32_t culprit_at(const mesh_errors *e, size_t at) {
 }
 
 /* With no `sums` it only adds up the changes. Otherwise each mesh gets `rate` times its own. */
-static double visit_changes(const mesh_errors *e, const image *a, const image *b, size_t left, size_t top, double *sums,
+static double visit_changes(const mesh_errors *e, const image *const pair[2], size_t left, size_t top, double *sums,
                             double rate) {
+    const image *a = pair[0], *b = pair[1];
     double total = 0;
     for (size_t y = top > REACH ? top - REACH : 0; y < top + TILE + REACH && y < a->height; y++) {
         for (size_t x = left > REACH ? left - REACH : 0; x < left + TILE + REACH && x < a->width; x++) {
@@ -99,16 +100,16 @@ static double visit_changes(const mesh_errors *e, const image *a, const image *b
 
 /* FLIP also marks the unchanged pixels round a change, so a tile's error goes to the pixels near it that did change. */
 void mesh_errors_add(mesh_errors *e, uint32_t method, const image *reference, const image *picture) {
+    const image *const pair[2] = {reference, picture};
     for (size_t top = 0; top < picture->height; top += TILE) {
         for (size_t left = 0; left < picture->width; left += TILE) {
             double error = 0;
             for (size_t y = top; y < top + TILE && y < picture->height; y++)
                 for (size_t x = left; x < left + TILE && x < picture->width; x++)
                     error += e->errors[y * picture->width + x];
-            double changes = error > 0 ? visit_changes(e, reference, picture, left, top, NULL, 0) : 0;
+            double changes = error > 0 ? visit_changes(e, pair, left, top, NULL, 0) : 0;
             if (changes > 0)
-                visit_changes(e, reference, picture, left, top, &e->sums[(size_t)method * e->mesh_count],
-                              error / changes);
+                visit_changes(e, pair, left, top, &e->sums[(size_t)method * e->mesh_count], error / changes);
         }
     }
 }

@@ -9,11 +9,16 @@ static uint64_t key_of(const stage *full) {
     return hash_bytes(full->def.world->hash, facts, sizeof facts);
 }
 
+static void forget(reference_set *set) {
+    while (set->kept.count)
+        image_destroy(&set->kept.items[--set->kept.count].picture);
+}
+
 const reference_picture *references_find(reference_set *set, stage *full, uint32_t frame, problem *p) {
     renderer *r = full->def.renderer;
     assert(r->judges);
     if (set->key != key_of(full))
-        references_destroy(set);
+        forget(set);
     set->key = key_of(full);
     for (size_t i = 0; i < set->kept.count; i++)
         if (set->kept.items[i].frame == frame)
@@ -35,8 +40,7 @@ const reference_picture *references_find(reference_set *set, stage *full, uint32
 }
 
 void references_destroy(reference_set *set) {
-    for (size_t i = 0; i < set->kept.count; i++)
-        image_destroy(&set->kept.items[i].picture);
+    forget(set);
     free(set->kept.items);
     *set = (reference_set){0};
 }

@@ -4,6 +4,7 @@
 
 enum {
     LEAF_TRIANGLES = 4,
+    MAX_VISITS = 1024,             /* Of nodes, by one line. A pile of surfaces must not take quadratic time. */
     SPATIAL_DEPTH = 48,            /* Deeper nodes are halved by count, */
     MAX_DEPTH = SPATIAL_DEPTH + 33 /* which bounds the depth for any mesh. */
 };
@@ -213,7 +214,7 @@ void lod_bvh_cross(const lod_bvh *bvh, vec p, vec direction, double reach, lod_c
     const line l = {
         p, direction, {safe_inverse(direction.x), safe_inverse(direction.y), safe_inverse(direction.z)}, reach};
     const node *stack[MAX_DEPTH + 2] = {bvh->nodes};
-    for (int size = 1; size > 0;) {
+    for (int size = 1, visits = 0; size > 0 && visits < MAX_VISITS; visits++) {
         const node *next = stack[--size];
         if (!crosses_box(&l, next))
             continue;

@@ -38,7 +38,8 @@ double lod_bvh_distance(const lod_bvh *bvh, vec p, double enough, uint32_t *hint
 /* Receives a triangle that a line crosses, how far along, and the cosine between the line and the triangle's normal. */
 typedef void lod_crossing(void *context, uint32_t triangle, double along, double cosine);
 
-/* Visits each triangle that the line through p crosses within `reach` either way. The direction has unit length. */
+/* Visits the triangles that the line through p crosses within `reach` either way, up to some hundreds. The direction
+ * has unit length. */
 void lod_bvh_cross(const lod_bvh *bvh, vec p, vec direction, double reach, lod_crossing *visit, void *context);
 
 /* The distance to the one triangle that a hint names. */

@@ -170,6 +170,8 @@ static lod_status extract_step(const lod_setup *setup, uint32_t max_triangles, l
         status = lod_measure_meshes(setup, model, &(lod_measurement_set){.measurements = &measured, .count = 1},
                                     &extraction->report);
     extraction->error = measured.error;
+    if (status != LOD_OK)
+        lod_mesh_destroy(&setup->allocator, &extraction->mesh);
     return status;
 }
 
