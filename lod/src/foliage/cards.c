@@ -7,9 +7,10 @@
 #include "mesh/model.h"
 
 #define MOST_TRIANGLES 8u /* A card with more gains from being simplified. */
-#define LEAST_SHARE 0.2 /* Of a model's triangles. Any fewer are a building's or a ship's loose ends, and no foliage.  \
-                         */
-#define FLATNESS 0.75   /* The share of a card's area that faces one way or its opposite. A tube has at most 2/3. */
+#define LEAST_SHARE                                                                                                    \
+    0.2               /* Of a model's triangles. Any fewer are a building's or a ship's loose ends, and no foliage.    \
+                       */
+#define FLATNESS 0.75 /* The share of a card's area that faces one way or its opposite. A tube has at most 2/3. */
 #define LARGEST_AREA 0.25 /* Over the model's squared radius. */
 
 typedef struct component_shape {
