@@ -1,4 +1,4 @@
-/* What building costs, over one meshopt_simplify to 1%, and how well the results use the vertex cache. */
+/* What building and measuring cost, over one meshopt_simplify to 1%, and how well the results use the vertex cache. */
 #include <stdlib.h>
 #include <sys/resource.h>
 
@@ -6,6 +6,7 @@
 
 #include "mesh/mesh.h"
 #include "peers.h"
+#include "platform/clock.h"
 
 enum {
     TURNS = 7,
@@ -19,7 +20,7 @@ static double time_peer(const lod_model *model) {
     return ms;
 }
 
-static lod_selector *build(const char *method, lod_model *const *model, memory_sink *geometry) {
+lod_selector *build_one(const char *method, lod_model *const *model, memory_sink *geometry) {
     static const lod_object object = {.transform = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
     lod_selector_def def = define(method, model);
     def.setup.objects = &object;
@@ -59,22 +60,24 @@ json_t *measure_builds(const char *path) {
     lod_model *model = load_model(path);
     json_t *figures = json_object();
     for (size_t m = 0; m < COUNT_OF(methods); m++) {
-        double ratios[TURNS], builds[TURNS], measures[TURNS], shaded = 0;
+        double ratios[TURNS], builds[TURNS], measures[TURNS], walls[TURNS], shaded = 0;
         for (size_t turn = 0; turn < TURNS; turn++) {
             memory_sink geometry = {0};
             double peer = time_peer(model);
-            lod_selector *selector = build(methods[m], &model, &geometry);
+            int64_t start = clock_ns();
+            lod_selector *selector = build_one(methods[m], &model, &geometry);
+            walls[turn] = 1000 * clock_seconds_since(start);
             builds[turn] = lod_selector_report(selector).build_ms;
             measures[turn] = lod_selector_report(selector).measure_ms;
-            ratios[turn] = 2 * builds[turn] / (peer + time_peer(model));
+            ratios[turn] = 2 * (builds[turn] + measures[turn]) / (peer + time_peer(model));
             shaded = turn ? shaded : vertices_per_triangle(selector, &geometry, lod_model_bounds(model));
             lod_selector_destroy(selector);
             memory_sink_destroy(&geometry);
         }
         json_object_set_new(figures, methods[m],
-                            json_pack("{sf sf sf sf}", "build_ms", median_of(builds, TURNS), "measure_ms",
-                                      median_of(measures, TURNS), "over_peer", median_of(ratios, TURNS),
-                                      "vertices_per_triangle", shaded));
+                            json_pack("{sf sf sf sf sf}", "wall_ms", median_of(walls, TURNS), "build_ms",
+                                      median_of(builds, TURNS), "measure_ms", median_of(measures, TURNS), "over_peer",
+                                      median_of(ratios, TURNS), "vertices_per_triangle", shaded));
     }
     lod_model_destroy(model);
     return figures;
@@ -86,7 +89,9 @@ json_t *measure_growth(const char *path, const char *method) {
     lod_model *model = load_model(path);
     double load_ms = lod_cpu_ms() - start, peers[3];
     memory_sink geometry = {0};
-    lod_selector *selector = build(method, &model, &geometry);
+    int64_t began = clock_ns();
+    lod_selector *selector = build_one(method, &model, &geometry);
+    double wall_ms = 1000 * clock_seconds_since(began);
     lod_report report = lod_selector_report(selector);
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
@@ -95,8 +100,8 @@ json_t *measure_growth(const char *path, const char *method) {
     for (size_t i = 0; i < COUNT_OF(peers); i++)
         peers[i] = time_peer(model);
     json_t *figures =
-        json_pack("{si sf sf sf sf sf}", "triangles", lod_mesh_triangles(lod_model_mesh(model)), "load_ms", load_ms,
-                  "build_ms", report.build_ms, "measure_ms", report.measure_ms, "peer_ms",
+        json_pack("{sf si sf sf sf sf sf}", "wall_ms", wall_ms, "triangles", lod_mesh_triangles(lod_model_mesh(model)),
+                  "load_ms", load_ms, "build_ms", report.build_ms, "measure_ms", report.measure_ms, "peer_ms",
                   median_of(peers, COUNT_OF(peers)), "peak_bytes", 1024.0 * (double)usage.ru_maxrss);
     lod_model_destroy(model);
     return figures;

@@ -2,8 +2,7 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
-#include "mesh/bvh.h"
-#include "mesh/mesh.h"
+#include "mesh/surface.h"
 #include "peers.h"
 
 enum {
@@ -12,8 +11,8 @@ enum {
 
 static double mean_square(const lod_mesh *from, const lod_mesh *to) {
     lod_pool pool = lod_pool_create(NULL);
-    lod_bvh bvh;
-    must_succeed(lod_bvh_create(&pool, to, &bvh));
+    lod_surface surface;
+    must_succeed(lod_surface_create(&pool, to, &surface));
     double area = 0, owed = 0.5, sum = 0;
     uint32_t count = 0;
     vec p[3];
@@ -27,7 +26,9 @@ static double mean_square(const lod_mesh *from, const lod_mesh *to) {
             double u = (random_signed(&random) + 1) / 2, v = (random_signed(&random) + 1) / 2;
             vec step = vec_add(vec_scale(vec_sub(p[1], p[0]), u + v > 1 ? 1 - u : u),
                                vec_scale(vec_sub(p[2], p[0]), u + v > 1 ? 1 - v : v));
-            sum += pow(lod_bvh_distance(&bvh, vec_add(p[0], step), 0, &hint), 2);
+            float at[3];
+            vec_store(vec_add(p[0], step), at);
+            sum += pow(lod_surface_distance(&surface, at, 0, &hint), 2);
         }
     }
     lod_pool_destroy(&pool);

@@ -71,8 +71,12 @@ int main(int count, char **words) {
         figures = measure_growth(words[2], words[3]);
     else if (count == 2 && strcmp(words[1], "selection") == 0)
         figures = measure_selection();
+    else if (count == 2)
+        figures = measure_hard_meshes(words[1]);
     must(figures != NULL,
-         &(problem){STATUS_BAD_INPUT, "usage: lodpeers error MODEL | builds MODEL | growth MODEL SPEC | selection"});
+         &(problem){
+             STATUS_BAD_INPUT,
+             "usage: lodpeers error MODEL | builds MODEL | growth MODEL SPEC | selection | slivers | doubled | small"});
     json_write(figures, stdout);
     json_decref(figures);
     return STATUS_DONE;

@@ -139,8 +139,9 @@ static sweep check_drawn(tile *t, const char *spec_text, lod_policy policy) {
     r->def.far_distance = 25;
     rig_start(r);
     sweep found = {0};
-    for (int step = 0; step < 24; step++) {
-        lod_view view = policy == LOD_POLICY_ERROR ? rig_view(r, 0.004 * pow(1.3, step)) : view_from((float)step + 2);
+    for (int step = 0; step < 72; step++) {
+        lod_view view =
+            policy == LOD_POLICY_ERROR ? rig_view(r, 0.004 * pow(1.09, step)) : view_from((float)step / 3 + 2);
         lod_draw_list list = rig_select(r, view);
         lod_mesh mesh = rig_mesh(r, list);
         found.morphs += list.instances->morph > 0;

@@ -160,7 +160,7 @@ TEST(the_halves_of_a_fade_cover_each_pixel_once) {
 }
 
 TEST(the_forest_is_in_its_triangle_range) {
-    bench *b = open_bench("--scene forest --copies 18 --methods dlod:source=meshopt");
+    bench *b = open_bench("--scene forest --copies 18 --methods dlod:source=meshopt:ratio=0.5");
     stage *s = &b->session.stages[0];
     double total = 0;
     for (uint32_t frame = 0; frame < 1000; frame++) {

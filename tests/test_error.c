@@ -28,7 +28,8 @@ static void make_subject(rig *r, uint32_t index) {
     lod_mesh_destroy(NULL, &sheet);
 }
 
-static void check_honest(const rig *r, const lod_mesh *mesh, double reported) {
+/* A morph reports the worst of all its way, which is only an upper bound at its start. */
+static void check_honest(const rig *r, const lod_mesh *mesh, double reported, bool morphing) {
     double truth = slow_hausdorff(lod_model_mesh(r->model), mesh);
     float distance, error;
     assert_ok(lod_model_distance(r->model, mesh, &distance));
@@ -39,7 +40,7 @@ static void check_honest(const rig *r, const lod_mesh *mesh, double reported) {
         return;
     }
     assert_between(truth / distance, 0.5, 1.25);
-    assert_between(fmax(truth, error) / reported, 0.5, 1.25);
+    assert_between(fmax(truth, error) / reported, morphing ? 0 : 0.5, 1.25);
 }
 
 /* Walks away from each subject in uneven strides. Returns how many of the meshes seen were mid-morph. */
@@ -59,9 +60,9 @@ static uint32_t walk_away(const char *method) {
             lod_instance drawn = list.instances[0];
             assert_between(drawn.error, fmax(last_error, 0), allowed * 1.0001);
             assert_in_range(first_triangles(list), 1, last_triangles);
-            if (drawn.error > last_error) {
+            if (drawn.error > last_error || drawn.morph > 0) {
                 lod_mesh mesh = rig_mesh(&r, list);
-                check_honest(&r, &mesh, drawn.error);
+                check_honest(&r, &mesh, drawn.error, drawn.morph > 0);
                 if (subject < CLOSED_SUBJECTS)
                     assert_int_equal(open_edges(&mesh), 0);
                 lod_mesh_destroy(NULL, &mesh);
@@ -69,7 +70,7 @@ static uint32_t walk_away(const char *method) {
             morphing += drawn.morph > 0 && drawn.morph < 1;
             last_error = drawn.error;
             last_triangles = first_triangles(list);
-            allowed *= 1.45 + 0.3 * random_signed(&random);
+            allowed *= 1.24 + 0.16 * random_signed(&random);
         }
         assert_in_range(last_triangles, 1, 64);
         rig_destroy(&r);
@@ -87,7 +88,7 @@ TEST(remesh_is_honest_and_closed_at_every_resolution) {
 }
 
 TEST(collapse_is_honest_and_closed_mid_morph) {
-    assert_true(walk_away("collapse") > 60);
+    assert_in_range(walk_away("collapse"), 60, UINT32_MAX);
     assert_int_equal(walk_away("collapse:morph=off"), 0);
 }
 
@@ -99,7 +100,7 @@ TEST(collapse_is_honest_between_measured_steps) {
         uint64_t random = subject;
         for (uint32_t count = lod_model_mesh(r.model)->index_count / 3 - 2; count > 12;) {
             lod_extraction e = rig_extract(&r, count);
-            check_honest(&r, &e.mesh, e.error);
+            check_honest(&r, &e.mesh, e.error, false);
             lod_mesh_destroy(NULL, &e.mesh);
             count = (uint32_t)((float)count * (0.5f + 0.2f * random_signed(&random)));
         }

@@ -23,7 +23,7 @@ TEST(bad_arguments_get_one_line_and_status_2) {
         {"--methods dlod,colapse", "unknown method \"colapse\"; did you mean \"collapse\"?"},
         {"--methods dlod,", "a comma too many"},
         {"--methods dlod:level=3", "unknown option \"level\"; did you mean \"levels\"?"},
-        {"--methods dlod:ratio=1.5", "ratio must be a number from 0.05 to 0.9, not \"1.5\""},
+        {"--methods dlod:ratio=1.5", "ratio must be a number from 0 to 0.9, not \"1.5\""},
         {"--methods dlod:fade=of", "unknown fade value \"of\"; did you mean \"off\"?"},
         {"--methods dlod:fade=true", "unknown fade value \"true\"; choose from off, on"},
         {"--methods cluster:fade=on", "; choose from pixel-error, handicap,"},

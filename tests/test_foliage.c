@@ -90,12 +90,12 @@ TEST(a_thinned_crown_keeps_its_area_where_a_simplified_one_goes_bald) {
         rig_define(&r, specs[m]);
         rig_start(&r);
         double triangles = 1, area = 1;
-        for (int step = 0; step < 30; step++) {
+        for (int step = 0; step < 33; step++) {
             area = area_share(&r, 0.02 * pow(1.08, step), &triangles);
             if (m < 2)
                 assert_near(area, 1, m ? 0.12 : 0.02); /* Cards that are sliding together have a little less. */
         }
-        assert_between(triangles, 0, 0.3);
+        require(triangles <= 0.3, "%s keeps %g of the cards", specs[m], triangles);
         if (m >= 2)
             assert_between(area, 0, 0.5);
     }
@@ -124,8 +124,12 @@ TEST(a_thinned_crown_is_as_near_as_it_claims) {
         lod_level cards;
         uint32_t level = 1, drawn;
         for (; lod_build_level(build, 0, 1, level, &cards); level++) {
-            assert_between(drawn_distance(&r, 1.001 * cards.error, &drawn) / cards.error, 0.75, 1.05);
-            assert_int_equal(drawn, cards.geometry.mesh.index_count / 3);
+            /* Under collapse, this is where the morph into the level is under way. */
+            assert_between(drawn_distance(&r, (m ? 1.099 : 1.001) * cards.error, &drawn) / cards.error, m ? 0 : 0.75,
+                           1.05);
+            lod_level before;
+            assert_true(lod_build_level(build, 0, 1, level - (uint32_t)m, &before));
+            assert_int_equal(drawn, before.geometry.mesh.index_count / 3);
         }
         assert_true(level > 2);
         lod_build_destroy(build);

@@ -141,7 +141,7 @@ TEST(a_flat_shaded_mesh_simplifies_as_well_as_a_smooth_one) {
     for (size_t m = 0; m < COUNT_OF(methods); m++) {
         lod_extraction e = simplify(&flat, methods[m], 300), peer = simplify(&smooth, methods[m], 300);
         assert_between(e.error, 0, 1.5 * peer.error);
-        assert_int_equal(open_edges(&e.mesh), 0);
+        require(open_edges(&e.mesh) == 0, "%s opens the mesh", methods[m]);
         double agreement = 0;
         for (uint32_t i = 0; i < e.mesh.index_count; i++) {
             double n[3];
@@ -224,7 +224,8 @@ TEST(small_parts_thin_out_evenly) {
             assert_between(most.error, 0, 0.26);
             assert_true(!closed || open_edges(&most.mesh) + open_edges(&few.mesh) == 0);
             assert_between(few.error, 0.1, 0.4);
-            assert_in_range(describe(&most.mesh).parts, 110, 512);
+            assert_in_range(describe(&most.mesh).parts, 64, 512); /* One for each 2 x 2 x 2 of them. */
+            assert_between(slow_hausdorff(&leaves, &most.mesh), 0.5 * most.error, 1.25 * most.error);
             assert_in_range(describe(&few.mesh).parts, 30, 140);
             assert_between(slow_hausdorff(&leaves, &few.mesh), 0.5 * few.error, 1.25 * few.error);
             lod_mesh_destroy(NULL, &most.mesh);

@@ -116,7 +116,7 @@ TEST(levels_and_ratio_shape_the_chain) {
 
 TEST(hysteresis_only_delays_coarsening) {
     rig r;
-    define_rock(&r, "dlod:hysteresis=0.2", true);
+    define_rock(&r, "dlod:hysteresis=0.2:ratio=0.5", true);
     double at = first_switch(&r);
     rig_start(&r);
     assert_int_equal(triangles_within(&r, 0.9 * at), FULL);
@@ -143,7 +143,7 @@ static double full_share(lod_draw_list list) {
 
 TEST(a_fade_draws_both_levels_and_can_turn_round) {
     rig r;
-    define_rock(&r, "dlod:fade=on:fade-frames=4:hysteresis=0", true);
+    define_rock(&r, "dlod:ratio=0.5:fade=on:fade-frames=4:hysteresis=0", true);
     double at = first_switch(&r);
     rig_start(&r);
     const double frames[][2] = {{0.9, 1}, {1.1, 0.8}, {1.1, 0.6}, {1.1, 0.4}, {1.1, 0.2},

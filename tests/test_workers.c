@@ -16,7 +16,7 @@ enum {
 static void write_valley(const char *from, const char *to) {
     const char *text =
         "{\"format\": 1, \"frames\": 40, \"copies\": 4, \"area\": [0, 20],\n"
-        "\"streaming\": {\"reach\": 25, \"memory_mb\": 1},\n"
+        "\"streaming\": {\"reach\": 25, \"memory_mb\": 2},\n"
         "\"ground\": {\"size\": [40, 20], \"tiles\": [2, 1], \"resolution\": 9, \"height\": 1, \"frequency\": 0.1},\n"
         "\"meshes\": {\"rock\": {\"generator\": \"sphere\", \"resolution\": 7, \"roughness\": 0.3}},\n"
         "\"placements\": [{\"mesh\": \"rock\", \"scatter\": {\"count\": 9, \"area\": [30, 20]}, \"on_ground\": "
@@ -141,7 +141,7 @@ TEST(a_stream_that_keeps_up_draws_what_the_others_do_within_its_upload_budget) {
 }
 
 TEST(frames_are_late_while_the_worker_is_held_up_and_then_recover) {
-    write_valley("\"memory_mb\": 1", "\"memory_mb\": 0");
+    write_valley("\"memory_mb\": 2", "\"memory_mb\": 0");
     bench *b = open_bench(VALLEY "--methods collapse:impostor=on:impostor-texels=16:impostor-views=3");
     stage *s = b->session.stages;
     pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
@@ -237,7 +237,7 @@ TEST(memory_keeps_to_the_budget_however_long_the_world) {
             stage_drain(s);
         }
         peaks[i] = (double)s->meter.peak;
-        assert_between(peaks[i], 0.7e6, 1.05e6);
+        assert_between(peaks[i], 1.4e6, 2.1e6);
         stage_destroy(s);
         assert_int_equal(s->meter.bytes, 0);
         close_bench(b);
@@ -276,7 +276,7 @@ TEST(methods_with_workers_are_not_repeatable_and_check_knows) {
 
 /* Each frame is in a new area, and an area takes a frame to ask for. */
 TEST(a_late_method_gets_no_verdict_and_passes_no_gate) {
-    write_valley("\"memory_mb\": 1", "\"memory_mb\": 0");
+    write_valley("\"memory_mb\": 2", "\"memory_mb\": 0");
     outcome o =
         shell("lodbench compare " VALLEY
               "--copies 20 --frames 4 --laps 1 --warmup 0 --quality off dlod dlod:stream=sync --max-slowdown 500");
@@ -322,7 +322,7 @@ TEST(a_sweep_charts_journeys_of_different_lengths) {
 TEST(what_cannot_stream_is_refused) {
     static const char *const cases[][4] = {
         {"\"reach\": 25", "\"reach\": 2500", "", "valley.json:2: \"reach\" spans up to 252 cells"},
-        {", \"memory_mb\": 1", "", "", "memory_mb"},
+        {", \"memory_mb\": 2", "", "", "memory_mb"},
         {"[0, 20]", "[0, 0]", "", "valley.json:1: a streaming scene's \"area\""},
         {"[40, 20]", "[40, 30]", "", "valley.json:3: in a streaming scene the ground's \"size\""},
         {"\"camera\"", "\"landmarks\": [{\"mesh\": \"rock\"}], \"camera\"", "", "cannot have \"landmarks\""},

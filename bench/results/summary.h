@@ -10,7 +10,7 @@
 
 #define RESULT_FORMAT 1u
 /* The version of the measure. Raise it with any change that moves the figures of the same content and settings. */
-#define RESULT_MEASURE 3
+#define RESULT_MEASURE 4
 #define RESULT_STEADY_LAPS 3u   /* The fewest from which a median can drop a hiccup. */
 #define RESULT_BUSY_SHARE 0.1   /* Other processes get a note when they take more of the cores. */
 #define RESULT_LATE_SHARE 0.05  /* A method gets a note when more of its frames are late. */

@@ -222,7 +222,7 @@ typedef struct lod_instance {
     uint32_t object;
     float morph; /* 0 draws the vertices and 1 their morph targets. */
     float fade;  /* With a dither value d in (0, 1): f > 0 keeps pixels with d < f; f < 0 keeps those with d >= -f. */
-    float error; /* Hausdorff distance from the full mesh, in model units. */
+    float error; /* As lod_model_measure's, in model units. In a morph it is the worst of all the way. */
 } lod_instance;
 
 enum {
@@ -328,7 +328,6 @@ typedef struct lod_report {
     uint32_t stalled_model; /* A model that the simplifier could not take below 2%, when the next is above 0. */
     uint32_t stalled_triangles;
     bool uses_worker; /* So the same views need not give the same lists, unless they wait. */
-    uint32_t crowns;  /* Models in which preserve-area found cards to thin. */
 } lod_report;
 
 typedef struct lod_extraction {
@@ -375,7 +374,7 @@ typedef struct lod_selector lod_selector;
 lod_selector_def lod_selector_def_default(const lod_method *method);
 lod_status lod_selector_def_set(lod_selector_def *def, const char *option, double value, lod_error *error);
 
-/* Builds and uploads one model at a time, and keeps no CPU copy of the levels. */
+/* Builds and uploads one large model, or a few small ones, at a time, and keeps no CPU copy of the levels. */
 lod_status lod_selector_create(const lod_selector_def *def, lod_selector **selector, lod_error *error);
 void lod_selector_destroy(lod_selector *selector);
 lod_report lod_selector_report(const lod_selector *selector);
@@ -431,7 +430,7 @@ lod_status lod_selector_create_from_build(const lod_build *build, const lod_sele
 
 typedef struct lod_level {
     lod_geometry geometry; /* The build owns it. Its morph targets have the shape of the next level. */
-    float error;           /* Model units, with no morph applied; or LOD_UNMEASURED. */
+    float error;           /* Model units, the morph that leads here included; or LOD_UNMEASURED. */
 } lod_level;
 
 /* Reads a level of a chain, from 0, the finest. False past the last level, chain or model. `cluster` and `remesh` have

@@ -13,7 +13,7 @@ enum {
 
 void lod_submesh_fill(const lod_dag_builder *b, lod_mesh *mesh, const lod_point_table *table, const uint32_t *points,
                       lod_submesh *submesh) {
-    submesh->status = lod_meshlets_create(b->allocator, mesh, &submesh->meshlets);
+    submesh->status = lod_meshlets_create(b->allocator, mesh, b->def->model->has_twins, &submesh->meshlets);
     const lod_mesh *own = &submesh->meshlets.mesh;
     submesh->points =
         submesh->status == LOD_OK ? lod_allocate(b->allocator, own->vertex_count, sizeof(uint32_t)) : NULL;

@@ -3,19 +3,21 @@
 #include <string.h>
 
 #include "cluster/meshlets.h"
+#include "error/distance_sampling.h"
+#include "error/layering.h"
 #include "error/samples.h"
 #include "mesh/model.h"
 
 typedef struct measurer {
     const lod_allocator *allocator;
-
     lod_dag *dag;
-    lod_hausdorff hausdorff;
+    lod_reference reference;
     lod_sample *samples;
     uint32_t *lists;         /* For each cluster: the samples that it stands for. */
     uint32_t *made, *starts; /* Clusters, by the group that made them; last come those of the full mesh. */
     lod_status *statuses;    /* For each group. */
     uint32_t first_group;    /* Of the round. */
+    uint32_t first_whole;    /* From this group on, each stands for the whole model. */
 } measurer;
 
 /* Some clusters' triangles, with the geometry's vertices. `owners`, if given, receives each triangle's cluster. */
@@ -41,28 +43,37 @@ static lod_mesh list_triangles(const measurer *s, lod_pool *pool, const uint32_t
 
 typedef struct target {
     lod_mesh mesh;
-    lod_bvh bvh;
+    lod_surface surface;
     uint32_t *owners;
     double worst;
 } target;
 
 static void reattach_samples(const measurer *s, uint32_t list, target *to) {
-    uint32_t last = 0;
+    const lod_looks *looks = &s->reference.looks;
+    lod_appearance_search search = lod_appearance_search_start(looks, &to->surface, to->worst);
     for (uint32_t index = list, next; index != LOD_NONE; index = next) {
         lod_sample *sample = &s->samples[index];
         next = sample->next;
-        const lod_looks *looks = &s->hausdorff.looks;
-        if (!lod_sample_matters(looks, sample, to->worst))
+        if (!lod_sample_matters(looks, sample, search.worst))
             continue;
-        lod_probe probe = lod_sample_probe(looks, sample);
-        const lod_surface surface = {&to->mesh, &to->bvh};
-        to->worst = lod_probe_error(&probe, surface, to->worst, &last);
-        if (probe.has_look)
-            to->worst = lod_layering_error(looks, sample->look, surface,
-                                           (lod_surface){s->hausdorff.full, &s->hausdorff.bvh}, to->worst);
-        sample->next = s->lists[to->owners[last]];
-        s->lists[to->owners[last]] = index;
+        if (sample->look == LOD_NONE) {
+            search.worst =
+                greater(search.worst, lod_surface_distance(&to->surface, sample->position, search.worst, &search.hint));
+        } else {
+            lod_search_look(&search, sample->look);
+            search.worst = lod_layering_error(looks, sample->look, &to->surface, &s->reference.surface, search.worst);
+        }
+        sample->next = s->lists[to->owners[search.hint]];
+        s->lists[to->owners[search.hint]] = index;
     }
+    to->worst = search.worst;
+}
+
+static lod_status sample_mesh(const measurer *s, const lod_mesh *from, const lod_surface *to, double *worst) {
+    lod_distance_search search = {to, s->reference.spacing, *worst};
+    lod_status status = lod_sample_mesh(s->allocator, &search, from);
+    *worst = search.worst;
+    return status;
 }
 
 /* Samples alone would miss the middle of a long triangle, where the first step's small error is. */
@@ -74,9 +85,30 @@ static lod_status search_full_members(const measurer *s, const lod_cluster_group
     lod_mesh triangles = list_triangles(s, pool, full, count, NULL), own = {0};
     lod_status status = pool->failed ? LOD_NO_MEMORY : lod_gather_submesh(s->allocator, &triangles, &own);
     if (status == LOD_OK)
-        status = lod_hausdorff_one_sided(&s->hausdorff, &own, &to->bvh, &to->worst);
+        status = sample_mesh(s, &own, &to->surface, &to->worst);
     lod_mesh_destroy(s->allocator, &own);
     return status;
+}
+
+static lod_status measure_part(const measurer *s, const lod_cluster_group *group, lod_pool *pool, target *to) {
+    lod_status status = lod_surface_create(pool, &to->mesh, &to->surface);
+    if (status == LOD_OK)
+        status = search_full_members(s, group, pool, to);
+    for (uint32_t i = 0; status == LOD_OK && i < group->member_count; i++)
+        reattach_samples(s, s->lists[s->dag->members[group->first_member + i]], to);
+    return status == LOD_OK ? sample_mesh(s, &to->mesh, &s->reference.surface, &to->worst) : status;
+}
+
+static uint32_t find_first_whole(const lod_dag *dag) {
+    uint32_t first = 0;
+    for (uint32_t number = 0, left = dag->triangles; number < dag->group_count; left -= dag->groups[number++].saved) {
+        const lod_cluster_group *group = &dag->groups[number];
+        uint32_t triangles = 0;
+        for (uint32_t i = 0; i < group->member_count; i++)
+            triangles += dag->clusters[dag->members[group->first_member + i]].index_count / 3;
+        first = triangles < left ? number + 1 : first;
+    }
+    return first;
 }
 
 static void measure_group(void *context, uint32_t index) {
@@ -85,22 +117,20 @@ static void measure_group(void *context, uint32_t index) {
     lod_cluster_group *group = &s->dag->groups[number];
     const uint32_t *members = &s->dag->members[group->first_member];
     lod_pool pool = lod_pool_create(s->allocator);
-    target to = {.worst = s->hausdorff.zero};
+    target to = {.worst = s->reference.zero};
     for (uint32_t i = 0; i < group->member_count; i++)
         if (s->dag->clusters[members[i]].source != LOD_NO_GROUP)
             to.worst = greater(to.worst, s->dag->groups[s->dag->clusters[members[i]].source].error);
     lod_mesh triangles =
         list_triangles(s, &pool, &s->made[s->starts[number]], s->starts[number + 1] - s->starts[number], &to.owners);
     lod_status status = pool.failed ? LOD_NO_MEMORY : lod_gather_submesh(s->allocator, &triangles, &to.mesh);
-    if (status == LOD_OK)
-        status = lod_bvh_create(&pool, &to.mesh, &to.bvh);
-    if (status == LOD_OK)
-        status = search_full_members(s, group, &pool, &to);
-    if (status == LOD_OK)
-        status = lod_hausdorff_one_sided(&s->hausdorff, &to.mesh, &s->hausdorff.bvh, &to.worst);
-    for (uint32_t i = 0; status == LOD_OK && i < group->member_count; i++)
-        reattach_samples(s, s->lists[members[i]], &to);
-    group->error = to.worst > s->hausdorff.zero ? (float)to.worst : 0;
+    if (status == LOD_OK && number >= s->first_whole) {
+        group->error = to.worst > s->reference.zero ? (float)to.worst : 0;
+        status = lod_measure(&s->reference, &to.mesh, &group->error);
+    } else if (status == LOD_OK) {
+        status = measure_part(s, group, &pool, &to);
+        group->error = to.worst > s->reference.zero ? (float)to.worst : 0;
+    }
     s->statuses[number] = status;
     lod_mesh_destroy(s->allocator, &to.mesh);
     lod_pool_destroy(&pool);
@@ -108,7 +138,7 @@ static void measure_group(void *context, uint32_t index) {
 
 static lod_status prepare(measurer *s, const lod_model *model, lod_pool *pool) {
     const lod_dag *dag = s->dag;
-    uint32_t root = dag->group_count - 1, *owners, *lists;
+    uint32_t root = dag->group_count - 1, *owners, *lists = NULL;
     s->lists = lod_pool_take(pool, dag->cluster_count, sizeof *s->lists);
     s->made = lod_pool_take(pool, dag->cluster_count, sizeof *s->made);
     s->starts = lod_pool_take(pool, (size_t)dag->group_count + 2, sizeof *s->starts);
@@ -123,16 +153,16 @@ static lod_status prepare(measurer *s, const lod_model *model, lod_pool *pool) {
     for (uint32_t i = 0; i < dag->cluster_count; i++)
         s->made[s->starts[(dag->clusters[i].source < root ? dag->clusters[i].source : root) + 1]++] = i;
     lod_mesh full = list_triangles(s, pool, &s->made[s->starts[root]], s->starts[root + 1] - s->starts[root], &owners);
-    if (pool->failed || lod_hausdorff_create(pool, model, &full, &s->hausdorff) != LOD_OK ||
-        lod_samples_create(pool, &s->hausdorff.looks, &s->samples, &lists) != LOD_OK)
+    if (pool->failed || lod_reference_create(pool, model, &full, &s->reference) != LOD_OK ||
+        (s->first_whole && lod_samples_create(pool, &s->reference.looks, &s->samples, &lists) != LOD_OK))
         return LOD_NO_MEMORY;
-    for (uint32_t t = 0; t < lod_mesh_triangles(&full); t++)
+    for (uint32_t t = 0; s->first_whole && t < lod_mesh_triangles(&full); t++)
         lod_samples_move(s->samples, lists[t], &s->lists[owners[t]]);
     return LOD_OK;
 }
 
 lod_status lod_dag_measure(const lod_dag_def *def, const uint32_t *round_ends, lod_dag *dag) {
-    measurer s = {.allocator = &def->setup->allocator, .dag = dag};
+    measurer s = {.allocator = &def->setup->allocator, .dag = dag, .first_whole = find_first_whole(dag)};
     lod_pool pool = lod_pool_create(s.allocator);
     lod_status status = prepare(&s, def->model, &pool);
     for (; status == LOD_OK && s.first_group + 1 < dag->group_count; round_ends++) {

@@ -1,8 +1,7 @@
 /* One group of clusters is simplified, with its outline locked. */
 #include "cluster/dag_builder.h"
 #include "mesh/model.h"
-#include "mesh/thin_parts.h"
-#include "qem/simplifier.h"
+#include "qem/fitted_step.h"
 
 #define STUCK_SHARE 0.85 /* A group that keeps more of its triangles is regrouped in the next round. */
 
@@ -85,25 +84,23 @@ static lod_status find_points(const lod_dag_builder *b, const piece *whole, cons
     return LOD_OK;
 }
 
-static lod_status finish(const lod_dag_builder *b, const piece *whole, const lod_progressive *progressive,
-                         lod_pool *pool, lod_submesh *made) {
-    piece left = {0};
-    uint32_t *origins;
-    lod_area_source source;
+static lod_status finish(const lod_dag_builder *b, const piece *whole, const lod_step_source *source, lod_pool *pool,
+                         lod_submesh *made) {
+    const lod_progressive *progressive = source->progressive;
+    lod_step_mesh last;
     lod_point_table table;
-    lod_status status = lod_progressive_extract_last(progressive, pool, &left.mesh, &origins);
+    lod_status status = lod_fit_step(source, progressive->last_step, &last);
+    piece left = {.mesh = last.mesh};
     if (status == LOD_OK)
-        status = find_points(b, whole, origins, pool, &left);
-    if (status == LOD_OK && b->def->preserves_area)
-        status = lod_area_source_create(pool, &whole->mesh, &b->def->model->border, &source);
-    if (status == LOD_OK && b->def->preserves_area)
-        status = lod_restore_area(b->allocator, &source, left.locked, &left.mesh, &(bool){false});
+        status = lod_progressive_find_origins(progressive, &last);
+    if (status == LOD_OK)
+        status = find_points(b, whole, last.sources, pool, &left);
     if (status == LOD_OK)
         status = lod_point_table_create(pool, &left.mesh, &table);
     if (status == LOD_OK)
         lod_submesh_fill(b, &left.mesh, &table, left.points, made);
-    made->error = progressive->estimate;
-    lod_mesh_destroy(b->allocator, &left.mesh);
+    made->error = progressive->steps[progressive->last_step].estimate;
+    lod_step_mesh_destroy(b->allocator, &last);
     return status == LOD_OK ? made->status : status;
 }
 
@@ -125,8 +122,11 @@ void lod_dag_simplify_group(const lod_dag_builder *b, const uint32_t *nodes, uin
     uint32_t left = status == LOD_OK ? progressive.steps[progressive.last_step].triangle_count : 0;
     /* The last group cannot be regrouped, and the triangles that a kept border needs do not count against it. */
     double floor = has_locks ? 0 : lesser(model->border.floor, left);
-    if (left && left < triangles && left - floor <= STUCK_SHARE * (triangles - floor))
-        status = finish(b, &whole, &progressive, &pool, made);
+    if (left && left < triangles && left - floor <= STUCK_SHARE * (triangles - floor)) {
+        lod_step_source source;
+        status = lod_step_source_create(&pool, &def, &progressive, b->def->preserves_area, &source);
+        status = status == LOD_OK ? finish(b, &whole, &source, &pool, made) : status;
+    }
     lod_progressive_destroy(&progressive);
     made->status = lod_pool_finish(&pool, status);
 }

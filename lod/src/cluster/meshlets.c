@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/sort.h"
-#include "mesh/mesh.h"
+#include "mesh/doubled_faces.h"
 #include "meshopt/meshopt.h"
 
 #define ROUNDING_ROOM 1e-6 /* Of the largest coordinate; a float's step is a tenth of that. */
@@ -69,15 +69,71 @@ static lod_status split_run(const lod_allocator *allocator, lod_mesh *run, bool 
     return status;
 }
 
-lod_status lod_meshlets_create(const lod_allocator *allocator, lod_mesh *mesh, lod_meshlets *meshlets) {
-    *meshlets = (lod_meshlets){0};
-    uint32_t *sizes = lod_allocate(allocator, lod_mesh_triangles(mesh), sizeof *sizes), count = 0;
-    lod_status status = sizes ? lod_mesh_sort_by_material(allocator, mesh) : LOD_NO_MEMORY;
+static lod_status split_mesh(const lod_allocator *allocator, lod_mesh *mesh, uint32_t *sizes, uint32_t *count) {
+    lod_status status = lod_mesh_sort_by_material(allocator, mesh);
     for (uint32_t first = 0; status == LOD_OK && first < mesh->index_count;) {
         lod_mesh run = {mesh->vertices, mesh->indices + first, mesh->vertex_count, lod_mesh_material_run(mesh, first)};
-        status = split_run(allocator, &run, run.index_count == mesh->index_count, sizes, &count);
+        status = split_run(allocator, &run, run.index_count == mesh->index_count, sizes, count);
         first += run.index_count;
     }
+    return status;
+}
+
+/* Sorts the triangles by the keys in `order`, whose first values are their numbers. Returns the sorted keys. */
+static const lod_keyed *sort_triangles(lod_mesh *mesh, lod_keyed *order, uint32_t *spare) {
+    const uint32_t count = lod_mesh_triangles(mesh);
+    memcpy(spare, mesh->indices, mesh->index_count * sizeof *spare);
+    order = lod_sort(order, order + count, count);
+    for (size_t t = 0; t < count; t++)
+        memcpy(&mesh->indices[3 * t], &spare[3 * (size_t)order[t].values[0]], 3 * sizeof *spare);
+    return order;
+}
+
+/* The back of a doubled sheet is cut where the front is, so that the two are grouped and simplified together. */
+static lod_status split_both_sides(lod_pool *pool, lod_mesh *mesh, const bool *twins, uint32_t *sizes,
+                                   uint32_t *count) {
+    const uint32_t all = lod_mesh_triangles(mesh);
+    lod_keyed *order = lod_pool_take(pool, all, 2 * sizeof *order);
+    uint32_t *spare = lod_pool_take(pool, all, 5 * sizeof *spare);
+    if (!spare)
+        return LOD_NO_MEMORY;
+    uint32_t *firsts = spare + mesh->index_count, *meshlets = firsts + all;
+    lod_mesh front = {mesh->vertices, mesh->indices, mesh->vertex_count, 0};
+    for (uint32_t t = 0; t < all; t++) {
+        order[t] = (lod_keyed){twins[t], {t}};
+        front.index_count += twins[t] ? 0 : 3;
+    }
+    sort_triangles(mesh, order, spare);
+    if (split_mesh(&pool->allocator, &front, sizes, count) != LOD_OK || !lod_group_triangles(pool, mesh, firsts))
+        return LOD_NO_MEMORY;
+    for (uint32_t meshlet = 0, t = 0; meshlet < *count; meshlet++)
+        for (uint32_t end = t + sizes[meshlet] / 3; t < end; t++)
+            meshlets[t] = meshlet;
+    lod_mesh back = {mesh->vertices, mesh->indices + front.index_count, mesh->vertex_count,
+                     mesh->index_count - front.index_count};
+    for (uint32_t t = 0; t < lod_mesh_triangles(&back); t++) {
+        uint64_t material = back.vertices[back.indices[3 * (size_t)t]].material;
+        uint32_t first = firsts[lod_mesh_triangles(&front) + t];
+        order[t] = (lod_keyed){material << 32 | first, {t, meshlets[first]}};
+    }
+    const lod_keyed *sorted = sort_triangles(&back, order, spare);
+    for (uint32_t t = 0; t < lod_mesh_triangles(&back); t++) {
+        *count += t == 0 || sorted[t].key >> 32 != sorted[t - 1].key >> 32 ||
+                  sorted[t].values[1] != sorted[t - 1].values[1] || sizes[*count - 1] == 3 * LOD_MESHLET_TRIANGLES;
+        sizes[*count - 1] += 3;
+    }
+    return LOD_OK;
+}
+
+lod_status lod_meshlets_create(const lod_allocator *allocator, lod_mesh *mesh, bool has_twins, lod_meshlets *meshlets) {
+    *meshlets = (lod_meshlets){0};
+    lod_pool pool = lod_pool_create(allocator);
+    uint32_t *sizes = lod_pool_take(&pool, lod_mesh_triangles(mesh), sizeof *sizes), count = 0;
+    bool *twins = NULL;
+    lod_status status = !sizes ? LOD_NO_MEMORY : has_twins ? lod_find_twins(&pool, mesh, &twins) : LOD_OK;
+    if (status == LOD_OK)
+        status =
+            twins ? split_both_sides(&pool, mesh, twins, sizes, &count) : split_mesh(allocator, mesh, sizes, &count);
     if (status == LOD_OK)
         status = lod_mesh_compact(allocator, mesh, &meshlets->mesh, NULL);
     meshlets->clusters = status == LOD_OK ? lod_allocate(allocator, count, sizeof *meshlets->clusters) : NULL;
@@ -88,8 +144,7 @@ lod_status lod_meshlets_create(const lod_allocator *allocator, lod_mesh *mesh, l
         bound_cluster(&meshlets->mesh, cluster);
         first += cluster->index_count;
     }
-    lod_release(allocator, sizes);
-    return meshlets->clusters ? LOD_OK : LOD_NO_MEMORY;
+    return lod_pool_finish(&pool, meshlets->clusters ? LOD_OK : LOD_NO_MEMORY);
 }
 
 void lod_meshlets_destroy(const lod_allocator *allocator, lod_meshlets *meshlets) {

@@ -11,7 +11,7 @@ typedef struct lod_meshlets {
 } lod_meshlets;
 
 /* Reorders the mesh's triangles as it goes. Destroy the meshlets even if this fails. */
-lod_status lod_meshlets_create(const lod_allocator *allocator, lod_mesh *mesh, lod_meshlets *meshlets);
+lod_status lod_meshlets_create(const lod_allocator *allocator, lod_mesh *mesh, bool has_twins, lod_meshlets *meshlets);
 void lod_meshlets_destroy(const lod_allocator *allocator, lod_meshlets *meshlets);
 
 /* Grows a sphere until it holds another, with room for rounding. One with a negative radius is empty. */

@@ -44,6 +44,15 @@ void *lod_pool_take(lod_pool *pool, size_t count, size_t size) {
     return block + 1;
 }
 
+void lod_pool_merge(lod_pool *pool, lod_pool *from) {
+    while (from->blocks) {
+        lod_pool_block *block = from->blocks;
+        from->blocks = block->next;
+        block->next = pool->blocks;
+        pool->blocks = block;
+    }
+}
+
 void lod_pool_destroy(lod_pool *pool) {
     lod_pool copy = *pool;
     pool->blocks = NULL;

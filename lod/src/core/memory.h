@@ -24,6 +24,8 @@ typedef struct lod_pool {
 
 lod_pool lod_pool_create(const lod_allocator *allocator);
 void *lod_pool_take(lod_pool *pool, size_t count, size_t size); /* Zeroed; NULL once any has failed. */
+/* Gives the blocks of `from` to another pool with the same allocator. */
+void lod_pool_merge(lod_pool *pool, lod_pool *from);
 /* The pool may itself live in one of its blocks. */
 void lod_pool_destroy(lod_pool *pool);
 /* Destroys the pool, and returns `status`, or LOD_NO_MEMORY if any of its allocations failed. */

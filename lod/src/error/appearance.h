@@ -5,35 +5,22 @@
 #define LOD_ERROR_APPEARANCE_H
 
 #include "error/looks.h"
+#include "mesh/surface.h"
 
-/* A sample, ready to be held against triangles. */
-typedef struct lod_probe {
-    lod_vertex at;
-    bool has_look;               /* Otherwise only its position counts. */
-    double normal, color, uv[2]; /* The length of a change of 1 in each. */
-    double limit;                /* Of its error. */
-} lod_probe;
+typedef struct lod_appearance_search {
+    const lod_looks *looks;
+    const lod_surface *surface;
+    bool plain;    /* Both have one material, colour and UV all over. */
+    uint32_t hint; /* The surface's triangle that served the last sample. */
+    double worst;  /* So far. */
+} lod_appearance_search;
 
-lod_probe lod_probe_of_look(const lod_looks *looks, uint32_t look);
+lod_appearance_search lod_appearance_search_start(const lod_looks *looks, const lod_surface *surface, double worst);
 
-/* The square of the error of a probe that has a look, were this the only triangle. */
-double lod_probe_distance2(const lod_probe *probe, const lod_vertex *const corners[3]);
+/* Raises the worst to one sample's error, layers aside. */
+void lod_search_look(lod_appearance_search *s, uint32_t look);
 
-/* Some triangles with their hierarchy. */
-typedef struct lod_surface {
-    const lod_mesh *mesh;
-    const lod_bvh *bvh;
-} lod_surface;
-
-/* Returns the greater of `worst` and the probe's error. *hint names a triangle to try first, and receives the one
- * found. */
-double lod_probe_error(const lod_probe *probe, lod_surface surface, double worst, uint32_t *hint);
-
-/* Returns the greater of `worst` and the error of a sample whose layers have changed places. Where the surface is only
- * a part of the model, `rest` is the full mesh; otherwise it is all zero. */
-double lod_layering_error(const lod_looks *looks, uint32_t look, lod_surface surface, lod_surface rest, double worst);
-
-/* Both, over all of the samples. */
-double lod_appearance_error(const lod_looks *looks, lod_surface surface, double worst);
+/* Returns the greater of `worst` and the error of all the samples, layers included. */
+double lod_appearance_error(const lod_looks *looks, const lod_surface *surface, double worst);
 
 #endif

@@ -1,215 +1,201 @@
 #include "error/hausdorff.h"
 
-#include "mesh/model.h"
+#include <float.h>
 
-#define ZERO_SHARE 1e-5 /* Of the radius. */
+#include "error/distance_sampling.h"
 
-/* Every triangle is cut in four, which samples each of its edges, and the quarters are bisected down to the spacing. */
+#define STEEP_COSINE 0.4f /* Between a triangle and the one that it lies over. */
+
 enum {
-    MAX_DEPTH = 12
+    MAX_CROSSINGS = 16
 };
 
-/* After that, a triangle is bisected again only while it comes this close to the worst distance so far. */
-static const double refine_above[] = {0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.96, 0.98};
-#define REFINEMENTS (sizeof refine_above / sizeof *refine_above)
+/* A triangle's mark is 0 until the other mesh is found to lie over it. Then it is how far apart its samples may be. */
+#define NO_SAMPLES INFINITY
 
-typedef lod_point_distance sample;
-
-typedef struct search {
-    const lod_bvh *target;
-    double spacing, worst;
-} search;
-
-static sample take_sample(search *s, vec position, uint32_t hint) {
-    double distance = lod_bvh_distance(s->target, position, refine_above[0] * s->worst, &hint);
-    s->worst = greater(s->worst, distance);
-    return (sample){position, distance, hint};
+static void add_mark(float *mark, float spacing) {
+    *mark = *mark == 0 || spacing < *mark ? spacing : *mark;
 }
 
-/* Distance from one triangle is convex, so if all three corners are near it, so is everything between them. */
-static bool near_one_triangle(const search *s, const sample *a, const sample *b, const sample *c) {
-    return (b->nearest == a->nearest || lod_bvh_distance_to(s->target, b->position, a->nearest) <= s->worst) &&
-           (c->nearest == a->nearest || lod_bvh_distance_to(s->target, c->position, a->nearest) <= s->worst);
+static float distance_between(const lod_point_distance *a, const lod_point_distance *b) {
+    return (float)greater(sqrt(vec_distance2(vec_load(a->position), vec_load(b->position))), FLT_MIN * 8);
 }
 
-static void bisect(search *s, const sample *const corner[3], int depth, size_t refinements) {
-    int first = 0;
-    double longest2 = 0;
-    for (int i = 0; i < 3; i++) {
-        double length2 = vec_distance2(corner[i]->position, corner[(i + 1) % 3]->position);
-        if (length2 > longest2) {
-            longest2 = length2;
-            first = i;
-        }
+/* One mesh, and its distance from the other. */
+typedef struct side {
+    const lod_surface *surface;
+    lod_point_distance *points;
+    float *marks;
+    lod_distance_search search;
+} side;
+
+/* The edge by which a segment leaves a triangle, given its ends' projections, and how far along it does; or 3. */
+static uint32_t find_exit(const lod_projection *start, const lod_projection *end, float *along) {
+    uint32_t exit = 3;
+    *along = 1;
+    for (uint32_t edge = 0; edge < 3; edge++) {
+        float from = start->weights[edge], to = end->weights[edge];
+        float share = to < 0 && from > to ? from / (from - to) : 1;
+        exit = share < *along ? edge : exit;
+        *along = share < *along ? share : *along;
     }
-    const sample *a = corner[first], *b = corner[(first + 1) % 3], *c = corner[(first + 2) % 3];
-    double longest = sqrt(longest2), farthest = greater(a->distance, greater(b->distance, c->distance));
-    /* No point of a triangle is further from a corner than its longest edge over the root of 3. */
-    if (farthest + 0.58 * longest <= s->worst)
-        return;
-    bool sparse = depth < MAX_DEPTH && longest > greater(s->spacing, 2 * s->worst);
-    if (!sparse && (refinements == REFINEMENTS || farthest <= refine_above[refinements++] * s->worst))
-        return;
-    if (near_one_triangle(s, c, a, b))
-        return;
-    sample middle = take_sample(s, vec_middle(a->position, b->position), c->nearest);
-    bisect(s, (const sample *const[]){a, &middle, c}, depth + 1, refinements);
-    bisect(s, (const sample *const[]){&middle, b, c}, depth + 1, refinements);
+    return exit;
 }
 
-static void search_triangle(search *s, const sample *a, const sample *b, const sample *c) {
-    if (near_one_triangle(s, a, b, c))
-        return;
-    sample ab = take_sample(s, vec_middle(a->position, b->position), a->nearest);
-    sample bc = take_sample(s, vec_middle(b->position, c->position), b->nearest);
-    sample ca = take_sample(s, vec_middle(c->position, a->position), c->nearest);
-    const sample *const quarters[4][3] = {{a, &ab, &ca}, {&ab, b, &bc}, {&ca, &bc, c}, {&ab, &bc, &ca}};
-    for (int i = 0; i < 4; i++)
-        bisect(s, quarters[i], 0, 0);
+static lod_projection projection_along(const lod_projection *start, const lod_projection *end, float along) {
+    lod_projection at = {.height = start->height + along * (end->height - start->height)};
+    for (int i = 0; i < 3; i++)
+        at.weights[i] = start->weights[i] + along * (end->weights[i] - start->weights[i]);
+    return at;
 }
 
-double lod_hausdorff_point(const lod_hausdorff *hausdorff, vec position, double worst, lod_point_distance *point) {
-    search s = {&hausdorff->bvh, hausdorff->incremental_spacing, worst};
-    *point = take_sample(&s, position, point->nearest);
-    return s.worst;
+/* Whether a point is within the worst distance of this triangle, once the worst has been raised to its own. */
+static bool stays_near(lod_distance_search *s, const float p[3], uint32_t triangle) {
+    double distance = lod_surface_distance_to(s->target, p, triangle);
+    if (distance > s->worst)
+        lod_sample_point(s, p, triangle);
+    return distance <= 1.1 * s->worst;
 }
 
-double lod_hausdorff_triangle(const lod_hausdorff *hausdorff, const lod_point_distance *const corner[3], double worst) {
-    search s = {&hausdorff->bvh, hausdorff->incremental_spacing, worst};
-    search_triangle(&s, corner[0], corner[1], corner[2]);
-    return s.worst;
-}
-
-/* Vertices go first: the higher the worst distance starts, the less the faces need to be searched. */
-static void search_mesh(search *s, const lod_mesh *mesh, sample *samples) {
-    uint32_t hint = 0;
-    for (uint32_t v = 0; v < mesh->vertex_count; v++) {
-        samples[v] = take_sample(s, vec_load(mesh->vertices[v].position), hint);
-        hint = samples[v].nearest;
-    }
-    for (const uint32_t *index = mesh->indices; index < mesh->indices + mesh->index_count; index += 3)
-        search_triangle(s, &samples[index[0]], &samples[index[1]], &samples[index[2]]);
-}
-
-lod_status lod_hausdorff_one_sided(const lod_hausdorff *hausdorff, const lod_mesh *from, const lod_bvh *to,
-                                   double *worst) {
-    sample *samples = lod_allocate(&hausdorff->allocator, from->vertex_count, sizeof *samples);
-    if (!samples)
-        return LOD_NO_MEMORY;
-    search s = {to, hausdorff->spacing, *worst};
-    search_mesh(&s, from, samples);
-    *worst = s.worst;
-    lod_release(&hausdorff->allocator, samples);
-    return LOD_OK;
-}
-
-static lod_status measure(const lod_hausdorff *hausdorff, const lod_mesh *mesh, float *error) {
-    if (!mesh->index_count) {
-        *error = INFINITY;
-        return LOD_OK;
-    }
-    lod_pool pool = lod_pool_create(&hausdorff->allocator);
-    lod_bvh bvh;
-    double worst = greater(*error, hausdorff->zero);
-    lod_status status = lod_bvh_create(&pool, mesh, &bvh);
-    if (status == LOD_OK)
-        status = lod_hausdorff_one_sided(hausdorff, hausdorff->full, &bvh, &worst);
-    if (status == LOD_OK)
-        status = lod_hausdorff_one_sided(hausdorff, mesh, &hausdorff->bvh, &worst);
-    if (status == LOD_OK)
-        worst = lod_appearance_error(&hausdorff->looks, (lod_surface){mesh, &bvh}, worst);
-    *error = worst > hausdorff->zero ? (float)worst : 0;
-    return lod_pool_finish(&pool, status);
-}
-
-lod_status lod_hausdorff_create(lod_pool *pool, const lod_model *model, const lod_mesh *seen,
-                                lod_hausdorff *hausdorff) {
-    const lod_mesh *full = &model->mesh;
-    double edges = 0;
-    for (uint32_t t = 0; t < lod_mesh_triangles(full); t++) {
-        vec corner[3];
-        lod_mesh_corners(full, t, corner);
-        for (int i = 0; i < 3; i++)
-            edges += sqrt(vec_distance2(corner[i], corner[(i + 1) % 3]));
-    }
-    /* The full mesh has few features narrower than two of its edges; a mesh of few faces needs samples inside them. */
-    *hausdorff =
-        (lod_hausdorff){.allocator = pool->allocator,
-                        .full = full,
-                        .zero = ZERO_SHARE * model->bounds.radius,
-                        .spacing = lesser(2 * edges / full->index_count, model->bounds.radius / 32),
-                        .incremental_spacing = lesser(2 * edges / full->index_count, model->bounds.radius / 4)};
-    lod_status status = lod_bvh_create(pool, full, &hausdorff->bvh);
-    return status == LOD_OK && seen ? lod_looks_create(pool, model, seen, &hausdorff->bvh, &hausdorff->looks) : status;
-}
-
-typedef struct measure_job {
-    const lod_hausdorff *hausdorff;
-    const lod_measurement_set *set;
-} measure_job;
-
-static void measure_one(void *context, uint32_t index) {
-    const measure_job *job = context;
-    const lod_allocator *allocator = &job->hausdorff->allocator;
-    lod_measurement *measurement = &job->set->measurements[index];
-    lod_mesh made = {0};
-    const lod_mesh *mesh = measurement->mesh ? measurement->mesh : &made;
-    measurement->status =
-        measurement->mesh ? LOD_OK : job->set->make(job->set->source, measurement->key, allocator, &made);
-    measurement->triangles = lod_mesh_triangles(mesh);
-    if (measurement->status == LOD_OK)
-        measurement->status = measure(job->hausdorff, mesh, &measurement->error);
-    lod_mesh_destroy(allocator, &made);
-}
-
-lod_status lod_hausdorff_measure(const lod_hausdorff *hausdorff, const lod_parallel *parallel,
-                                 const lod_measurement_set *set) {
-    measure_job job = {hausdorff, set};
-    lod_parallel_for(parallel, set->count, measure_one, &job);
-    for (uint32_t i = 0; i < set->count; i++)
-        if (set->measurements[i].status != LOD_OK)
-            return set->measurements[i].status;
-    return LOD_OK;
-}
-
-lod_status lod_measure_meshes(const lod_setup *setup, const lod_model *model, const lod_measurement_set *set,
-                              lod_report *report) {
-    double start = lod_cpu_ms();
-    lod_hausdorff hausdorff;
-    lod_pool pool = lod_pool_create(&setup->allocator);
-    lod_status status = lod_hausdorff_create(&pool, model, set->distance_alone ? NULL : &model->mesh, &hausdorff);
-    if (status == LOD_OK)
-        status = lod_hausdorff_measure(&hausdorff, &setup->parallel, set);
-    report->measure_ms += lod_cpu_ms() - start;
-    return lod_pool_finish(&pool, status);
-}
-
-bool lod_measurement_is_dominated(const lod_measurement_set *set, uint32_t index) {
-    const lod_measurement *own = &set->measurements[index];
-    for (const lod_measurement *later = own + 1; later < set->measurements + set->count; later++)
-        if (later->error <= own->error && later->triangles <= own->triangles)
+/* Follows an edge across the other mesh, and marks what it passes. True if all of it is within the worst distance,
+ * which holds between two points that are both that near one triangle. */
+static bool trace_edge(lod_distance_search *s, const lod_point_distance *a, const lod_point_distance *b, float *marks,
+                       float mark) {
+    float done = 0;
+    for (uint32_t step = 0, at = a->nearest, previous = LOD_NONE; step < MAX_CROSSINGS; step++) {
+        add_mark(&marks[at], mark);
+        if (at == b->nearest)
             return true;
+        const lod_face *face = &s->target->faces[at];
+        const lod_projection start = lod_project(face, a->position), end = lod_project(face, b->position);
+        float along, p[3];
+        uint32_t exit = find_exit(&start, &end, &along), next = exit < 3 ? face->neighbours[exit] : LOD_NONE;
+        done = along > done ? along : done;
+        const lod_projection crossing = projection_along(&start, &end, done);
+        const bool dead_end = next == LOD_NONE || next == previous;
+        if (dead_end && lod_surface_distance_to(s->target, b->position, at) <= s->worst)
+            return true;
+        if (dead_end || fabsf(crossing.height) > s->worst || !lod_is_inside(&crossing, 1e-4f)) {
+            for (int i = 0; i < 3; i++)
+                p[i] = a->position[i] + done * (b->position[i] - a->position[i]);
+            if (!stays_near(s, p, at))
+                return false;
+            if (dead_end)
+                return lod_surface_distance_to(s->target, p, b->nearest) <= s->worst;
+        }
+        previous = at;
+        at = next;
+    }
     return false;
 }
 
-static lod_status measure_alone(const lod_model *model, const lod_mesh *seen, const lod_mesh *mesh, float *error) {
-    *error = 0;
-    lod_hausdorff hausdorff;
-    lod_mesh used = {0};
-    lod_pool pool = lod_pool_create(&model->allocator);
-    lod_status status = lod_hausdorff_create(&pool, model, seen, &hausdorff);
-    if (status == LOD_OK)
-        status = lod_mesh_compact(&model->allocator, mesh, &used, NULL);
-    if (status == LOD_OK)
-        status = measure(&hausdorff, &used, error);
-    lod_mesh_destroy(&model->allocator, &used);
-    return lod_pool_finish(&pool, status);
+/* Whether a point is within the worst distance of a border of the triangle that it lies over. */
+static bool is_near_border(const lod_distance_search *s, const lod_point_distance *point) {
+    const uint32_t *neighbours = s->target->faces[point->nearest].neighbours;
+    vec corner[3];
+    lod_mesh_corners(s->target->mesh, point->nearest, corner);
+    for (int edge = 0; edge < 3; edge++) {
+        vec start = corner[(edge + 1) % 3];
+        if (neighbours[edge] == LOD_NONE &&
+            segment_distance2(vec_sub(vec_load(point->position), start), vec_sub(corner[(edge + 2) % 3], start)) <=
+                s->worst * s->worst)
+            return true;
+    }
+    return false;
 }
 
-lod_status lod_model_measure(const lod_model *model, const lod_mesh *mesh, float *error) {
-    return measure_alone(model, &model->mesh, mesh, error);
+/* Whether the triangle has a border where the other mesh goes on. */
+static bool ends_alone(side *own, uint32_t triangle, const lod_point_distance *const corner[3]) {
+    for (int edge = 0; edge < 3; edge++) {
+        if (own->surface->faces[triangle].neighbours[edge] != LOD_NONE)
+            continue;
+        const lod_point_distance *a = corner[(edge + 1) % 3], *b = corner[(edge + 2) % 3];
+        float middle[3];
+        vec_store(vec_middle(vec_load(a->position), vec_load(b->position)), middle);
+        const lod_point_distance point = lod_sample_point(&own->search, middle, a->nearest);
+        if (!is_near_border(&own->search, &point))
+            return true;
+    }
+    return false;
 }
 
-lod_status lod_model_distance(const lod_model *model, const lod_mesh *mesh, float *distance) {
-    return measure_alone(model, NULL, mesh, distance);
+/* A corner on a crease can be over either side of it, so the triangle's middle has the last word. */
+static bool is_steep(side *own, uint32_t triangle, const lod_point_distance *const corner[3]) {
+    const lod_face *face = &own->surface->faces[triangle], *others = own->search.target->faces;
+    if (lod_dot3(face->normal, others[corner[0]->nearest].normal) > STEEP_COSINE)
+        return false;
+    float middle[3];
+    for (int i = 0; i < 3; i++)
+        middle[i] = (corner[0]->position[i] + corner[1]->position[i] + corner[2]->position[i]) / 3;
+    return lod_dot3(face->normal, others[lod_sample_point(&own->search, middle, corner[1]->nearest).nearest].normal) <=
+           STEEP_COSINE;
+}
+
+/* With `traces`, every edge is followed once, and otherwise only those at rims. */
+static void mark_doubts(side *own, side *other, bool traces) {
+    const lod_mesh *mesh = own->surface->mesh;
+    for (uint32_t t = 0; t < lod_mesh_triangles(mesh); t++) {
+        const uint32_t *indices = &mesh->indices[3 * (size_t)t];
+        const lod_point_distance *const corner[3] = {&own->points[indices[0]], &own->points[indices[1]],
+                                                     &own->points[indices[2]]};
+        bool steep = is_steep(own, t, corner), rim = steep || ends_alone(own, t, corner);
+        /* Next to a rim, the other mesh may span a hole. None is much narrower than the triangles round it. */
+        float mark =
+            rim ? fminf(distance_between(corner[0], corner[1]),
+                        fminf(distance_between(corner[1], corner[2]), distance_between(corner[2], corner[0]))) /
+                      2
+                : NO_SAMPLES;
+        add_mark(&other->marks[corner[0]->nearest], mark);
+        if ((corner[0]->nearest == corner[1]->nearest && corner[0]->nearest == corner[2]->nearest) || !(traces || rim))
+            continue;
+        add_mark(&own->marks[t], steep ? 2 * mark : NO_SAMPLES);
+        for (uint32_t edge = 0; edge < 3; edge++) {
+            const lod_point_distance *a = corner[(edge + 1) % 3], *b = corner[(edge + 2) % 3];
+            uint32_t neighbour = own->surface->faces[t].neighbours[edge];
+            if ((!rim && neighbour < t) || a->nearest == b->nearest ||
+                trace_edge(&own->search, a, b, other->marks, mark))
+                continue;
+            float spacing = distance_between(a, b) / 3;
+            add_mark(&own->marks[t], spacing);
+            add_mark(&own->marks[neighbour == LOD_NONE ? t : neighbour], spacing);
+            add_mark(&other->marks[a->nearest], spacing);
+            add_mark(&other->marks[b->nearest], spacing);
+        }
+    }
+}
+
+/* A triangle whose edges have been traced needs no mark. Any other without one has nothing over it. */
+static void sample_doubts(side *own, bool traced, double least_spacing) {
+    const lod_mesh *mesh = own->surface->mesh;
+    for (uint32_t t = 0; t < lod_mesh_triangles(mesh); t++) {
+        if (own->marks[t] == NO_SAMPLES || (traced && own->marks[t] == 0))
+            continue;
+        own->search.spacing = greater(own->marks[t], least_spacing);
+        lod_sample_triangle(&own->search, mesh, own->points, t);
+    }
+}
+
+lod_status lod_hausdorff_distance(const lod_allocator *allocator, const lod_surface *fine, const lod_surface *coarse,
+                                  double spacing, double *worst) {
+    lod_pool pool = lod_pool_create(allocator);
+    side sides[2] = {{.surface = fine, .search = {coarse, spacing, *worst}},
+                     {.surface = coarse, .search = {fine, spacing, *worst}}};
+    for (side *own = sides; own < sides + 2; own++) {
+        own->points = lod_pool_take(&pool, own->surface->mesh->vertex_count, sizeof *own->points);
+        own->marks = lod_pool_take(&pool, lod_mesh_triangles(own->surface->mesh), sizeof *own->marks);
+    }
+    /* Each pass starts from the worst of those before, since the higher that is, the less needs searching. */
+    for (int pass = 0; !pool.failed && pass < 6; pass++) {
+        side *own = &sides[pass % 2];
+        const lod_mesh *mesh = own->surface->mesh;
+        own->search.worst = *worst;
+        if (pass < 2)
+            lod_sample_vertices(&own->search, mesh, own->points);
+        else if (pass < 4)
+            mark_doubts(own, &sides[!(pass % 2)], own == sides);
+        else
+            sample_doubts(own, own == sides, spacing);
+        *worst = own->search.worst;
+    }
+    return lod_pool_finish(&pool, LOD_OK);
 }

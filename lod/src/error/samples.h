@@ -3,7 +3,7 @@
 #ifndef LOD_ERROR_SAMPLES_H
 #define LOD_ERROR_SAMPLES_H
 
-#include "error/hausdorff.h"
+#include "error/measure.h"
 #include "mesh/mesh.h"
 
 typedef struct lod_sample {
@@ -28,12 +28,6 @@ static inline void lod_samples_move(lod_sample *samples, uint32_t list, uint32_t
 /* False once the sample can add nothing to an error. */
 static inline bool lod_sample_matters(const lod_looks *looks, const lod_sample *sample, double worst) {
     return sample->look == LOD_NONE || looks->items[sample->look].limit > worst;
-}
-
-static inline lod_probe lod_sample_probe(const lod_looks *looks, const lod_sample *sample) {
-    const float *at = sample->position;
-    return sample->look == LOD_NONE ? (lod_probe){.at.position = {at[0], at[1], at[2]}, .limit = INFINITY}
-                                    : lod_probe_of_look(looks, sample->look);
 }
 
 #endif

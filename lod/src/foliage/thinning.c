@@ -3,7 +3,7 @@
  * so it is not held to their looks. */
 #include "foliage/thinning.h"
 
-#include "error/hausdorff.h"
+#include "error/measure.h"
 #include "foliage/card_hierarchy.h"
 #include "foliage/cards.h"
 #include "mesh/model.h"
@@ -44,7 +44,7 @@ lod_status lod_thin_cards(const lod_setup *setup, const lod_model *cards, const 
     lod_status status = lod_card_hierarchy_create(&pool, &cards->mesh, &tree);
     if (status == LOD_OK)
         plan_counts(&tree, def, &set);
-    bool measures = setup->policy == LOD_POLICY_ERROR;
+    bool measures = levels->measured = setup->policy == LOD_POLICY_ERROR;
     if (status == LOD_OK && measures) {
         status = lod_measure_meshes(setup, cards, &set, report);
         keep_useful(&set, def->morphs ? MORPH_GROWTH : 1);
@@ -54,8 +54,7 @@ lod_status lod_thin_cards(const lod_setup *setup, const lod_model *cards, const 
         lod_measurement next = i < set.count ? set.measurements[i] : level;
         status = lod_card_hierarchy_mesh(&tree, &setup->allocator, (const uint32_t[]){level.key, next.key},
                                          &levels->meshes[levels->count++], def->morphs ? &levels->targets[i] : NULL);
-        if (measures)
-            lod_error_curve_add(&levels->curve, (float)i, level.error);
+        levels->errors[i] = level.error;
         level = next;
     }
     return lod_pool_finish(&pool, status);

@@ -1,8 +1,13 @@
 #include "mesh/bvh.h"
 
+#include <string.h>
+
 #include "mesh/mesh.h"
 
+#define SLIVER 50.0 /* A triangle's length over its height. */
+
 enum {
+    MANY_SLIVERS = 200,
     LEAF_TRIANGLES = 4,
     MAX_VISITS = 1024,             /* Of nodes, by one line. A pile of surfaces must not take quadratic time. */
     SPATIAL_DEPTH = 48,            /* Deeper nodes are halved by count, */
@@ -18,6 +23,55 @@ typedef struct lod_bvh_node {
     float min[3], max[3];
     uint32_t first, count; /* A leaf's triangles; with a count of 0, the first of two children. */
 } node;
+
+/* The boxes of slivers that lie askew all overlap, as in a fan. So a node of them is also bounded across its longest
+ * triangle, and along that one's normal. */
+typedef struct lod_bvh_slabs {
+    vec directions[2];
+    double low[2], high[2];
+} slabs;
+
+static void load_corners(const triangle *t, vec corner[3]) {
+    for (int i = 0; i < 3; i++)
+        corner[i] = vec_load(t->corner[i]);
+}
+
+static vec longest_edge(const vec corner[3]) {
+    vec longest = {0};
+    for (int i = 0; i < 3; i++) {
+        vec edge = vec_sub(corner[(i + 1) % 3], corner[i]);
+        longest = vec_dot(edge, edge) > vec_dot(longest, longest) ? edge : longest;
+    }
+    return longest;
+}
+
+static bool is_sliver(const triangle *t) {
+    vec corner[3];
+    load_corners(t, corner);
+    vec edge = longest_edge(corner), normal = triangle_normal(corner);
+    return vec_dot(edge, edge) * vec_dot(edge, edge) > SLIVER * SLIVER * vec_dot(normal, normal);
+}
+
+static slabs find_slabs(const triangle *triangles, uint32_t count) {
+    vec along = {0}, normal = {0}, corner[3];
+    for (uint32_t t = 0; t < count; t++) {
+        load_corners(&triangles[t], corner);
+        vec edge = longest_edge(corner);
+        normal = vec_dot(edge, edge) > vec_dot(along, along) ? triangle_normal(corner) : normal;
+        along = vec_dot(edge, edge) > vec_dot(along, along) ? edge : along;
+    }
+    normal = vec_normalize(normal, (vec){0});
+    slabs found = {
+        {normal, vec_normalize(vec_cross(normal, along), (vec){0})}, {INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    for (size_t i = 0; i < 3 * (size_t)count; i++) {
+        for (int side = 0; side < 2; side++) {
+            double at = vec_dot(found.directions[side], vec_load(triangles[i / 3].corner[i % 3]));
+            found.low[side] = lesser(found.low[side], at);
+            found.high[side] = greater(found.high[side], at);
+        }
+    }
+    return found;
+}
 
 static float centroid3(const triangle *t, int axis) {
     return t->corner[0][axis] + t->corner[1][axis] + t->corner[2][axis];
@@ -62,6 +116,8 @@ static void build(lod_bvh *bvh, node *parent, uint32_t *node_count, int depth) {
     assert(depth <= MAX_DEPTH);
     uint32_t first = parent->first, count = parent->count;
     *parent = empty_box();
+    if (bvh->slabs)
+        bvh->slabs[parent - bvh->nodes] = find_slabs(bvh->triangles + first, count);
     if (count <= LEAF_TRIANGLES) {
         for (uint32_t t = first; t < first + count; t++)
             for (int i = 0; i < 3; i++)
@@ -86,36 +142,26 @@ static void build(lod_bvh *bvh, node *parent, uint32_t *node_count, int depth) {
     }
 }
 
-lod_status lod_bvh_reserve(lod_pool *pool, uint32_t count, lod_bvh *bvh) {
+lod_status lod_bvh_create(lod_pool *pool, const lod_mesh *mesh, lod_bvh *bvh) {
+    uint32_t count = lod_mesh_triangles(mesh), slivers = 0;
     assert(count > 0);
     bvh->triangles = lod_pool_take(pool, count, sizeof(triangle));
     bvh->nodes = lod_pool_take(pool, count, sizeof(node));
     if (pool->failed)
         return LOD_NO_MEMORY;
-    bvh->nodes[0].count = count;
-    return LOD_OK;
-}
-
-void lod_bvh_set(lod_bvh *bvh, uint32_t index, const vec corner[3], uint32_t number) {
-    assert(index < bvh->nodes[0].count);
-    for (int i = 0; i < 3; i++)
-        vec_store(corner[i], bvh->triangles[index].corner[i]);
-    bvh->triangles[index].number = number;
-}
-
-void lod_bvh_build(lod_bvh *bvh) {
-    build(bvh, bvh->nodes, &(uint32_t){1}, 0);
-}
-
-lod_status lod_bvh_create(lod_pool *pool, const lod_mesh *mesh, lod_bvh *bvh) {
-    if (lod_bvh_reserve(pool, lod_mesh_triangles(mesh), bvh) != LOD_OK)
-        return LOD_NO_MEMORY;
-    for (uint32_t t = 0; t < lod_mesh_triangles(mesh); t++) {
-        vec corner[3];
-        lod_mesh_corners(mesh, t, corner);
-        lod_bvh_set(bvh, t, corner, t);
+    for (uint32_t t = 0; t < count; t++) {
+        for (size_t i = 0; i < 3; i++)
+            memcpy(bvh->triangles[t].corner[i], mesh->vertices[mesh->indices[3 * (size_t)t + i]].position,
+                   sizeof(float[3]));
+        bvh->triangles[t].number = t;
+        slivers += is_sliver(&bvh->triangles[t]);
     }
-    lod_bvh_build(bvh);
+    /* Slabs take time to build, so the slivers must be a good share. */
+    bvh->slabs = slivers >= MANY_SLIVERS && slivers >= count / 8 ? lod_pool_take(pool, count, sizeof(slabs)) : NULL;
+    if (pool->failed)
+        return LOD_NO_MEMORY;
+    bvh->nodes[0].count = count;
+    build(bvh, bvh->nodes, &(uint32_t){1}, 0);
     return LOD_OK;
 }
 
@@ -125,14 +171,16 @@ static double distance2_to(const lod_bvh *bvh, vec p, uint32_t index) {
     return triangle_distance2(p, corner);
 }
 
-double lod_bvh_distance_to(const lod_bvh *bvh, vec p, uint32_t hint) {
-    return sqrt(distance2_to(bvh, p, hint));
-}
-
-static double box_distance2(const node *bounds, vec p) {
+static inline double node_distance2(const lod_bvh *bvh, const node *bounds, vec p) {
     vec nearest = {clamp(p.x, bounds->min[0], bounds->max[0]), clamp(p.y, bounds->min[1], bounds->max[1]),
                    clamp(p.z, bounds->min[2], bounds->max[2])};
-    return vec_distance2(p, nearest);
+    double outside2 = 0;
+    for (int side = 0; bvh->slabs && side < 2; side++) {
+        const slabs *own = &bvh->slabs[bounds - bvh->nodes];
+        double at = vec_dot(own->directions[side], p), outside = at - clamp(at, own->low[side], own->high[side]);
+        outside2 += outside * outside;
+    }
+    return greater(vec_distance2(p, nearest), outside2);
 }
 
 typedef struct pending {
@@ -150,8 +198,8 @@ static inline void search(const lod_bvh *bvh, vec p, lod_triangle_distance *dist
         pending next = stack[--size];
         while (next.distance2 < best && !next.node->count) {
             const node *children = &bvh->nodes[next.node->first];
-            pending left = {children, box_distance2(children, p)};
-            pending right = {children + 1, box_distance2(children + 1, p)};
+            pending left = {children, node_distance2(bvh, children, p)};
+            pending right = {children + 1, node_distance2(bvh, children + 1, p)};
             bool left_first = left.distance2 <= right.distance2;
             stack[size++] = left_first ? right : left;
             next = left_first ? left : right;
@@ -162,7 +210,7 @@ static inline void search(const lod_bvh *bvh, vec p, lod_triangle_distance *dist
             double distance2 = distance ? distance(context, bvh->triangles[t].number) : distance2_to(bvh, p, t);
             if (distance2 < best) {
                 best = distance2;
-                nearest->triangle = distance ? bvh->triangles[t].number : t;
+                nearest->triangle = bvh->triangles[t].number;
             }
         }
     }
@@ -174,11 +222,8 @@ void lod_bvh_search(const lod_bvh *bvh, vec p, lod_triangle_distance *distance, 
     search(bvh, p, distance, context, nearest);
 }
 
-double lod_bvh_distance(const lod_bvh *bvh, vec p, double enough, uint32_t *hint) {
-    lod_nearest nearest = {distance2_to(bvh, p, *hint), enough * enough, *hint};
-    search(bvh, p, NULL, NULL, &nearest);
-    *hint = nearest.triangle;
-    return sqrt(nearest.distance2);
+void lod_bvh_nearest(const lod_bvh *bvh, vec p, lod_nearest *nearest) {
+    search(bvh, p, NULL, NULL, nearest);
 }
 
 typedef struct line {

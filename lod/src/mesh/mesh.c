@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/hash.h"
+#include "mesh/point_table.h"
 #include "meshopt/meshopt.h"
 
 _Static_assert(sizeof(lod_vertex) == 52, "vertices are compared and hashed as words, so they must have no padding");
@@ -152,7 +152,15 @@ lod_status lod_mesh_weld_remap(const lod_allocator *allocator, const lod_mesh *m
 }
 
 lod_status lod_mesh_find_points(const lod_allocator *allocator, const lod_mesh *mesh, uint32_t *points) {
-    return lod_mesh_weld_remap(allocator, mesh, LOD_WELD_POSITION, points);
+    size_t size = lod_hash_table_size(mesh->vertex_count);
+    const lod_point_table table = {mesh, lod_allocate(allocator, size, sizeof(uint32_t)), size - 1};
+    for (uint32_t v = 0; table.slots && v < mesh->vertex_count; v++) {
+        uint32_t *slot = lod_point_slot(&table, mesh->vertices[v].position);
+        *slot = *slot ? *slot : v + 1;
+        points[v] = *slot - 1;
+    }
+    lod_release(allocator, table.slots);
+    return table.slots ? LOD_OK : LOD_NO_MEMORY;
 }
 
 lod_status lod_mesh_weld(const lod_allocator *allocator, const lod_mesh *mesh, lod_mesh *welded) {

@@ -4,6 +4,7 @@
 
 #include "core/union_find.h"
 #include "mesh/charts.h"
+#include "mesh/doubled_faces.h"
 
 /* Beyond these the squares of lengths leave a float's range, in meshoptimizer and in shaders. */
 #define MAX_COORDINATE 1e15
@@ -90,6 +91,14 @@ static lod_status count_components(lod_model *model) {
     return status;
 }
 
+static lod_status look_for_twins(lod_model *model) {
+    lod_pool pool = lod_pool_create(&model->allocator);
+    bool *twins;
+    lod_status status = lod_find_twins(&pool, &model->mesh, &twins);
+    model->has_twins = twins != NULL;
+    return lod_pool_finish(&pool, status);
+}
+
 static lod_status take_mesh(lod_model *model, const lod_model_def *def, const lod_mesh *mesh, lod_error *error) {
     lod_status status = prepare_mesh(def, mesh, &model->mesh, error);
     if (status != LOD_OK)
@@ -98,6 +107,8 @@ static lod_status take_mesh(lod_model *model, const lod_model_def *def, const lo
     if (model->bounds.radius < MIN_RADIUS)
         return lod_refuse(error, "mesh", "it is less than 1e-15 across");
     status = count_components(model);
+    if (status == LOD_OK)
+        status = look_for_twins(model);
     if (status == LOD_OK && model->keeps_border)
         status = lod_border_create(def, &model->mesh, model->component_count, &model->border);
     /* A generator's other resolutions would lack the numbers. */

@@ -18,6 +18,7 @@ struct lod_model {
     uint32_t component_count, split_vertices; /* The second counts vertices beyond the first at each position. */
     float *chart_widths;                      /* By chart number, or NULL. */
     lod_clearance *clearances;                /* For each vertex, or NULL. */
+    bool has_twins;                           /* Doubled faces. */
     bool one_sided, keeps_border, no_impostor;
     lod_border border;
     lod_mesh *authored; /* The levels after the full mesh. */

@@ -213,8 +213,7 @@ static void find_growths(restorer *r) {
 }
 
 lod_status lod_restore_area(const lod_allocator *allocator, const lod_area_source *source, const uint8_t *locked,
-                            lod_mesh *mesh, bool *widened) {
-    *widened = false;
+                            lod_mesh *mesh) {
     lod_pool pool = lod_pool_create(allocator);
     restorer r = {
         .source = source, .mesh = mesh, .thin = lod_pool_take(&pool, lod_mesh_triangles(mesh), sizeof(uint32_t))};
@@ -239,7 +238,6 @@ lod_status lod_restore_area(const lod_allocator *allocator, const lod_area_sourc
     /* A point is numbered as its first vertex, so that one moves last. */
     for (uint32_t v = mesh->vertex_count; v-- > 0;) {
         double by = r.parts[lod_union_find_root(r.roots, r.of_vertex[v])].low;
-        *widened = *widened || by > 0;
         if (by > 0)
             vec_store(moved(&r, r.of_vertex[v], by), mesh->vertices[v].position);
     }

@@ -18,8 +18,8 @@ lod_status lod_area_source_create(lod_pool *pool, const lod_mesh *mesh, const lo
                                   lod_area_source *source);
 
 /* Widens each thin part of a simplification until it has the area of all that it stands for. Only positions change.
- * `locked`, unless it is NULL, has a 1 for each vertex that must stay. *widened says whether any moved. */
+ * `locked`, unless it is NULL, has a 1 for each vertex that must stay. */
 lod_status lod_restore_area(const lod_allocator *allocator, const lod_area_source *source, const uint8_t *locked,
-                            lod_mesh *mesh, bool *widened);
+                            lod_mesh *mesh);
 
 #endif

@@ -28,6 +28,7 @@ static void unlink_corner(lod_topology *topology, uint32_t corner) {
 lod_status lod_topology_create(lod_pool *pool, const lod_mesh *mesh, lod_topology *topology) {
     topology->points = lod_pool_take(pool, mesh->vertex_count, sizeof(lod_point));
     topology->corners = lod_pool_take(pool, mesh->index_count, sizeof(lod_corner));
+    topology->twins = NULL;
     topology->triangle_count = lod_mesh_triangles(mesh);
     uint32_t *point_of = lod_pool_take(pool, mesh->vertex_count, sizeof *point_of);
     if (pool->failed || lod_mesh_find_points(&pool->allocator, mesh, point_of) != LOD_OK)

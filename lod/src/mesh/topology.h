@@ -21,6 +21,7 @@ typedef struct lod_topology {
     lod_point *points;
     lod_corner *corners;
     uint32_t triangle_count; /* Still there. */
+    bool *twins;             /* From lod_find_twins, for the caller to set; or NULL. */
 } lod_topology;
 
 /* The mesh must have no triangle with two corners in one place. The topology lives in the pool. */
@@ -51,5 +52,14 @@ static inline void lod_topology_positions(const lod_topology *topology, uint32_t
 #define LOD_EACH_CORNER(corner, topology, point)                                                                       \
     for (uint32_t corner = (topology)->points[point].first_corner; (corner) != LOD_NONE;                               \
          (corner) = (topology)->corners[corner].next)
+
+static inline bool lod_is_twin(const lod_topology *topology, uint32_t corner) {
+    return topology->twins && topology->twins[corner / 3];
+}
+
+/* Leaves out the other side of a doubled sheet. */
+#define LOD_EACH_FRONT_CORNER(corner, topology, point)                                                                 \
+    LOD_EACH_CORNER (corner, topology, point)                                                                          \
+        if (!lod_is_twin(topology, corner))
 
 #endif

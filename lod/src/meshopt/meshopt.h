@@ -11,10 +11,13 @@ typedef struct lod_meshopt_target {
     uint32_t triangles;
     float normal_weight;   /* It counts only with a version that simplifies by attributes. */
     const uint8_t *locked; /* 1 for each vertex that must stay; or NULL. */
+    bool by_attributes;    /* Colours and UVs count too, hard edges may be crossed, and small parts are pruned. */
+    bool updates;          /* Positions and attributes may be refitted, in place. */
 } lod_meshopt_target;
 
 /* Both rewrite the mesh's indices, to at most so many triangles where they can get there and perhaps to none, and give
- * meshoptimizer's estimate of the error in model units. The second clusters on a grid, whatever is connected. */
+ * meshoptimizer's estimate of the error in model units. The first uses as much of the target as the version can. The
+ * second clusters on a grid, whatever is connected. */
 lod_status lod_meshopt_simplify(const lod_allocator *allocator, const lod_meshopt_target *wanted, lod_mesh *mesh,
                                 double *error);
 double lod_meshopt_cluster_vertices(lod_mesh *mesh, uint32_t triangles);

@@ -2,13 +2,16 @@
  * hysteresis and optionally cross-faded by dithering. */
 #include <string.h>
 
-#include "error/hausdorff.h"
-#include "mesh/mesh.h"
+#include "error/level_spacing.h"
 #include "mesh/model.h"
+#include "mesh/thin_parts.h"
 #include "methods/options.h"
-#include "qem/simplifier.h"
+#include "qem/progressive_chain.h"
 #include "select/chains.h"
 #include "simplify/simplify.h"
+
+#define HALF 0.5
+#define CARD_RATIO 0.64 /* Of thinned cards, unless a ratio is given. */
 
 enum {
     LEVELS,
@@ -39,11 +42,7 @@ static const lod_option options[OPTION_COUNT] = {
                 .max = LOD_MAX_LEVELS,
                 .whole = true,
                 .help = "most levels, the full mesh included; 0 goes on to the coarsest"},
-    [RATIO] = {.name = "ratio",
-               .initial = 0.5,
-               .min = 0.05,
-               .max = 0.9,
-               .help = "each level's triangles over the one before"},
+    [RATIO] = LOD_RATIO_OPTION,
     [HYSTERESIS] = {.name = "hysteresis",
                     .initial = 0.1,
                     .min = 0,
@@ -71,6 +70,11 @@ static uint32_t most_levels(const lod_setup *setup) {
     return setup->options[LEVELS] > 0 ? (uint32_t)setup->options[LEVELS] : LOD_MAX_LEVELS;
 }
 
+/* A chain of a given length halves, unless it is told otherwise. */
+static double ratio_of(const lod_setup *setup) {
+    return setup->options[RATIO] == 0 && setup->options[LEVELS] > 0 ? HALF : setup->options[RATIO];
+}
+
 static bool is_authored(const lod_setup *setup, const lod_model *model) {
     return setup->options[SOURCE] == FROM_ARTIST && model->authored_count > 0;
 }
@@ -89,22 +93,16 @@ static lod_status copy_levels(const lod_setup *setup, const lod_model *model, lo
 
 /* meshoptimizer simplifies each level from the one before. Measured, that needs a fifth fewer triangles for the same
  * error than starting from the full mesh each time. */
-static lod_status simplify_levels(const lod_setup *setup, const lod_model *model, const lod_progressive *progressive,
-                                  lod_levels *levels) {
+static lod_status simplify_levels(const lod_setup *setup, const lod_model *model, lod_levels *levels) {
     const lod_mesh *full = &model->mesh;
     lod_status status = lod_mesh_copy(&setup->allocator, full, &levels->meshes[levels->count++]);
     double target = lod_mesh_triangles(full);
     while (status == LOD_OK && levels->count < most_levels(setup) && target > LOD_MIN_TRIANGLES) {
-        target = greater(target * setup->options[RATIO], LOD_MIN_TRIANGLES);
+        target = lod_next_level_size(ratio_of(setup), target, lod_mesh_triangles(full));
         lod_mesh *level = &levels->meshes[levels->count];
-        if (progressive)
-            status = lod_progressive_extract(progressive, lod_progressive_find(progressive, (uint32_t)target), level, 0,
-                                             NULL);
-        else
-            status = lod_simplify(
-                &setup->allocator,
-                &(lod_simplify_def){model, level - 1, (uint32_t)target, (float)setup->options[NORMAL_WEIGHT], NULL},
-                level);
+        status = lod_simplify(
+            &setup->allocator,
+            &(lod_simplify_def){model, level - 1, (uint32_t)target, (float)setup->options[NORMAL_WEIGHT], NULL}, level);
         bool stuck = lod_mesh_triangles(level) > 2 * target;
         if (level->index_count > 0 && level->index_count < level[-1].index_count)
             levels->count++;
@@ -116,52 +114,68 @@ static lod_status simplify_levels(const lod_setup *setup, const lod_model *model
     return status;
 }
 
-/* An artist's level may also be no smaller than the one before. */
-static bool is_useless(const lod_measurement_set *set, uint32_t index, const lod_levels *kept) {
-    const lod_measurement *own = &set->measurements[index];
-    if (own->triangles >= lod_mesh_triangles(&kept->meshes[kept->count - 1]))
-        return true;
-    return lod_measurement_is_dominated(set, index);
+static lod_status restore_area(const lod_allocator *allocator, const lod_model *model, lod_levels *levels) {
+    lod_pool pool = lod_pool_create(allocator);
+    lod_area_source source;
+    lod_status status = lod_area_source_create(&pool, &model->mesh, &model->border, &source);
+    for (uint32_t i = 1; status == LOD_OK && i < levels->count; i++)
+        status = lod_restore_area(allocator, &source, NULL, &levels->meshes[i]);
+    return lod_pool_finish(&pool, status);
 }
 
-/* Measures the levels and, unless the artist says where they switch, drops each that another matches. */
+/* An artist's levels may be in any order of size and error, and all stay if the artist says where they switch. */
+static void choose_authored(const lod_setup *setup, const lod_model *model, const lod_measurement_set *set,
+                            bool *kept) {
+    for (uint32_t i = 0, fewest = LOD_NONE; i < set->count; i++) {
+        uint32_t triangles = set->measurements[i].triangles;
+        kept[i] =
+            i == 0 || switches_by_height(setup, model) || (triangles < fewest && !lod_measurement_is_dominated(set, i));
+        fewest = kept[i] ? triangles : fewest;
+    }
+}
+
 static lod_status measure_levels(const lod_setup *setup, const lod_model *model, lod_levels *levels,
                                  lod_report *report) {
-    lod_measurement measurements[LOD_MAX_LEVELS] = {0};
-    lod_measurement_set set = {
-        .measurements = measurements, .count = levels->count - 1, .distance_alone = is_authored(setup, model)};
-    for (uint32_t i = 0; i < set.count; i++)
-        measurements[i].mesh = &levels->meshes[i + 1];
-    lod_status status = lod_measure_meshes(setup, model, &set, report);
-    levels->count = 1;
-    lod_error_curve_add(&levels->curve, 0, 0);
-    for (uint32_t i = 0; status == LOD_OK && i < set.count; i++) {
-        lod_mesh mesh = levels->meshes[i + 1];
-        levels->meshes[i + 1] = (lod_mesh){0};
-        if (!switches_by_height(setup, model) && is_useless(&set, i, levels)) {
-            lod_mesh_destroy(&setup->allocator, &mesh);
-        } else {
-            lod_error_curve_add(&levels->curve, (float)levels->count, measurements[i].error);
+    lod_measurement measurements[LOD_MAX_LEVELS] = {{.triangles = lod_mesh_triangles(&model->mesh)}};
+    const lod_measurement_set all = {.measurements = measurements, .count = levels->count};
+    for (uint32_t i = 1; i < all.count; i++)
+        measurements[i].mesh = &levels->meshes[i];
+    bool authored = is_authored(setup, model), kept[LOD_MAX_LEVELS];
+    lod_status status = lod_measure_meshes(
+        setup, model,
+        &(lod_measurement_set){.measurements = measurements + 1, .count = all.count - 1, .distance_alone = authored},
+        report);
+    if (status != LOD_OK)
+        return status;
+    if (authored)
+        choose_authored(setup, model, &all, kept);
+    else
+        lod_choose_levels(&all, 1, ratio_of(setup) == 0, kept);
+    levels->count = 0;
+    levels->measured = true;
+    for (uint32_t i = 0; i < all.count; i++) {
+        lod_mesh mesh = levels->meshes[i];
+        levels->meshes[i] = (lod_mesh){0};
+        if (kept[i]) {
+            levels->errors[levels->count] = measurements[i].error;
             levels->meshes[levels->count++] = mesh;
+        } else {
+            lod_mesh_destroy(&setup->allocator, &mesh);
         }
     }
-    return status;
+    return LOD_OK;
 }
 
 static lod_status build_levels(const lod_setup *setup, uint32_t index, lod_levels *levels, lod_report *report) {
     const lod_model *model = setup->models[index];
-    bool authored = is_authored(setup, model), from_collapse = setup->options[SOURCE] != FROM_MESHOPT && !authored;
-    lod_progressive progressive = {0};
-    lod_status status = LOD_OK;
-    if (from_collapse)
-        status = lod_qem_simplify(&(lod_qem_def){.model = model, .normal_weight = (float)setup->options[NORMAL_WEIGHT]},
-                                  &setup->allocator, &progressive);
-    if (status == LOD_OK)
-        status = authored ? copy_levels(setup, model, levels)
-                          : simplify_levels(setup, model, from_collapse ? &progressive : NULL, levels);
-    lod_progressive_destroy(&progressive);
-    if (status == LOD_OK && !authored && setup->options[PRESERVE_AREA] > 0)
-        status = lod_levels_restore_area(&setup->allocator, model, levels, NULL);
+    bool authored = is_authored(setup, model), preserves_area = setup->options[PRESERVE_AREA] > 0;
+    if (!authored && setup->options[SOURCE] != FROM_MESHOPT)
+        return lod_progressive_chain_build(&(lod_chain_def){setup, index, (float)setup->options[NORMAL_WEIGHT],
+                                                            ratio_of(setup), most_levels(setup), false, preserves_area},
+                                           levels, report);
+    lod_status status = authored ? copy_levels(setup, model, levels) : simplify_levels(setup, model, levels);
+    if (status == LOD_OK && !authored && preserves_area)
+        status = restore_area(&setup->allocator, model, levels);
     if (status != LOD_OK)
         return status;
     if (!authored && levels->count != (uint32_t)setup->options[LEVELS])
@@ -171,7 +185,8 @@ static lod_status build_levels(const lod_setup *setup, uint32_t index, lod_level
 
 static lod_status build(const lod_setup *setup, uint32_t model, lod_built_model *built, lod_report *report) {
     bool thins = setup->options[PRESERVE_AREA] > 0 && !is_authored(setup, setup->models[model]);
-    lod_thinning thinning = {.ratio = thins ? setup->options[RATIO] : 0, .most_levels = most_levels(setup)};
+    double ratio = ratio_of(setup) > 0 ? ratio_of(setup) : CARD_RATIO;
+    lod_thinning thinning = {.ratio = thins ? ratio : 0, .most_levels = most_levels(setup)};
     return lod_chains_build(setup, model, build_levels, thinning, built, report);
 }
 
@@ -221,7 +236,7 @@ static uint32_t wanted_level(const lod_chains *chains, const lod_chain *chain, c
         return level;
     }
     if (chains->base.setup->policy == LOD_POLICY_ERROR)
-        return lod_coarsest_within(chain->curve.errors, chain->count, seen->max_error * (1 - margin));
+        return lod_coarsest_within(chain->errors, chain->count, seen->max_error * (1 - margin));
     float triangles = chain->share * lod_model_triangles_at(model, seen->resolution);
     return lod_chain_level_with(chain, triangles / (1 - margin));
 }
@@ -252,7 +267,7 @@ static inline void add_level(lod_batch *batch, const lod_chain *chain, uint32_t 
         lod_batch_add(batch, chain->first_slot + level + (fade != 0 ? chain->count + 1 : 0),
                       (lod_instance){.object = object,
                                      .fade = fade,
-                                     .error = is_mesh ? lod_level_error(&chain->curve, level) : chain->impostor.error});
+                                     .error = is_mesh ? chain->errors[level] : chain->impostor.error});
 }
 
 /* A shadow map's texels are the same size at any distance, so there is nothing to waver about. */

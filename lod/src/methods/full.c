@@ -5,7 +5,7 @@
 static lod_status build(const lod_setup *setup, uint32_t model, lod_built_model *built, lod_report *report) {
     (void)report;
     lod_levels *levels = built->chains;
-    lod_error_curve_add(&levels->curve, 0, 0);
+    levels->measured = true;
     return lod_mesh_copy(&setup->allocator, &setup->models[model]->mesh, &levels->meshes[levels->count++]);
 }
 

@@ -8,7 +8,7 @@
 extern const char *const lod_switch_names[];
 
 /* Every simplifier gets the same weight unless it is told otherwise. */
-#define LOD_NORMAL_WEIGHT 0.05
+#define LOD_NORMAL_WEIGHT 0.35
 
 // clang-format off
 #define LOD_SWITCH_OPTION(name, initial, help) {name, help, initial, 0, 1, true, lod_switch_names}
@@ -16,6 +16,10 @@ extern const char *const lod_switch_names[];
 #define LOD_NORMAL_WEIGHT_OPTION                                                                       \
     {.name = "normal-weight", .initial = LOD_NORMAL_WEIGHT, .min = 0, .max = 10,                       \
      .help = "how much the simplifier protects shading; 0 is geometry alone"}
+
+#define LOD_RATIO_OPTION                                                                               \
+    {.name = "ratio", .initial = 0, .min = 0, .max = 0.9,                                              \
+     .help = "each level's triangles over the one before; 0 goes by the measured errors"}
 
 #define LOD_PRESERVE_AREA_OPTION                                                                       \
     LOD_SWITCH_OPTION("preserve-area", 1, "widen what is left of leaves, bars and ropes, so that they cover as much")

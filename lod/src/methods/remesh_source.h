@@ -2,7 +2,7 @@
 #ifndef LOD_METHODS_REMESH_SOURCE_H
 #define LOD_METHODS_REMESH_SOURCE_H
 
-#include "error/hausdorff.h"
+#include "error/measure.h"
 #include "mesh/model.h"
 
 /* A model's source, and the resolutions that the error policy chooses from, highest first. Only measured ones are

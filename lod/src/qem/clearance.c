@@ -3,9 +3,13 @@
 #define LAST_ERROR 0.1   /* Of a layer's width. The greatest error is then about a third of it. */
 #define LEAST_COSINE 0.2 /* A move along the normal does nothing for a face that leans further. */
 
+bool lod_layer_matters(const lod_clearance *clearance, double error) {
+    return error < LAST_ERROR * clearance->width;
+}
+
 bool lod_edge_is_layered(const lod_collapse_mesh *s, const lod_edge *e, double error) {
-    return s->clearances && error < LAST_ERROR * greater(s->clearances[e->merge.points[0]].width,
-                                                         s->clearances[e->merge.points[1]].width);
+    return s->clearances && (lod_layer_matters(&s->clearances[e->merge.points[0]], error) ||
+                             lod_layer_matters(&s->clearances[e->merge.points[1]], error));
 }
 
 /* Only a face that has a layer at all its corners has one. */
@@ -32,13 +36,13 @@ static double room_left(const lod_collapse_mesh *s, uint32_t corner, vec normal,
 bool lod_keep_clear(const lod_collapse_mesh *s, const lod_edge *e, vec *position) {
     vec way = {0};
     for (int end = 0; end < 2; end++)
-        LOD_EACH_CORNER (corner, &s->topology, e->merge.points[end])
+        LOD_EACH_FRONT_CORNER (corner, &s->topology, e->merge.points[end])
             way = vec_add(way, normal_at(s, corner));
     way = vec_normalize(way, (vec){0});
     double low = -INFINITY, high = INFINITY;
     for (int i = 0; i < 2 * LOD_SIDES; i++) {
         int side = i / 2;
-        LOD_EACH_CORNER (corner, &s->topology, e->merge.points[i % 2]) {
+        LOD_EACH_FRONT_CORNER (corner, &s->topology, e->merge.points[i % 2]) {
             if (!has_layer(s, corner, side))
                 continue;
             vec normal = vec_normalize(normal_at(s, corner), (vec){0});
@@ -61,7 +65,7 @@ void lod_use_clearance(lod_collapse_mesh *s, const lod_edge *e, vec position) {
     for (int side = 0; side < LOD_SIDES; side++) {
         double least = INFINITY;
         for (int end = 0; end < 2; end++)
-            LOD_EACH_CORNER (corner, &s->topology, ends[end])
+            LOD_EACH_FRONT_CORNER (corner, &s->topology, ends[end])
                 if (has_layer(s, corner, side))
                     least = lesser(least,
                                    room_left(s, corner, vec_normalize(normal_at(s, corner), (vec){0}), side, position));

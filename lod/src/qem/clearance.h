@@ -6,7 +6,8 @@
 
 #include "qem/edge_collapse.h"
 
-/* Whether either end has a layer that still matters at this root mean square error. */
+/* Whether a layer still matters at this root mean square error; and one at either end of an edge. */
+bool lod_layer_matters(const lod_clearance *clearance, double error);
 bool lod_edge_is_layered(const lod_collapse_mesh *s, const lod_edge *e, double error);
 
 /* Moves a merged point along the normal, as little as will keep it clear. False if nothing will. */

@@ -1,8 +1,9 @@
 #include "qem/collapse_cost.h"
 
-#define ANCHOR_PULL 2e-4 /* Too weak to move a vertex off a well-defined minimum. */
-#define COLOR_WEIGHT 0.5 /* As normal_weight: the error, in widths of the merged region, of a change of 1. */
-#define UV_WEIGHT 0.5    /* A texture that slides counts this share of a surface that moves as far. */
+#define ANCHOR_PULL 2e-4   /* Too weak to move a vertex off a well-defined minimum. */
+#define COLOR_WEIGHT 0.5   /* As normal_weight: the error, in widths of the merged region, of a change of 1. */
+#define UV_WEIGHT 0.5      /* A texture that slides counts this share of a surface that moves as far. */
+#define OUTLINE_WEIGHT 0.1 /* The width, in radii, of the surface that counts as much as a length of outline. */
 
 enum {
     FIRST_COLOR = 3,
@@ -107,16 +108,51 @@ static void add_triangle(lod_quadrics *quadrics, const lod_mesh *mesh, const lod
             fields_of(quadrics, wedges[i])[slot] = linear_add(fields_of(quadrics, wedges[i])[slot], field, area);
     }
     for (uint32_t i = 0; i < 3; i++) {
-        point_quadric *point = &quadrics->points[topology->corners[first + i].point];
-        quadric_add_square(&point->planes, (linear){unit, -vec_dot(unit, p[0])}, area);
-        point->area += area;
         wedge_quadric *wedge = &quadrics->wedges[wedges[i]];
         quadric_add(&wedge->shading_squares, &shading, 1);
-        quadrics->facing_sums[wedges[i]] = vec_add(quadrics->facing_sums[wedges[i]], normal);
         wedge->area += area;
         if (quadrics->uv_squares)
             quadric_add(&quadrics->uv_squares[wedges[i]], &uv, 1);
+        if (lod_is_twin(topology, first))
+            continue;
+        point_quadric *point = &quadrics->points[topology->corners[first + i].point];
+        quadric_add_square(&point->planes, (linear){unit, -vec_dot(unit, p[0])}, area);
+        point->area += area;
+        quadrics->facing_sums[wedges[i]] = vec_add(quadrics->facing_sums[wedges[i]], normal);
     }
+}
+
+/* A point is on the outline from more directions the more the surface bends there. So each convex point gets a plane
+ * across its mean curvature normal, which is the gradient of the area. That holds tips, ridges and thin parts, whose
+ * own area is too small to. */
+static lod_status add_outline_planes(const lod_allocator *allocator, lod_quadrics *quadrics, const lod_mesh *mesh,
+                                     const lod_topology *topology) {
+    struct {
+        vec gradient, normal;
+    } *sums = lod_allocate(allocator, mesh->vertex_count, sizeof *sums);
+    if (!sums)
+        return LOD_NO_MEMORY;
+    for (uint32_t first = 0; first < mesh->index_count; first += 3) {
+        vec p[3];
+        unit_corners(quadrics, topology, first, p);
+        vec normal = vec_normalize(triangle_normal(p), (vec){0});
+        for (uint32_t i = 0; i < 3 && !lod_is_twin(topology, first); i++) {
+            uint32_t point = topology->corners[first + i].point;
+            sums[point].gradient =
+                vec_add(sums[point].gradient, vec_cross(normal, vec_sub(p[(i + 2) % 3], p[(i + 1) % 3])));
+            sums[point].normal = vec_add(sums[point].normal, normal);
+        }
+    }
+    for (uint32_t point = 0; point < mesh->vertex_count; point++) {
+        vec across = vec_normalize(sums[point].gradient, (vec){0});
+        if (vec_dot(across, vec_normalize(sums[point].normal, (vec){0})) > -0.5)
+            quadric_add_square(
+                &quadrics->points[point].planes,
+                (linear){across, -vec_dot(across, to_unit(quadrics, vec_load(topology->points[point].position)))},
+                OUTLINE_WEIGHT * vec_length(sums[point].gradient));
+    }
+    lod_release(allocator, sums);
+    return LOD_OK;
 }
 
 static void update_facing(lod_quadrics *quadrics, uint32_t wedge) {
@@ -141,7 +177,7 @@ lod_status lod_quadrics_create(lod_pool *pool, const lod_mesh *mesh, const lod_b
         add_triangle(quadrics, mesh, topology, first);
     for (uint32_t wedge = 0; wedge < mesh->vertex_count; wedge++)
         update_facing(quadrics, wedge);
-    return LOD_OK;
+    return add_outline_planes(&pool->allocator, quadrics, mesh, topology);
 }
 
 void lod_quadrics_constrain_edge(lod_quadrics *quadrics, const lod_topology *topology, uint32_t corner, double weight) {
@@ -193,6 +229,11 @@ double lod_collapse_cost(const lod_quadrics *quadrics, const lod_merge *merge, b
 double lod_quadrics_distance(const lod_quadrics *quadrics, const uint32_t points[2], double cost) {
     return quadrics->radius *
            sqrt(cost / sqrt(quadrics->points[points[0]].area + quadrics->points[points[1]].area + 1e-30));
+}
+
+double lod_quadrics_cost_of_share(const lod_quadrics *quadrics, const uint32_t points[2], double share) {
+    double area = quadrics->points[points[0]].area + quadrics->points[points[1]].area;
+    return share * share * area * sqrt(area);
 }
 
 void lod_quadrics_merge_points(lod_quadrics *quadrics, uint32_t kept, uint32_t removed) {

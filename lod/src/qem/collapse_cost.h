@@ -45,6 +45,9 @@ double lod_collapse_cost(const lod_quadrics *quadrics, const lod_merge *merge, b
 /* The root mean square distance, in model units, that a cost at these points stands for. */
 double lod_quadrics_distance(const lod_quadrics *quadrics, const uint32_t points[2], double cost);
 
+/* The cost at which that distance is this share of the width of the surface that the points stand for. */
+double lod_quadrics_cost_of_share(const lod_quadrics *quadrics, const uint32_t points[2], double share);
+
 void lod_quadrics_merge_points(lod_quadrics *quadrics, uint32_t kept, uint32_t removed);
 void lod_quadrics_merge_wedges(lod_quadrics *quadrics, uint32_t kept, uint32_t removed);
 

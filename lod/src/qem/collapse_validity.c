@@ -30,7 +30,7 @@ bool lod_link_condition_holds(lod_collapse_mesh *s, const lod_edge *e) {
     uint32_t shared = 0, spanning = 0;
     s->mark++;
     for (int end = 0; end < 2; end++) {
-        LOD_EACH_CORNER (corner, topology, e->merge.points[end]) {
+        LOD_EACH_FRONT_CORNER (corner, topology, e->merge.points[end]) {
             uint32_t a = lod_topology_neighbour(topology, corner, 1), b = lod_topology_neighbour(topology, corner, 2);
             spanning += e->face_count == 2 &&
                         ((a == e->apexes[0] && b == e->apexes[1]) || (a == e->apexes[1] && b == e->apexes[0]));
@@ -56,7 +56,7 @@ static bool angle_exceeds(double dot, double cosine, double a2, double b2) {
 }
 
 /* Whether moving this corner to `position` folds its triangle, or makes it a sliver. One that is bad already may change
- * as long as it gets no worse. */
+ * as long as it gets little worse. */
 static bool folds_triangle(const lod_collapse_mesh *s, uint32_t corner, vec position) {
     vec before[3];
     lod_topology_positions(&s->topology, corner, before);
@@ -69,7 +69,7 @@ static bool folds_triangle(const lod_collapse_mesh *s, uint32_t corner, vec posi
         return true;
     double reach2 = 2 * (vec_distance2(after[0], after[1]) + vec_distance2(after[0], after[2])); /* Over any edge's. */
     if (new2 < MIN_THICKNESS * MIN_THICKNESS * reach2 * reach2 &&
-        thickness(after, sqrt(new2)) < lesser(MIN_THICKNESS, old2 > 0 ? thickness(before, sqrt(old2)) : 0))
+        thickness(after, sqrt(new2)) < lesser(MIN_THICKNESS, old2 > 0 ? thickness(before, sqrt(old2)) / 2 : 0))
         return true;
     /* Many small turns add up, so the face is also held against the original surface. */
     vec facing = {0};
@@ -85,7 +85,7 @@ static inline bool any_moved_triangle(const lod_collapse_mesh *s, const lod_edge
                                       bool (*test)(const lod_collapse_mesh *s, uint32_t corner, vec position)) {
     for (int end = 0; end < 2; end++) {
         uint32_t other = e->merge.points[!end];
-        LOD_EACH_CORNER (corner, &s->topology, e->merge.points[end])
+        LOD_EACH_FRONT_CORNER (corner, &s->topology, e->merge.points[end])
             if (lod_topology_neighbour(&s->topology, corner, 1) != other &&
                 lod_topology_neighbour(&s->topology, corner, 2) != other && test(s, corner, position))
                 return true;

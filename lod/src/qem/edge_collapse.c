@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "mesh/doubled_faces.h"
 #include "mesh/model.h"
 
 #define FACET_WEIGHT 0.5 /* Hard edges of under 60 degrees that meet at a point are facets, and no lines. */
@@ -33,7 +34,7 @@ lod_edge lod_find_edge(const lod_collapse_mesh *s, uint32_t first, uint32_t seco
     lod_edge e = {.merge.points = {first, second}};
     /* Walk the shorter fan: a cone's apex can have thousands of corners. */
     uint32_t from = topology->points[second].corner_count < topology->points[first].corner_count;
-    LOD_EACH_CORNER (corner, topology, e.merge.points[from])
+    LOD_EACH_FRONT_CORNER (corner, topology, e.merge.points[from])
         for (uint32_t turn = 1; turn <= 2; turn++)
             if (lod_topology_neighbour(topology, corner, turn) == e.merge.points[!from])
                 add_face(s, corner, turn, from, &e);
@@ -47,7 +48,7 @@ lod_status lod_find_one_ring(lod_collapse_mesh *s, uint32_t point) {
         return LOD_NO_MEMORY;
     uint32_t count = 0;
     s->mark++;
-    LOD_EACH_CORNER (corner, &s->topology, point) {
+    LOD_EACH_FRONT_CORNER (corner, &s->topology, point) {
         for (uint32_t turn = 1; turn <= 2; turn++) {
             uint32_t other = lod_topology_neighbour(&s->topology, corner, turn);
             lod_point_state *state = &s->points[other];
@@ -98,7 +99,7 @@ static void classify_point(lod_collapse_mesh *s, uint32_t point, float normal_we
     if (!features || state->faceted)
         return;
     state->kind = regular && features == 2 ? LOD_POINT_ON_LINE : LOD_POINT_JUNCTION;
-    LOD_EACH_CORNER (corner, &s->topology, point) {
+    LOD_EACH_FRONT_CORNER (corner, &s->topology, point) {
         const lod_edge *e = &s->ring.items[s->points[lod_topology_neighbour(&s->topology, corner, 1)].ring_index];
         double weight = e->feature ? constraint_weight(s, e) : 0;
         if (weight == 1 || (weight > 0 && normal_weight > 0))
@@ -131,6 +132,7 @@ lod_status lod_collapse_mesh_create(lod_pool *pool, const lod_qem_def *def, lod_
     s->vertices = lod_pool_take(pool, mesh->vertex_count, sizeof *s->vertices);
     s->wedges = lod_pool_take(pool, mesh->index_count, sizeof *s->wedges);
     if (lod_topology_create(pool, mesh, &s->topology) != LOD_OK ||
+        (model->has_twins && lod_find_twins(pool, mesh, &s->topology.twins) != LOD_OK) ||
         lod_quadrics_create(pool, mesh, &model->bounds, &s->topology, def->normal_weight, &s->quadrics) != LOD_OK ||
         take_clearances(pool, def, mesh, s) != LOD_OK)
         return LOD_NO_MEMORY;
@@ -262,7 +264,7 @@ lod_status lod_edge_collapse(lod_collapse_mesh *s, const lod_edge *e, const floa
     lod_quadrics_merge_points(&s->quadrics, kept, removed);
     lod_topology_collapse(&s->topology, kept, removed, position);
     progressive->steps[++progressive->last_step] =
-        (lod_step){kept, removed, op.vertex_count, s->topology.triangle_count};
+        (lod_step){kept, removed, op.vertex_count, s->topology.triangle_count, (float)s->estimate};
 
     lod_point_state *a = &s->points[kept], *b = &s->points[removed];
     a->changed = b->changed = progressive->last_step;
@@ -271,10 +273,12 @@ lod_status lod_edge_collapse(lod_collapse_mesh *s, const lod_edge *e, const floa
     a->kind = a->kind > b->kind ? a->kind : b->kind;
     if (crossing) {
         /* With one wedge left and no border, no line reaches it any more. */
-        uint32_t first = s->topology.points[kept].first_corner;
+        uint32_t wedge = LOD_NONE;
         bool plain = !a->on_border;
-        LOD_EACH_CORNER (at, &s->topology, kept)
-            plain = plain && s->wedges[at] == s->wedges[first];
+        LOD_EACH_FRONT_CORNER (at, &s->topology, kept) {
+            plain = plain && (wedge == LOD_NONE || s->wedges[at] == wedge);
+            wedge = s->wedges[at];
+        }
         a->kind = plain ? LOD_POINT_FREE : LOD_POINT_JUNCTION;
     }
     return LOD_OK;

@@ -5,8 +5,8 @@
 
 #include "mesh/border.h"
 #include "mesh/layers.h"
-#include "mesh/progressive_mesh.h"
 #include "qem/collapse_cost.h"
+#include "qem/progressive_mesh.h"
 
 typedef struct lod_qem_def {
     const lod_model *model;
@@ -55,6 +55,7 @@ typedef struct lod_collapse_mesh {
     lod_clearance *clearances; /* For each point, or NULL. */
     uint32_t *wedges;          /* For each corner; numbered as the full mesh's vertices. */
     uint32_t *vertices;        /* For each wedge: its present vertex in the progressive mesh. */
+    double estimate;           /* Of the error so far. */
     uint32_t mark;
     LOD_LIST(lod_edge) ring;
 } lod_collapse_mesh;

@@ -10,6 +10,11 @@
 #define CROSSING_PENALTY 4.0 /* Crossing a feature counts as twice the distance. */
 #define LAYER_PENALTY 16.0   /* Going through a layer counts as four times the distance. */
 #define FORCING_REACH 2.0    /* In root mean square errors, of which the greatest error is three or four. */
+#define HUB_DELAY 0.005      /* An edge at a hub waits until the error is this share of the fan's width. */
+
+enum {
+    HUB_CORNERS = 64 /* Trying an edge at the hub of a fan takes time for the whole fan, so its rim goes first. */
+};
 
 /* Where the merged point goes. An edge whose placement folds a triangle tries the next. */
 typedef enum placement {
@@ -83,7 +88,12 @@ static bool offer(simplifier *s, const lod_edge *e, uint32_t place) {
     if (place > PLACE_ACROSS || !e->face_count)
         return false;
     float position[3];
-    lod_edge_heap_push(&s->heap, candidate_of(s, e, place, cost_at(s, e, (placement)place, position)));
+    double cost = cost_at(s, e, (placement)place, position);
+    const uint32_t *ends = e->merge.points;
+    const lod_point *points = s->mesh.topology.points;
+    if (points[ends[0]].corner_count > HUB_CORNERS || points[ends[1]].corner_count > HUB_CORNERS)
+        cost = greater(cost, lod_quadrics_cost_of_share(&s->mesh.quadrics, ends, HUB_DELAY));
+    lod_edge_heap_push(&s->heap, candidate_of(s, e, place, cost));
     return true;
 }
 
@@ -109,23 +119,32 @@ static lod_status collapse(simplifier *s, const lod_edge *e, const float positio
     return status == LOD_OK ? offer_edges(s, e->merge.points[0], 0) : status;
 }
 
+static uint32_t faces_at(const simplifier *s, uint32_t point) {
+    const lod_topology *topology = &s->mesh.topology;
+    if (!topology->twins)
+        return topology->points[point].corner_count;
+    uint32_t count = 0;
+    LOD_EACH_FRONT_CORNER (corner, topology, point)
+        count++;
+    return count;
+}
+
 /* How far the surface may move if the edge collapses although it is invalid, in model units. Quadrics cannot tell: they
  * know nothing of a point that loses its last triangle, or of the gap that a component leaves. */
 static double reach_of(const simplifier *s, const lod_edge *e) {
-    const lod_point *points = s->mesh.topology.points;
     const uint32_t *ends = e->merge.points;
     vec first = position_of(s, ends[0]), second = position_of(s, ends[1]);
     double reach2 = vec_distance2(first, second);
-    bool bare = points[ends[0]].corner_count + points[ends[1]].corner_count == 2 * e->face_count, all_bare = bare;
+    bool bare = faces_at(s, ends[0]) + faces_at(s, ends[1]) == 2 * e->face_count, all_bare = bare;
     /* A tetrahedron goes whole, since a flat one cannot be seen edge on. */
-    bool flattens = points[ends[0]].corner_count <= 3 && points[ends[1]].corner_count <= 3;
+    bool flattens = faces_at(s, ends[0]) <= 3 && faces_at(s, ends[1]) <= 3;
     for (uint32_t face = 0; face < e->face_count && face < 2; face++) {
         bool doubled = e->face_count > 1 && e->apexes[0] == e->apexes[1];
-        bool apex_bare = points[e->apexes[face]].corner_count <= (doubled ? e->face_count : 1);
+        bool apex_bare = faces_at(s, e->apexes[face]) <= (doubled ? e->face_count : 1);
         if (bare || apex_bare)
             reach2 = greater(reach2, vec_distance2(position_of(s, e->apexes[face]), vec_middle(first, second)));
         all_bare = all_bare && apex_bare;
-        flattens = flattens && points[e->apexes[face]].corner_count == 3;
+        flattens = flattens && faces_at(s, e->apexes[face]) == 3;
     }
     return greater(sqrt(reach2), (all_bare || flattens) && s->components.count
                                      ? s->components.removal_errors[s->components.of_vertex[ends[0]]]
@@ -133,7 +152,7 @@ static double reach_of(const simplifier *s, const lod_edge *e) {
 }
 
 static void note_error(simplifier *s, double error) {
-    s->mesh.progressive->estimate = greater(s->mesh.progressive->estimate, error);
+    s->mesh.estimate = greater(s->mesh.estimate, error);
 }
 
 static lod_status try_candidate(simplifier *s, lod_candidate candidate) {
@@ -162,9 +181,21 @@ static lod_status try_candidate(simplifier *s, lod_candidate candidate) {
     return LOD_OK;
 }
 
+/* Twins included. */
+static uint32_t faces_on(const simplifier *s, const lod_edge *e) {
+    const lod_topology *topology = &s->mesh.topology;
+    if (!topology->twins)
+        return e->face_count;
+    uint32_t count = 0;
+    LOD_EACH_CORNER (corner, topology, e->merge.points[0])
+        count += lod_topology_neighbour(topology, corner, 1) == e->merge.points[1] ||
+                 lod_topology_neighbour(topology, corner, 2) == e->merge.points[1];
+    return count;
+}
+
 static lod_status force_candidate(simplifier *s, lod_candidate candidate) {
     lod_edge e = lod_find_edge(&s->mesh, candidate.ends[0], candidate.ends[1]);
-    if (!e.face_count || s->mesh.topology.triangle_count < e.face_count + LOD_MIN_TRIANGLES)
+    if (!e.face_count || s->mesh.topology.triangle_count < faces_on(s, &e) + LOD_MIN_TRIANGLES)
         return LOD_OK;
     lod_candidate present = candidate_of(s, &e, PLACE_ACROSS, reach_of(s, &e));
     if (present.cost > candidate.cost) { /* Its neighbours have lost triangles. */
@@ -173,7 +204,7 @@ static lod_status force_candidate(simplifier *s, lod_candidate candidate) {
     }
     /* What goes on beyond a piece is better left for a larger one than wrecked. */
     if (s->held && s->held[s->components.count ? s->components.of_vertex[candidate.ends[0]] : 0] &&
-        present.cost > 2 * FORCING_REACH * s->mesh.progressive->estimate)
+        present.cost > 2 * FORCING_REACH * s->mesh.estimate)
         return LOD_OK;
     note_error(s, present.cost / (2 * FORCING_REACH));
     float position[3];

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "select/model_batches.h"
+
 lod_selector_def lod_selector_def_default(const lod_method *method) {
     lod_selector_def def = {.method = method, .near_distance = 1, .far_distance = 100};
     for (uint32_t i = 0; method && i < method->option_count && i < LOD_MAX_OPTIONS; i++)
@@ -71,8 +73,11 @@ lod_status lod_build_with(const lod_builtin *builtin, const lod_selector_def *de
     for (uint32_t model = 0; status == LOD_OK && model < setup.model_count; model++) {
         built[model].pool = &made->pool;
         built[model].data = lod_pool_take(&made->pool, 1, builtin->model_size);
-        status = built[model].data ? builtin->build(&made->setup, model, &built[model], &made->report) : LOD_NO_MEMORY;
+        status = built[model].data ? LOD_OK : LOD_NO_MEMORY;
     }
+    for (uint32_t model = 0; status == LOD_OK && model < setup.model_count;
+         model += lod_model_batch_size(&setup, model))
+        status = lod_model_batch_build(builtin, &made->setup, model, &built[model], &made->report);
     made->report.build_ms = lod_cpu_ms() - start - made->report.measure_ms;
     if (status == LOD_OK)
         *build = made;
@@ -98,7 +103,7 @@ bool lod_build_level(const lod_build *build, uint32_t model, uint32_t chain, uin
         index >= build->models[model].chains[chain].count)
         return false;
     const lod_levels *levels = &build->models[model].chains[chain];
-    *level = (lod_level){{levels->meshes[index], levels->targets[index]}, lod_unmorphed_error(&levels->curve, index)};
+    *level = (lod_level){{levels->meshes[index], levels->targets[index]}, lod_level_error(levels, index)};
     return true;
 }
 

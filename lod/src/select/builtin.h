@@ -61,7 +61,7 @@ typedef struct lod_builtin {
                                           .method.extract = extract_##id,                                              \
                                           __VA_ARGS__}
 
-/* As lod_method's functions. `shared` has every model, already built; NULL builds and uploads one at a time. */
+/* As lod_method's functions. `shared` has every model, already built; NULL builds and uploads a batch at a time. */
 lod_status lod_builtin_create(const lod_builtin *builtin, const lod_setup *setup, const lod_built_model *shared,
                               void **state, lod_report *report);
 lod_status lod_builtin_attach(void *state, lod_report *report);

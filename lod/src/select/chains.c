@@ -53,7 +53,6 @@ lod_status lod_chains_build(const lod_setup *setup, uint32_t model, lod_levels_b
     lod_card_split split = {0};
     lod_status status =
         thinning.ratio > 0 ? lod_card_split_create(&setup->allocator, setup->models[model], &split) : LOD_OK;
-    report->crowns += split.cards != NULL;
     if (status == LOD_OK && !split.cards)
         status = build(setup, model, levels, report);
     if (status == LOD_OK && split.body) {
@@ -72,14 +71,15 @@ lod_status lod_chains_build(const lod_setup *setup, uint32_t model, lod_levels_b
 
 static lod_status keep_chain(lod_chains *chains, const lod_levels *levels, const lod_model *model, lod_chain *chain) {
     assert(levels->count > 0 && levels->count <= LOD_MAX_LEVELS);
-    assert(chains->base.setup->policy != LOD_POLICY_ERROR || levels->curve.count >= levels->count);
+    assert(chains->base.setup->policy != LOD_POLICY_ERROR || levels->measured);
     chains->has_choices |= levels->count > 1;
     chain->count = levels->count;
     chain->morphs = levels->targets[0] != NULL;
-    chain->curve = levels->curve;
     chain->share = (float)((double)levels->meshes[0].index_count / model->mesh.index_count);
-    for (uint32_t i = 0; i < levels->count; i++)
+    for (uint32_t i = 0; i < levels->count; i++) {
         chain->index_counts[i] = levels->meshes[i].index_count;
+        chain->errors[i] = lod_level_error(levels, i);
+    }
     chain->range_count = find_ranges(levels, (lod_draw){0}, NULL);
     chain->ranges = lod_pool_take(&chains->base.pool, (size_t)chain->range_count + 1, sizeof *chain->ranges);
     lod_status status = chain->ranges ? upload(chains->base.setup, levels, &chain->geometry) : LOD_NO_MEMORY;
@@ -173,10 +173,10 @@ static inline void add_levels(lod_chains *chains, const lod_frame *frame, bool c
         if (chooses)
             level =
                 setup->policy == LOD_POLICY_ERROR
-                    ? lod_coarsest_within(chain->curve.errors, chain->count, seen->max_error)
+                    ? lod_coarsest_within(chain->errors, chain->count, seen->max_error)
                     : lod_chain_level_with(chain, lod_model_triangles_at(setup->models[seen->model], seen->resolution));
         lod_batch_add(&chains->base.batch, chain->first_slot + level,
-                      (lod_instance){.object = seen->object, .error = lod_level_error(&chain->curve, level)});
+                      (lod_instance){.object = seen->object, .error = chain->errors[level]});
     }
 }
 
@@ -192,7 +192,7 @@ lod_status lod_chains_select(void *state, const lod_frame *frame, lod_draw_list 
 }
 
 static float next_error(const lod_levels *levels, uint32_t level) {
-    return level + 1 < levels->count ? lod_unmorphed_error(&levels->curve, level + 1) : INFINITY;
+    return level + 1 < levels->count ? lod_level_error(levels, level + 1) : INFINITY;
 }
 
 lod_status lod_chains_extract(const lod_setup *setup, const lod_built_model *built, uint32_t max_triangles,
@@ -204,8 +204,7 @@ lod_status lod_chains_extract(const lod_setup *setup, const lod_built_model *bui
                max_triangles &&
            (at[0] + 1 < levels[0].count || at[1] + 1 < levels[1].count))
         at[at[0] + 1 == levels[0].count || next_error(&levels[1], at[1]) < next_error(&levels[0], at[0])]++;
-    extraction->error =
-        fmaxf(lod_unmorphed_error(&levels[0].curve, at[0]), lod_unmorphed_error(&levels[1].curve, at[1]));
+    extraction->error = fmaxf(lod_level_error(&levels[0], at[0]), lod_level_error(&levels[1], at[1]));
     const lod_mesh *first = &levels[0].meshes[at[0]], *second = &levels[1].meshes[at[1]];
     if (lod_mesh_create(&setup->allocator, first->vertex_count + second->vertex_count,
                         first->index_count + second->index_count, &extraction->mesh) != LOD_OK)

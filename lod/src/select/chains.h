@@ -8,12 +8,12 @@
 #include "select/builtin.h"
 
 typedef struct lod_chain {
-    uint32_t count;              /* Of meshes. The level after them is the impostor's, whether or not there is one. */
-    uint32_t first_slot;         /* The batch's slot for level 0. The slots for fading levels follow the impostor's. */
-    struct lod_chain *next;      /* The same model's other chain, or NULL. */
-    lod_impostor_level impostor; /* Only in a model's first chain. */
-    float share;                 /* Of the model's triangles. */
-    lod_error_curve curve;
+    uint32_t count;               /* Of meshes. The level after them is the impostor's, whether or not there is one. */
+    uint32_t first_slot;          /* The batch's slot for level 0. The slots for fading levels follow the impostor's. */
+    struct lod_chain *next;       /* The same model's other chain, or NULL. */
+    lod_impostor_level impostor;  /* Only in a model's first chain. */
+    float share;                  /* Of the model's triangles. */
+    float errors[LOD_MAX_LEVELS]; /* As in lod_levels, or each LOD_UNMEASURED. */
     uint32_t geometry;
     bool uploaded, morphs;
     uint32_t index_counts[LOD_MAX_LEVELS];

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "mesh/doubled_faces.h"
 #include "meshopt/meshopt.h"
 #include "simplify/attribute_transfer.h"
 #include "simplify/border_flips.h"
@@ -52,6 +53,7 @@ static lod_status try_welded(fallback *r, lod_pool *pool, lod_weld_mode weld_mod
     if (lod_mesh_weld_remap(&pool->allocator, source, weld_mode, r->remap) != LOD_OK)
         return LOD_NO_MEMORY;
     lod_mesh *next = &r->next.mesh, joined;
+    next->vertices = source->vertices;
     next->index_count = source->index_count;
     for (uint32_t i = 0; i < source->index_count; i++)
         next->indices[i] = r->remap[source->indices[i]];
@@ -65,7 +67,8 @@ static lod_status try_welded(fallback *r, lod_pool *pool, lod_weld_mode weld_mod
         r->next.weld_mode = weld_mode;
         for (uint32_t v = 0; r->locked && v < joined.vertex_count; v++)
             r->locked[v] = r->wanted->locked[sources[v]];
-        status = lod_meshopt_simplify(&pool->allocator, &(lod_meshopt_target){r->wanted->triangles, 0, r->locked},
+        status = lod_meshopt_simplify(&pool->allocator,
+                                      &(lod_meshopt_target){.triangles = r->wanted->triangles, .locked = r->locked},
                                       &joined, &r->next.error);
         next->index_count = joined.index_count;
         for (uint32_t i = 0; i < joined.index_count; i++)
@@ -78,6 +81,7 @@ static lod_status try_welded(fallback *r, lod_pool *pool, lod_weld_mode weld_mod
 
 static void start_attempt(const lod_mesh *source, lod_weld_mode weld_mode, attempt *a) {
     memcpy(a->mesh.indices, source->indices, source->index_count * sizeof(uint32_t));
+    a->mesh.vertices = source->vertices;
     a->mesh.index_count = source->index_count;
     a->weld_mode = weld_mode;
 }
@@ -87,12 +91,16 @@ static lod_status find_best(fallback *r, lod_pool *pool) {
     const lod_mesh *source = wanted->mesh;
     r->best.mesh = r->next.mesh = *source;
     r->best.mesh.indices = lod_pool_take(pool, source->index_count, sizeof(uint32_t));
+    lod_vertex *updated = lod_pool_take(pool, source->vertex_count, sizeof *updated);
     if (pool->failed)
         return LOD_NO_MEMORY;
     start_attempt(source, LOD_WELD_EXACT, &r->best);
-    if (lod_meshopt_simplify(&pool->allocator,
-                             &(lod_meshopt_target){wanted->triangles, wanted->normal_weight, wanted->locked},
-                             &r->best.mesh, &r->best.error) != LOD_OK)
+    r->best.mesh.vertices = memcpy(updated, source->vertices, source->vertex_count * sizeof *updated);
+    /* The repair of a kept border finds points by their positions. */
+    if (lod_meshopt_simplify(
+            &pool->allocator,
+            &(lod_meshopt_target){wanted->triangles, wanted->normal_weight, wanted->locked, true, !wanted->locked},
+            &r->best.mesh, &r->best.error) != LOD_OK)
         return LOD_NO_MEMORY;
     if (!falls_short(r, &r->best) && wanted->model->split_vertices <= FEW_SPLITS * wanted->triangles)
         return LOD_OK;
@@ -220,7 +228,13 @@ lod_status lod_simplify(const lod_allocator *allocator, const lod_simplify_def *
     lod_pool pool = lod_pool_create(allocator);
     lod_mesh transferred = {0};
     attempt result = {0};
-    lod_status status = simplify_keeping_border(&pool, wanted, &result, &transferred);
+    lod_mesh sides = *wanted->mesh;
+    lod_simplify_def def = *wanted;
+    def.mesh = &sides;
+    lod_status status =
+        def.model->has_twins ? lod_separate_twins(&pool, wanted->mesh, &def.model->border, &sides) : LOD_OK;
+    if (status == LOD_OK)
+        status = simplify_keeping_border(&pool, &def, &result, &transferred);
     if (status == LOD_OK)
         status = lod_mesh_optimize(allocator, &result.mesh, simplified, NULL);
     lod_mesh_destroy(allocator, &transferred);
