@@ -2,6 +2,7 @@
 #include <stb_image_write.h>
 
 #include "support/sandbox.h"
+#include "support/shots.h"
 #include "support/testing.h"
 #include "world/world.h"
 
@@ -170,6 +171,27 @@ TEST(a_bad_ground_is_refused_with_its_cause) {
     }
 }
 
+TEST(a_rug_on_the_plane_is_drawn_whole) {
+    write_text("rug.obj", "v -1 0 -1 1 0 0\nv -1 0 1 1 0 0\nv 1 0 1 1 0 0\nv 1 0 -1 1 0 0\nf 1 2 3 4\n");
+    size_t reds[2] = {0};
+    for (int bare = 0; bare < 2; bare++) {
+        char text[512];
+        snprintf(text, sizeof text,
+                 "{\"format\": 1, %s \"meshes\": {\"m\": {\"file\": \"rug.obj\"}}, \"placements\": [{\"mesh\": \"m\", "
+                 "\"grid\": {\"count\": [9, 1, 9], \"spacing\": [3, 0, 3]}}], "
+                 "\"camera\": {\"route\": [{\"eye\": [2, 3, 17], \"target\": [0, 0, 0]}]}}",
+                 bare ? "\"ground\": \"none\"," : "");
+        write_text("rugs.json", text);
+        image shot = take_shot("--scene rugs.json --method full --size 320x180");
+        for (const uint8_t *rgb = (const uint8_t *)shot.pixels;
+             rgb < (const uint8_t *)(shot.pixels + (size_t)320 * 180); rgb += 4)
+            reds[bare] += rgb[0] > rgb[1] + 60;
+        image_destroy(&shot);
+    }
+    assert_true(reds[1] > 3000);
+    assert_int_equal(reds[0], reds[1]);
+}
+
 static int enter(void **state) {
     int status = sandbox_enter(state);
     write_ramp("ramp.png");
@@ -182,6 +204,7 @@ int main(void) {
         cmocka_unit_test(generate_reports_the_error_and_the_angle),
         cmocka_unit_test(bad_input_is_refused_with_its_cause),
         cmocka_unit_test(prefabs_stand_on_the_ground_where_they_may),
+        cmocka_unit_test(a_rug_on_the_plane_is_drawn_whole),
         cmocka_unit_test(every_key_of_the_ground_is_in_the_hash),
         cmocka_unit_test(a_bad_ground_is_refused_with_its_cause),
     };

@@ -137,6 +137,18 @@ TEST(a_winner_is_no_worse_in_time_or_in_looks) {
     }
 }
 
+TEST(an_uncertain_match_does_not_hide_a_plain_gain) {
+    for (int worse = 0; worse < 2; worse++) {
+        method_summary methods[3] = {0};
+        for (size_t i = 0; i < COUNT_OF(methods); i++)
+            methods[i].quality.flip_mean = worse && i == RESULT_CANDIDATE ? 0.02 : 0.01;
+        const summary s = {.methods = {methods, 3, 3},
+                           .comparison = {.candidate = "a", .ratio = {0.75, 0.66, 0.84, false}},
+                           .comparison_matched = {.candidate = "a", .ratio = {0.75, 0.3, 1.8, false}}};
+        assert_ptr_equal(headline_choose(&s).method, &methods[worse ? RESULT_BASELINE : RESULT_CANDIDATE]);
+    }
+}
+
 #define TINY " --scene small.json --copies 3 --size 96x54 --frames 24 --warmup 0 --pixel-error 2 --quality-frames 3 "
 
 TEST(a_verdict_names_its_cause_and_ends_with_what_to_ship_and_run) {
@@ -167,6 +179,7 @@ int main(void) {
         cmocka_unit_test(stopping_when_settled_keeps_false_alarms_under_one_in_twenty),
         cmocka_unit_test(the_match_s_margin_covers_the_whole_lap),
         cmocka_unit_test(a_winner_is_no_worse_in_time_or_in_looks),
+        cmocka_unit_test(an_uncertain_match_does_not_hide_a_plain_gain),
         cmocka_unit_test(a_verdict_names_its_cause_and_ends_with_what_to_ship_and_run),
     };
     return cmocka_run_group_tests(tests, sandbox_enter, sandbox_leave);

@@ -42,7 +42,11 @@ static void draw_backdrop(const renderer *r) {
     }
     if (r->ground_program) {
         glUseProgram(r->ground_program);
+        /* A rug or a floor that lies on the ground is in front of it. Depth falls with distance. */
+        glEnable(GL_POLYGON_OFFSET_FILL);
+        glPolygonOffset(-0.25f, -16);
         glDrawArrays(GL_TRIANGLE_FAN, 0, 6);
+        glDisable(GL_POLYGON_OFFSET_FILL);
     }
     glUseProgram(r->sky_program);
     glDrawArrays(GL_TRIANGLES, 0, 3);

@@ -115,6 +115,11 @@ choice headline_choose(const summary *s) {
         return choose_faster(candidate, baseline, c->ratio.ratio);
     if (v == VERDICT_SLOWER)
         return choose_faster(baseline, candidate, 1 / c->ratio.ratio);
+    /* An uncertain match takes nothing from a candidate that is faster as it was given, and looks as good. */
+    const method_summary *given = &s->methods.items[RESULT_CANDIDATE];
+    if (v == VERDICT_UNCLEAR && s->comparison.candidate && paired_verdict(s->comparison.ratio) == VERDICT_FASTER &&
+        !looks_better(baseline, given))
+        return choose_faster(given, baseline, s->comparison.ratio.ratio);
     if (v == VERDICT_UNCLEAR)
         return (choice){baseline, "no gain from the other has been shown yet"};
     if (!method_has_quality(baseline))

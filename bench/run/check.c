@@ -96,7 +96,12 @@ static bool read_content(check *c, problem *p) {
                 "trust it, give it with %s, or its folder with --allow-dir",
                 c->stored.path, far, far == c->model ? "--model" : "--scene");
     }
-    return session_read(s, &c->run, p);
+    if (session_read(s, &c->run, p))
+        return true;
+    if (settings->scene == c->scene && strchr(c->scene, '.') && path_info(c->scene).kind == FILE_ABSENT)
+        return FAIL(p, STATUS_BAD_INPUT, "%s names the scene %s, which is not here; say where it is with --scene",
+                    c->stored.path, c->scene);
+    return false;
 }
 
 static bool check_content(const check *c, json_t *differences, problem *p) {

@@ -56,7 +56,8 @@ static bool split_difference(session *s, quality_pass *pass, uint32_t continuous
     double by_simplifier = chain.triangles / triangles[!continuous],
            by_continuity = triangles[continuous] / chain.triangles;
     *cause = json_sprintf(
-        "In triangles, the difference is mostly %s: at this quality, a discrete chain from the simplifier of %s draws "
+        "In triangles, the difference is mostly %s: in the judged frames, a discrete chain from the simplifier of %s "
+        "draws "
         "%.2f× the "
         "triangles of %s, and continuity then %.2f× those.",
         fabs(log(by_simplifier)) > fabs(log(by_continuity)) ? "the simplifier's, not continuity's" : "continuity's",

@@ -57,7 +57,8 @@ bool session_read(session *s, const run_config *config, problem *p) {
     s->loading.rules = config->rules;
     run_settings *settings = &s->config.settings;
     if (!settings->model && settings->up != ASSET_UP_Y)
-        return FAIL(p, STATUS_BAD_INPUT, "--up goes with --model; a scene file gives each mesh its own \"up\"");
+        return FAIL(p, STATUS_BAD_INPUT,
+                    "--up goes with --model; a level must have Y up, and a scene file gives each mesh its own \"up\"");
     if ((!s->scene.doc.root && !scene_load(settings->scene, settings->camera, &s->loading, &s->scene, p)) ||
         !read_methods(s, p))
         return false;

@@ -43,7 +43,7 @@ static const flag flags[] = {
      FIELD(FLAG_COUNT, run.settings.laps), .min = 1, .max = SETTINGS_MAX_LAPS, .commands = FOR_SCENES | FOR_CHECK},
     {"--duration", "S", "measure whole laps until every method has had S seconds", NULL,
      FIELD(FLAG_NUMBER, run.settings.duration), SETTINGS_DURATION, .commands = FOR_SCENES},
-    {"--quick", NULL, "a first look in about 20 s: one short lap at 640x360", NULL,
+    {"--quick", NULL, "a first look in under a minute: one short lap at 640x360", NULL,
      FIELD(FLAG_SWITCH, run.quick), .commands = FOR_SCENES},
     {"--size", "WxH", "the picture's size in pixels", "1280x720",
      FIELD(FLAG_SIZE, run.settings.size), .min = 1, .max = SETTINGS_MAX_SIDE, .commands = FOR_SCENES},
