@@ -365,7 +365,7 @@ typedef struct lod_selector_def {
     const lod_method *method;
     lod_setup setup;                   /* The models and objects must outlive the selector. */
     float near_distance, far_distance; /* Distance policy: where the resolution is highest, and lowest. */
-    bool plain_instructions;           /* Does without AVX2, which changes nothing but the speed. */
+    bool plain_instructions;           /* Culls without AVX2, which changes nothing but the speed. */
 } lod_selector_def;
 
 /* One method's meshes and memory for one set of objects. Use it from one thread at a time. */

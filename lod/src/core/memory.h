@@ -15,6 +15,15 @@
 #define LOD_PREFETCH(address) ((void)(address))
 #endif
 
+/* Compiles a static function, with all that it calls, for AVX2 too, and lets the loader choose. No operation is fused
+ * or reordered, so the results are the same. Sanitizers are not ready when the loader asks. */
+#if defined(__GLIBC__) && defined(__x86_64__) && defined(__GNUC__) && !defined(__clang__) &&                           \
+    !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#define LOD_VECTORISED __attribute__((target_clones("avx2", "default"), flatten))
+#else
+#define LOD_VECTORISED
+#endif
+
 /* Blocks that are freed together. Take them all, then check `failed` once. */
 typedef struct lod_pool {
     lod_allocator allocator;

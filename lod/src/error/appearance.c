@@ -198,12 +198,16 @@ lod_appearance_search lod_appearance_search_start(const lod_looks *looks, const 
         looks, surface, looks->plain && lod_mesh_is_painted_like(surface->mesh, looks->model->mesh.vertices), 0, worst};
 }
 
+LOD_VECTORISED static void search_looks(lod_appearance_search *s) {
+    for (uint32_t i = 0; i < s->looks->count; i++)
+        if (s->looks->items[i].limit > s->worst)
+            search_look(s, i);
+}
+
 /* A plug-in's vertices may have lost their numbers, and then its layers cannot be told apart. */
 double lod_appearance_error(const lod_looks *looks, const lod_surface *surface, double worst) {
     lod_appearance_search s = lod_appearance_search_start(looks, surface, worst);
-    for (uint32_t i = 0; i < looks->count; i++)
-        if (looks->items[i].limit > s.worst)
-            search_look(&s, i);
+    search_looks(&s);
     for (uint32_t i = 0; looks->layers && i < looks->count; i++)
         s.worst = lod_layering_error(looks, i, surface, NULL, s.worst);
     return s.worst;

@@ -1,6 +1,7 @@
 #include "error/chain_error.h"
 
-#define PROXY_SHARE 0.14  /* A proxy's error, over that of the last level before those that it serves. */
+#define PROXY_SHARE 0.22  /* A proxy's error, over that of the last level before those that it serves. */
+#define ADDED_SHARE 0.6f  /* Of a proxy's error. Its worst place is hardly ever that of the level that it measures. */
 #define PROXY_SAVING 0.55 /* A new proxy has at most this share of the last one's triangles. */
 #define WAVE_RATIO 0.55   /* Levels down to this share of the first one's triangles are measured side by side. */
 #define WORST_MORPH 0.6f  /* The error rises along a morph, and bulges in the middle. */
@@ -12,7 +13,7 @@ enum {
 static lod_status add_proxy(lod_chain_measurer *m, const lod_model *model, const lod_measurement *level,
                             uint32_t most_triangles) {
     lod_proxy *proxy = &m->proxies[m->proxy_count++];
-    *proxy = (lod_proxy){.model = *model, .error = level->error, .most_triangles = most_triangles};
+    *proxy = (lod_proxy){.model = *model, .error = ADDED_SHARE * level->error, .most_triangles = most_triangles};
     proxy->model.mesh = *level->mesh;
     return lod_reference_create(&m->pool, &proxy->model, &proxy->model.mesh, &proxy->reference);
 }

@@ -1,5 +1,5 @@
 /* The errors of a chain's levels. A fine level is as good as the full mesh for measuring one whose error is far
- * greater, and much quicker. Its own error is added, so the result is still a bound. */
+ * greater, and much quicker. Most of its own error is added, so that at worst the result is 8% too low. */
 #ifndef LOD_ERROR_CHAIN_ERROR_H
 #define LOD_ERROR_CHAIN_ERROR_H
 
@@ -13,7 +13,7 @@
 typedef struct lod_proxy {
     lod_model model;
     lod_reference reference;
-    float error;
+    float error;             /* To add. */
     uint32_t most_triangles; /* Of the meshes that it serves. */
 } lod_proxy;
 

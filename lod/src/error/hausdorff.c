@@ -132,7 +132,7 @@ static bool is_steep(side *own, uint32_t triangle, const lod_point_distance *con
 }
 
 /* With `traces`, every edge is followed once, and otherwise only those at rims. */
-static void mark_doubts(side *own, side *other, bool traces) {
+LOD_VECTORISED static void mark_doubts(side *own, side *other, bool traces) {
     const lod_mesh *mesh = own->surface->mesh;
     for (uint32_t t = 0; t < lod_mesh_triangles(mesh); t++) {
         const uint32_t *indices = &mesh->indices[3 * (size_t)t];

@@ -8,7 +8,7 @@
 #include "qem/progressive_chain.h"
 #include "select/chains.h"
 
-#define LONGEST_MORPH 1.25 /* As a factor in the error allowed, and so in distance. */
+#define LONGEST_MORPH 1.18 /* As a factor in the error allowed, and so in distance. */
 #define CARD_RATIO 0.81    /* Of thinned cards, unless a ratio is given. */
 
 enum {

@@ -84,7 +84,8 @@ static linear *fields_of(const lod_quadrics *quadrics, uint32_t wedge) {
     return &quadrics->fields[(size_t)wedge * quadrics->channel_count];
 }
 
-static void add_triangle(lod_quadrics *quadrics, const lod_mesh *mesh, const lod_topology *topology, uint32_t first) {
+LOD_VECTORISED static void add_triangle(lod_quadrics *quadrics, const lod_mesh *mesh, const lod_topology *topology,
+                                        uint32_t first) {
     vec p[3];
     unit_corners(quadrics, topology, first, p);
     vec normal = triangle_normal(p);
@@ -209,7 +210,8 @@ static void add_attribute_error(const lod_quadrics *quadrics, const uint32_t pai
     }
 }
 
-double lod_collapse_cost(const lod_quadrics *quadrics, const lod_merge *merge, bool optimize, vec *position) {
+LOD_VECTORISED static double find_cost(const lod_quadrics *quadrics, const lod_merge *merge, bool optimize,
+                                       vec *position) {
     const point_quadric *a = &quadrics->points[merge->points[0]], *b = &quadrics->points[merge->points[1]];
     quadric total = a->planes;
     quadric_add(&total, &b->planes, 1);
@@ -224,6 +226,10 @@ double lod_collapse_cost(const lod_quadrics *quadrics, const lod_merge *merge, b
     /* Dividing by the area would favour the greatest error and not dividing the mean; its root did best at both. The
      * second term breaks ties on flat ground in favour of small regions, which keeps the fans there short. */
     return (greater(quadric_at(&total, p), 0) + 1e-10 * area * area) / sqrt(area);
+}
+
+double lod_collapse_cost(const lod_quadrics *quadrics, const lod_merge *merge, bool optimize, vec *position) {
+    return find_cost(quadrics, merge, optimize, position);
 }
 
 double lod_quadrics_distance(const lod_quadrics *quadrics, const uint32_t points[2], double cost) {

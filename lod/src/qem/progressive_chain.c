@@ -121,6 +121,9 @@ static lod_status measure_and_take_levels(builder *b, lod_levels *levels) {
     const lod_chain_def *def = b->def;
     lod_chain_measurer measurer;
     bool kept[LOD_MAX_LEVELS];
+    lod_pool_destroy(&b->pool);
+    if (!def->morphs)
+        lod_progressive_destroy(&b->progressive);
     lod_status status =
         lod_measure_chain(def->setup, b->model,
                           &(lod_measurement_set){.measurements = b->measured + 1, .count = b->count - 1}, &measurer);

@@ -163,7 +163,7 @@ static inline void add_samples_with(fitter *f, uint32_t channels) {
     }
 }
 
-static void add_samples(fitter *f) {
+LOD_VECTORISED static void add_samples(fitter *f) {
     memset(f->moments, 0, lod_mesh_triangles(f->mesh) * sizeof *f->moments);
     memset(f->residuals, 0, (size_t)f->mesh->vertex_count * f->channels * sizeof *f->residuals);
     for (uint32_t v = 0; v < f->mesh->vertex_count; v++)
@@ -178,7 +178,7 @@ static float lumped(const moments *sums, int corner) {
     return fabsf(sums->mass[corner][0]) + fabsf(sums->mass[corner][1]) + fabsf(sums->mass[corner][2]);
 }
 
-static void fit_attributes(fitter *f, lod_pool *pool) {
+LOD_VECTORISED static void fit_attributes(fitter *f, lod_pool *pool) {
     const uint32_t count = f->mesh->vertex_count, channels = f->channels, *indices = f->mesh->indices;
     float *weights = lod_pool_take(pool, count, sizeof *weights),
           *steps = lod_pool_take(pool, count, channels * sizeof *steps);
@@ -315,7 +315,7 @@ static bool undo_folds(const fitter *f, point_fit *points) {
     return any;
 }
 
-static void fit_positions(fitter *f, lod_pool *pool) {
+LOD_VECTORISED static void fit_positions(fitter *f, lod_pool *pool) {
     enum {
         MAX_ROUNDS = 16
     };

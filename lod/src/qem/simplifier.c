@@ -246,6 +246,21 @@ static bool must_force(const simplifier *s) {
            s->refused.items->cost <= FORCING_REACH * lod_quadrics_distance(&s->mesh.quadrics, next->ends, next->cost);
 }
 
+/* The cheapest edges are all over a large mesh, so each would otherwise start by waiting for memory. */
+static void prefetch_next(const simplifier *s) {
+    const lod_topology *topology = &s->mesh.topology;
+    for (size_t i = 0; i < 5 && i < s->heap.count; i++) {
+        for (const uint32_t *end = s->heap.items[i].ends; end < s->heap.items[i].ends + 2; end++) {
+            LOD_PREFETCH(&s->mesh.points[*end]);
+            LOD_PREFETCH(&topology->points[*end]);
+            if (i > 0 || topology->points[*end].first_corner == LOD_NONE)
+                continue;
+            LOD_PREFETCH(&topology->corners[topology->points[*end].first_corner]);
+            lod_quadrics_prefetch(&s->mesh.quadrics, *end, *end);
+        }
+    }
+}
+
 static lod_status collapse_all(simplifier *s) {
     const lod_topology *topology = &s->mesh.topology;
     lod_status status = LOD_OK;
@@ -256,6 +271,7 @@ static lod_status collapse_all(simplifier *s) {
                topology->triangle_count >= RETRY_SHARE * before && topology->triangle_count > s->target) {
             bool forced = must_force(s);
             lod_candidate candidate = lod_edge_heap_pop(forced ? &s->refused : &s->heap);
+            prefetch_next(s);
             if (is_current(s, &candidate))
                 status = forced ? force_candidate(s, candidate) : try_candidate(s, candidate);
         }
