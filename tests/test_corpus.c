@@ -56,7 +56,8 @@ TEST(errors_are_honest_on_real_models) {
             lod_draw_list list = rig_select(&r, rig_view(&r, 1e-3 * pow(5, step)));
             lod_mesh drawn = rig_mesh(&r, list);
             double error = list.instances[0].error;
-            assert_between(slow_hausdorff(&mesh, &drawn), 0.5 * error,
+            /* A morph reports the worst of all its way. */
+            assert_between(slow_hausdorff(&mesh, &drawn), list.instances[0].morph > 0 ? 0 : 0.5 * error,
                            1.25 * fmax(error, 1e-5 * lod_model_bounds(r.model).radius));
             assert_true(open_edges(&drawn) <= open_edges(&mesh));
             lod_mesh_destroy(NULL, &drawn);

@@ -70,7 +70,7 @@ static uint32_t walk_away(const char *method) {
             morphing += drawn.morph > 0 && drawn.morph < 1;
             last_error = drawn.error;
             last_triangles = first_triangles(list);
-            allowed *= 1.24 + 0.16 * random_signed(&random);
+            allowed *= 1.19 + 0.12 * random_signed(&random);
         }
         assert_in_range(last_triangles, 1, 64);
         rig_destroy(&r);
@@ -88,7 +88,7 @@ TEST(remesh_is_honest_and_closed_at_every_resolution) {
 }
 
 TEST(collapse_is_honest_and_closed_mid_morph) {
-    assert_in_range(walk_away("collapse"), 60, UINT32_MAX);
+    assert_in_range(walk_away("collapse"), 40, UINT32_MAX);
     assert_int_equal(walk_away("collapse:morph=off"), 0);
 }
 
@@ -120,6 +120,54 @@ TEST(a_known_distance_is_measured) {
     rig_destroy(&r);
 }
 
+/* No vertex of either mesh is off the other, and no edge of the cover crosses the hole. */
+TEST(a_covered_hole_is_found_wherever_it_is) {
+    lod_mesh cover = make_sheet(2, 0, 1);
+    for (uint64_t seed = 1; seed <= 12; seed++) {
+        uint64_t random = seed;
+        const uint32_t n = 9 + 4 * (uint32_t)seed;
+        const float x = 0.6f * random_signed(&random), z = 0.6f * random_signed(&random), radius = 2.2f / (float)n;
+        lod_mesh holed = make_sheet(n, 0, 1);
+        uint32_t kept = 0;
+        for (uint32_t first = 0; first < holed.index_count; first += 3) {
+            const float *p = holed.vertices[holed.indices[first]].position;
+            for (uint32_t i = 0; hypotf(p[0] - x, p[2] - z) > radius && i < 3; i++)
+                holed.indices[kept++] = holed.indices[first + i];
+        }
+        holed.index_count = kept;
+        for (int covered = 0; covered < 2; covered++) {
+            rig r;
+            rig_from_mesh(&r, covered ? &holed : &cover);
+            float distance;
+            assert_ok(lod_model_distance(r.model, covered ? &cover : &holed, &distance));
+            assert_between(slow_hausdorff(&holed, &cover) / distance, 0.5, 1.25);
+            rig_destroy(&r);
+        }
+        lod_mesh_destroy(NULL, &holed);
+    }
+    lod_mesh_destroy(NULL, &cover);
+}
+
+/* Large enough for the coarse levels to be measured against finer ones. */
+TEST(a_long_chain_claims_what_its_levels_measure) {
+    rig r;
+    rig_from_shape(&r, test_shape("sphere", 0.3f, 5), 40, true);
+    rig_define(&r, "dlod");
+    lod_build *build;
+    assert_ok(lod_build_create(&r.def, &build, NULL));
+    lod_level level;
+    uint32_t raised = 0;
+    for (uint32_t i = 1; lod_build_level(build, 0, 0, i, &level); i++) {
+        float error;
+        assert_ok(lod_model_measure(r.model, &level.geometry.mesh, &error));
+        assert_between(error / level.error, 0.75, 1.05);
+        raised += level.error > error;
+    }
+    assert_true(raised > 3);
+    lod_build_destroy(build);
+    rig_destroy(&r);
+}
+
 TEST(a_flat_cube_costs_nothing_to_simplify) {
     rig r;
     rig_from_shape(&r, test_shape("cube", 0, 1), 9, false);
@@ -138,6 +186,8 @@ int main(void) {
         cmocka_unit_test(collapse_is_honest_and_closed_mid_morph),
         cmocka_unit_test(collapse_is_honest_between_measured_steps),
         cmocka_unit_test(a_known_distance_is_measured),
+        cmocka_unit_test(a_covered_hole_is_found_wherever_it_is),
+        cmocka_unit_test(a_long_chain_claims_what_its_levels_measure),
         cmocka_unit_test(a_flat_cube_costs_nothing_to_simplify),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

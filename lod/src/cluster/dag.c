@@ -117,7 +117,7 @@ typedef LOD_LIST(uint32_t) number_list;
 
 static lod_status run_rounds(lod_dag_builder *b, number_list *round_ends) {
     uint32_t left = lod_mesh_triangles(&b->def->model->mesh);
-    for (uint32_t size = b->def->group_size * LOD_MESHLET_TRIANGLES;;) {
+    for (uint32_t size = b->def->group_size * LOD_MESHLET_TRIANGLES * (b->def->model->has_twins ? 2 : 1);;) {
         size_t first = b->groups.count;
         uint32_t before = left;
         if (lod_dag_round(b, size) != LOD_OK || !LOD_LIST_ADD(b->allocator, round_ends, (uint32_t)b->groups.count))

@@ -70,7 +70,8 @@ static void reattach_samples(const measurer *s, uint32_t list, target *to) {
 }
 
 static lod_status sample_mesh(const measurer *s, const lod_mesh *from, const lod_surface *to, double *worst) {
-    lod_distance_search search = {to, s->reference.spacing, *worst};
+    bool to_full = to == &s->reference.surface;
+    lod_distance_search search = {to, greater(s->reference.spacing, to_full ? lod_coarse_spacing(from) : 0), *worst};
     lod_status status = lod_sample_mesh(s->allocator, &search, from);
     *worst = search.worst;
     return status;

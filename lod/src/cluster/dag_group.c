@@ -3,6 +3,9 @@
 #include "mesh/model.h"
 #include "qem/fitted_step.h"
 
+#define FREE_SHARE                                                                                                     \
+    0.75                 /* A group halves, but one with no outline to keep is small, and a closer step costs little.  \
+                          */
 #define STUCK_SHARE 0.85 /* A group that keeps more of its triangles is regrouped in the next round. */
 
 /* The arrays are for each vertex. */
@@ -115,7 +118,7 @@ void lod_dag_simplify_group(const lod_dag_builder *b, const uint32_t *nodes, uin
     const lod_qem_def def = {model,
                              b->def->normal_weight,
                              &whole.mesh,
-                             (uint32_t)greater(0.5 * triangles, LOD_MIN_TRIANGLES),
+                             (uint32_t)greater((has_locks ? 0.5 : FREE_SHARE) * triangles, LOD_MIN_TRIANGLES),
                              has_locks ? whole.locked : NULL,
                              whole.clearances};
     lod_status status = pool.failed ? LOD_NO_MEMORY : lod_qem_simplify(&def, b->allocator, &progressive);

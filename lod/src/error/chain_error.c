@@ -1,5 +1,7 @@
 #include "error/chain_error.h"
 
+#include "error/distance_sampling.h"
+
 #define PROXY_SHARE 0.22  /* A proxy's error, over that of the last level before those that it serves. */
 #define ADDED_SHARE 0.6f  /* Of a proxy's error. Its worst place is hardly ever that of the level that it measures. */
 #define PROXY_SAVING 0.55 /* A new proxy has at most this share of the last one's triangles. */
@@ -26,7 +28,8 @@ static const lod_measurement *find_proxy(const lod_chain_measurer *m, const lod_
         if (own->triangles <= most && own->triangles >= FEWEST_IN_PROXY &&
             own->error <= PROXY_SHARE * all[next - 1].error)
             found = own;
-    return m->proxy_count < LOD_MAX_PROXIES && next + 2 < set->count ? found : NULL;
+    /* Whether layers have changed places can only be told from the full mesh's gaps. */
+    return !m->proxies->model.clearances && m->proxy_count < LOD_MAX_PROXIES && next + 2 < set->count ? found : NULL;
 }
 
 lod_status lod_measure_chain(const lod_setup *setup, const lod_model *model, const lod_measurement_set *set,
@@ -60,6 +63,18 @@ typedef struct morph_job {
     lod_status statuses[LOD_MAX_LEVELS];
 } morph_job;
 
+/* On a plain surface, all that a morph adds is a vertex or an edge that strays on its way. That is found from the
+ * morphed mesh's side, in time that goes with its own size. Paint and layers need the whole measure. */
+static lod_status measure_halfway(const lod_proxy *proxy, const lod_mesh *mesh, float *error) {
+    const lod_reference *reference = &proxy->reference;
+    if (!reference->looks.plain || proxy->model.chart_widths || lod_mesh_triangles(mesh) < FEWEST_IN_PROXY / 4)
+        return lod_measure(reference, mesh, error);
+    lod_distance_search search = {&reference->surface, lod_coarse_spacing(mesh), greater(*error, reference->zero)};
+    lod_status status = lod_sample_mesh(&reference->allocator, &search, mesh);
+    *error = search.worst > reference->zero ? (float)search.worst : 0;
+    return status;
+}
+
 static void measure_morph(void *context, uint32_t level) {
     morph_job *job = context;
     const lod_chain_measurer *m = job->measurer;
@@ -73,7 +88,7 @@ static void measure_morph(void *context, uint32_t level) {
         mesh.vertices[v] =
             lod_vertex_morph(&levels->meshes[level].vertices[v], &levels->targets[level][v], WORST_MORPH);
     float *end = &levels->errors[level + 1], error = *end - proxy->error;
-    job->statuses[level] = mesh.vertices ? lod_measure(&proxy->reference, &mesh, &error) : LOD_NO_MEMORY;
+    job->statuses[level] = mesh.vertices ? measure_halfway(proxy, &mesh, &error) : LOD_NO_MEMORY;
     *end = fmaxf(*end, error + proxy->error);
     lod_release(&m->pool.allocator, mesh.vertices);
 }

@@ -128,7 +128,7 @@ void lod_sample_triangle(lod_distance_search *s, const lod_mesh *mesh, const lod
 }
 
 /* In the order of the triangles, so that each vertex starts from a neighbour's place. */
-void lod_sample_vertices(lod_distance_search *s, const lod_mesh *mesh, lod_point_distance *points) {
+LOD_VECTORISED static void sample_vertices(lod_distance_search *s, const lod_mesh *mesh, lod_point_distance *points) {
     for (uint32_t v = 0; v < mesh->vertex_count; v++)
         points[v].nearest = LOD_NONE;
     uint32_t hint = 0;
@@ -144,6 +144,17 @@ void lod_sample_vertices(lod_distance_search *s, const lod_mesh *mesh, lod_point
             hint = points[v].nearest;
         }
     }
+}
+
+void lod_sample_vertices(lod_distance_search *s, const lod_mesh *mesh, lod_point_distance *points) {
+    sample_vertices(s, mesh, points);
+}
+
+double lod_coarse_spacing(const lod_mesh *mesh) {
+    double twice_area = 0;
+    for (uint32_t t = 0; t < lod_mesh_triangles(mesh); t++)
+        twice_area += vec_length(lod_mesh_normal(mesh, t));
+    return sqrt(twice_area / lod_mesh_triangles(mesh));
 }
 
 lod_status lod_sample_mesh(const lod_allocator *allocator, lod_distance_search *s, const lod_mesh *mesh) {

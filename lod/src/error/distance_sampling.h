@@ -29,6 +29,9 @@ void lod_sample_vertices(lod_distance_search *s, const lod_mesh *mesh, lod_point
 void lod_sample_triangle(lod_distance_search *s, const lod_mesh *mesh, const lod_point_distance *points,
                          uint32_t triangle);
 
+/* A spacing for a simplifier's own mesh, which spans no hole much smaller than its triangles. */
+double lod_coarse_spacing(const lod_mesh *mesh);
+
 /* All of a mesh. */
 lod_status lod_sample_mesh(const lod_allocator *allocator, lod_distance_search *s, const lod_mesh *mesh);
 

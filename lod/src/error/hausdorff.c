@@ -57,10 +57,24 @@ static bool stays_near(lod_distance_search *s, const float p[3], uint32_t triang
     return distance <= 1.1 * s->worst;
 }
 
+/* Between two triangles that meet, an edge strays by at most half its length times the angle between them. */
+static bool crosses_gently(const lod_distance_search *s, const lod_point_distance *a, const lod_point_distance *b) {
+    const lod_face *from = &s->target->faces[a->nearest], *to = &s->target->faces[b->nearest];
+    const float step[3] = {b->position[0] - a->position[0], b->position[1] - a->position[1],
+                           b->position[2] - a->position[2]},
+                room = (float)s->worst - (a->distance > b->distance ? a->distance : b->distance),
+                angle2 = 2 - 2 * lod_dot3(from->normal, to->normal) + 1e-6f;
+    return ((from->neighbours[0] == b->nearest) | (from->neighbours[1] == b->nearest) |
+            (from->neighbours[2] == b->nearest)) &
+           (lod_dot3(step, step) * angle2 < 4 * room * room);
+}
+
 /* Follows an edge across the other mesh, and marks what it passes. True if all of it is within the worst distance,
  * which holds between two points that are both that near one triangle. */
 static bool trace_edge(lod_distance_search *s, const lod_point_distance *a, const lod_point_distance *b, float *marks,
                        float mark) {
+    if (mark == NO_SAMPLES && crosses_gently(s, a, b))
+        return true;
     float done = 0;
     for (uint32_t step = 0, at = a->nearest, previous = LOD_NONE; step < MAX_CROSSINGS; step++) {
         add_mark(&marks[at], mark);

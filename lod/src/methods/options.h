@@ -8,7 +8,7 @@
 extern const char *const lod_switch_names[];
 
 /* Every simplifier gets the same weight unless it is told otherwise. */
-#define LOD_NORMAL_WEIGHT 0.35
+#define LOD_NORMAL_WEIGHT 0.4
 
 // clang-format off
 #define LOD_SWITCH_OPTION(name, initial, help) {name, help, initial, 0, 1, true, lod_switch_names}

@@ -1,9 +1,12 @@
 #include "qem/collapse_cost.h"
 
-#define ANCHOR_PULL 2e-4   /* Too weak to move a vertex off a well-defined minimum. */
-#define COLOR_WEIGHT 0.5   /* As normal_weight: the error, in widths of the merged region, of a change of 1. */
-#define UV_WEIGHT 0.5      /* A texture that slides counts this share of a surface that moves as far. */
-#define OUTLINE_WEIGHT 0.1 /* The width, in radii, of the surface that counts as much as a length of outline. */
+#include <string.h>
+
+#define ANCHOR_PULL 2e-4      /* Too weak to move a vertex off a well-defined minimum. */
+#define COLOR_WEIGHT 0.5      /* As normal_weight: the error, in widths of the merged region, of a change of 1. */
+#define UV_WEIGHT 0.5         /* A texture that slides counts this share of a surface that moves as far. */
+#define OUTLINE_WEIGHT 0.06   /* The width, in radii, of the surface that counts as much as a length of outline. */
+#define CONCAVE_COSINE (-0.5) /* Between a point's mean curvature normal and its normal. At a border it is 0. */
 
 enum {
     FIRST_COLOR = 3,
@@ -84,24 +87,20 @@ static linear *fields_of(const lod_quadrics *quadrics, uint32_t wedge) {
     return &quadrics->fields[(size_t)wedge * quadrics->channel_count];
 }
 
-LOD_VECTORISED static void add_triangle(lod_quadrics *quadrics, const lod_mesh *mesh, const lod_topology *topology,
-                                        uint32_t first) {
-    vec p[3];
-    unit_corners(quadrics, topology, first, p);
+LOD_VECTORISED static void add_attributes(lod_quadrics *quadrics, const vec p[3], const uint32_t wedges[3],
+                                          const lod_vertex *const corners[3]) {
     vec normal = triangle_normal(p);
     double area2 = vec_dot(normal, normal), area = sqrt(area2) / 2;
     if (area < 1e-30)
         return;
-    vec unit = vec_scale(normal, 0.5 / area);
     /* The gradients of the second and third corners' barycentric coordinates. */
     vec second = vec_scale(vec_cross(vec_sub(p[2], p[0]), normal), 1 / area2);
     vec third = vec_scale(vec_cross(normal, vec_sub(p[1], p[0])), 1 / area2);
-    const uint32_t *wedges = &mesh->indices[first];
     quadric shading = {0}, uv = {0};
     for (uint32_t slot = 0; slot < quadrics->channel_count; slot++) {
         double value[3];
         for (int i = 0; i < 3; i++)
-            value[i] = channel_of(&mesh->vertices[wedges[i]], quadrics->channels[slot]);
+            value[i] = channel_of(corners[i], quadrics->channels[slot]);
         vec gradient = vec_add(vec_scale(second, value[1] - value[0]), vec_scale(third, value[2] - value[0]));
         linear field = {gradient, value[0] - vec_dot(gradient, p[0])};
         quadric_add_square(quadrics->channels[slot] < FIRST_UV ? &shading : &uv, field, area * quadrics->weights[slot]);
@@ -114,46 +113,59 @@ LOD_VECTORISED static void add_triangle(lod_quadrics *quadrics, const lod_mesh *
         wedge->area += area;
         if (quadrics->uv_squares)
             quadric_add(&quadrics->uv_squares[wedges[i]], &uv, 1);
-        if (lod_is_twin(topology, first))
-            continue;
-        point_quadric *point = &quadrics->points[topology->corners[first + i].point];
-        quadric_add_square(&point->planes, (linear){unit, -vec_dot(unit, p[0])}, area);
-        point->area += area;
-        quadrics->facing_sums[wedges[i]] = vec_add(quadrics->facing_sums[wedges[i]], normal);
     }
+}
+
+static void add_plane(lod_quadrics *quadrics, const vec p[3], const lod_corner corners[3], double weight) {
+    vec normal = triangle_normal(p);
+    double area = vec_length(normal) / 2;
+    vec unit = vec_normalize(normal, (vec){0});
+    quadric plane = {0};
+    quadric_add_square(&plane, (linear){unit, -vec_dot(unit, p[0])}, weight * area);
+    for (uint32_t i = 0; i < 3; i++) {
+        quadric_add(&quadrics->points[corners[i].point].planes, &plane, 1);
+        quadrics->points[corners[i].point].area += weight * area;
+    }
+}
+
+/* A twin that shares its vertices with the front adds nothing. Only fronts give a vertex a facing. */
+static bool repeats_front(const lod_quadrics *quadrics, const lod_topology *topology, uint32_t first, uint32_t wedge) {
+    return lod_is_twin(topology, first) && vec_length(quadrics->facing_sums[wedge]) > 0;
+}
+
+static void add_triangle(lod_quadrics *quadrics, const lod_mesh *mesh, const lod_topology *topology, uint32_t first) {
+    const uint32_t *wedges = &mesh->indices[first];
+    vec p[3];
+    unit_corners(quadrics, topology, first, p);
+    add_attributes(quadrics, p, wedges,
+                   (const lod_vertex *const[]){&mesh->vertices[wedges[0]], &mesh->vertices[wedges[1]],
+                                               &mesh->vertices[wedges[2]]});
+    if (lod_is_twin(topology, first))
+        return;
+    add_plane(quadrics, p, &topology->corners[first], 1);
+    for (uint32_t i = 0; i < 3; i++)
+        quadrics->facing_sums[wedges[i]] = vec_add(quadrics->facing_sums[wedges[i]], triangle_normal(p));
 }
 
 /* A point is on the outline from more directions the more the surface bends there. So each convex point gets a plane
  * across its mean curvature normal, which is the gradient of the area. That holds tips, ridges and thin parts, whose
  * own area is too small to. */
-static lod_status add_outline_planes(const lod_allocator *allocator, lod_quadrics *quadrics, const lod_mesh *mesh,
-                                     const lod_topology *topology) {
-    struct {
-        vec gradient, normal;
-    } *sums = lod_allocate(allocator, mesh->vertex_count, sizeof *sums);
-    if (!sums)
-        return LOD_NO_MEMORY;
-    for (uint32_t first = 0; first < mesh->index_count; first += 3) {
-        vec p[3];
-        unit_corners(quadrics, topology, first, p);
+LOD_VECTORISED static void add_outline_plane(lod_quadrics *quadrics, const lod_topology *topology, uint32_t point,
+                                             double weight) {
+    vec gradient = {0}, facing = {0}, p[3];
+    LOD_EACH_FRONT_CORNER (corner, topology, point) {
+        lod_topology_positions(topology, corner, p);
         vec normal = vec_normalize(triangle_normal(p), (vec){0});
-        for (uint32_t i = 0; i < 3 && !lod_is_twin(topology, first); i++) {
-            uint32_t point = topology->corners[first + i].point;
-            sums[point].gradient =
-                vec_add(sums[point].gradient, vec_cross(normal, vec_sub(p[(i + 2) % 3], p[(i + 1) % 3])));
-            sums[point].normal = vec_add(sums[point].normal, normal);
-        }
+        gradient = vec_add(gradient, vec_cross(normal, vec_sub(p[2], p[1])));
+        facing = vec_add(facing, normal);
     }
-    for (uint32_t point = 0; point < mesh->vertex_count; point++) {
-        vec across = vec_normalize(sums[point].gradient, (vec){0});
-        if (vec_dot(across, vec_normalize(sums[point].normal, (vec){0})) > -0.5)
-            quadric_add_square(
-                &quadrics->points[point].planes,
-                (linear){across, -vec_dot(across, to_unit(quadrics, vec_load(topology->points[point].position)))},
-                OUTLINE_WEIGHT * vec_length(sums[point].gradient));
-    }
-    lod_release(allocator, sums);
-    return LOD_OK;
+    vec across = vec_normalize(gradient, (vec){0});
+    if (vec_dot(across, across) == 0 || vec_dot(across, facing) < CONCAVE_COSINE * vec_length(facing))
+        return;
+    quadric_add_square(
+        &quadrics->points[point].planes,
+        (linear){across, -vec_dot(across, to_unit(quadrics, vec_load(topology->points[point].position)))},
+        weight * OUTLINE_WEIGHT * quadrics->inverse_radius * vec_length(gradient));
 }
 
 static void update_facing(lod_quadrics *quadrics, uint32_t wedge) {
@@ -175,10 +187,55 @@ lod_status lod_quadrics_create(lod_pool *pool, const lod_mesh *mesh, const lod_b
     if (pool->failed)
         return LOD_NO_MEMORY;
     for (uint32_t first = 0; first < mesh->index_count; first += 3)
-        add_triangle(quadrics, mesh, topology, first);
-    for (uint32_t wedge = 0; wedge < mesh->vertex_count; wedge++)
+        if (!lod_is_twin(topology, first))
+            add_triangle(quadrics, mesh, topology, first);
+    for (uint32_t first = 0; topology->twins && first < mesh->index_count; first += 3)
+        if (lod_is_twin(topology, first) && !repeats_front(quadrics, topology, first, mesh->indices[first]))
+            add_triangle(quadrics, mesh, topology, first);
+    for (uint32_t wedge = 0; wedge < mesh->vertex_count; wedge++) {
         update_facing(quadrics, wedge);
-    return add_outline_planes(&pool->allocator, quadrics, mesh, topology);
+        add_outline_plane(quadrics, topology, wedge, 1);
+    }
+    return LOD_OK;
+}
+
+static void forget(lod_quadrics *quadrics, const lod_topology *topology, const lod_wedge_map *map, double share) {
+    for (uint32_t point = 0; point < map->wedge_count; point++) {
+        if (!topology->points[point].corner_count)
+            continue;
+        point_quadric *own = &quadrics->points[point], old = *own;
+        *own = (point_quadric){.area = (1 - share) * old.area};
+        quadric_add(&own->planes, &old.planes, 1 - share);
+        uint32_t last = LOD_NONE;
+        LOD_EACH_CORNER (corner, topology, point) {
+            if (map->wedges[corner] == last)
+                continue;
+            last = map->wedges[corner];
+            quadrics->wedges[last] = (wedge_quadric){0};
+            memset(fields_of(quadrics, last), 0, quadrics->channel_count * sizeof(linear));
+            if (quadrics->uv_squares)
+                quadrics->uv_squares[last] = (quadric){0};
+        }
+    }
+}
+
+void lod_quadrics_renew(lod_quadrics *quadrics, const lod_topology *topology, const lod_wedge_map *map, double share) {
+    forget(quadrics, topology, map, share);
+    for (uint32_t first = 0; first < map->corner_count; first += 3) {
+        if (topology->corners[first].point == LOD_NONE || repeats_front(quadrics, topology, first, map->wedges[first]))
+            continue;
+        const uint32_t *wedges = &map->wedges[first];
+        vec p[3];
+        unit_corners(quadrics, topology, first, p);
+        add_attributes(quadrics, p, wedges,
+                       (const lod_vertex *const[]){&map->all[map->vertices[wedges[0]]],
+                                                   &map->all[map->vertices[wedges[1]]],
+                                                   &map->all[map->vertices[wedges[2]]]});
+        if (!lod_is_twin(topology, first))
+            add_plane(quadrics, p, &topology->corners[first], share);
+    }
+    for (uint32_t point = 0; point < map->wedge_count; point++)
+        add_outline_plane(quadrics, topology, point, share);
 }
 
 void lod_quadrics_constrain_edge(lod_quadrics *quadrics, const lod_topology *topology, uint32_t corner, double weight) {

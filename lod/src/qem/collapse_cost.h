@@ -35,6 +35,18 @@ typedef struct lod_merge {
 lod_status lod_quadrics_create(lod_pool *pool, const lod_mesh *mesh, const lod_bounds *bounds,
                                const lod_topology *topology, float normal_weight, lod_quadrics *quadrics);
 
+/* Where the attributes of a mesh that is being simplified are. */
+typedef struct lod_wedge_map {
+    const uint32_t *wedges;   /* For each corner. */
+    const uint32_t *vertices; /* For each wedge, among `all`. */
+    const lod_vertex *all;
+    uint32_t corner_count, wedge_count;
+} lod_wedge_map;
+
+/* Sums the attribute quadrics again from the triangles that are left, and replaces this share of the plane quadrics
+ * likewise. Constraints lose that share too. */
+void lod_quadrics_renew(lod_quadrics *quadrics, const lod_topology *topology, const lod_wedge_map *map, double share);
+
 /* Constrains the edge from this corner to the next to its line: for borders, seams and hard edges. At a weight of 1 its
  * plane counts as a square on that edge. */
 void lod_quadrics_constrain_edge(lod_quadrics *quadrics, const lod_topology *topology, uint32_t corner, double weight);

@@ -93,8 +93,12 @@ static inline bool any_moved_triangle(const lod_collapse_mesh *s, const lod_edge
     return false;
 }
 
-bool lod_folds_triangles(const lod_collapse_mesh *s, const lod_edge *e, vec position) {
+LOD_VECTORISED static bool folds_any(const lod_collapse_mesh *s, const lod_edge *e, vec position) {
     return any_moved_triangle(s, e, position, folds_triangle);
+}
+
+bool lod_folds_triangles(const lod_collapse_mesh *s, const lod_edge *e, vec position) {
+    return folds_any(s, e, position);
 }
 
 /* A triangle that is defective already may change as long as it gets no worse. */

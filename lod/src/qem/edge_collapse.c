@@ -5,8 +5,10 @@
 #include "mesh/doubled_faces.h"
 #include "mesh/model.h"
 
-#define FACET_WEIGHT 0.5 /* Hard edges of under 60 degrees that meet at a point are facets, and no lines. */
-#define SOFT_COSINE 0.9  /* A hard edge of under 25 degrees goes smooth once a collapse has crossed it. */
+#define FACET_WEIGHT 0.5  /* Hard edges of under 60 degrees that meet at a point are facets, and no lines. */
+#define RENEWED_SHARE 0.6 /* Of the planes. The rest remember the full mesh, which limits the greatest error. */
+#define LINE_SHARE 0.15   /* Less than that, since a coarser edge is longer, and its constraint goes with the square. */
+#define SOFT_COSINE 0.9   /* A hard edge of under 25 degrees goes smooth once a collapse has crossed it. */
 enum {
     MAX_SOFTENED = 16 /* Wedges at one point that are held against each other. */
 };
@@ -71,20 +73,36 @@ static lod_vertex *vertex_of(const lod_collapse_mesh *s, uint32_t wedge) {
     return &s->progressive->vertices[s->vertices[wedge]];
 }
 
-/* A hard edge matters as much as the shading differs across it. */
-static double constraint_weight(const lod_collapse_mesh *s, const lod_edge *e) {
-    double weight = e->face_count == 2 && e->regular ? 0 : 1;
-    for (int end = 0; weight < 1 && end < 2; end++) {
+static bool is_seam(const lod_collapse_mesh *s, const lod_edge *e) {
+    for (int end = 0; e->merge.side_count == 2 && end < 2; end++) {
         const lod_vertex *a = vertex_of(s, e->merge.wedges[0][end]), *b = vertex_of(s, e->merge.wedges[1][end]);
         if (a != b && !lod_vertices_differ_in_normal_alone(a, b))
-            return 1;
-        weight = greater(weight, vec_distance2(vec_load(a->normal), vec_load(b->normal)) / 2);
+            return true;
     }
+    return false;
+}
+
+/* A hard edge matters as much as the shading differs across it. */
+static double constraint_weight(const lod_collapse_mesh *s, const lod_edge *e) {
+    double weight = e->face_count == 2 && e->regular && !is_seam(s, e) ? 0 : 1;
+    for (int end = 0; weight < 1 && end < 2; end++)
+        weight = greater(weight, vec_distance2(vec_load(vertex_of(s, e->merge.wedges[0][end])->normal),
+                                               vec_load(vertex_of(s, e->merge.wedges[1][end])->normal)) /
+                                     2);
     return lesser(weight, 1);
 }
 
-/* Its one-ring must have been found. */
-static void classify_point(lod_collapse_mesh *s, uint32_t point, float normal_weight) {
+/* For both of these, the point's one-ring must have been found. */
+static void constrain_lines(lod_collapse_mesh *s, uint32_t point, double share) {
+    LOD_EACH_FRONT_CORNER (corner, &s->topology, point) {
+        const lod_edge *e = &s->ring.items[s->points[lod_topology_neighbour(&s->topology, corner, 1)].ring_index];
+        double weight = e->feature ? constraint_weight(s, e) : 0;
+        if (weight == 1 || (weight > 0 && s->keeps_shading))
+            lod_quadrics_constrain_edge(&s->quadrics, &s->topology, corner, share * weight);
+    }
+}
+
+static void classify_point(lod_collapse_mesh *s, uint32_t point) {
     lod_point_state *state = &s->points[point];
     uint32_t features = 0;
     bool regular = true;
@@ -94,17 +112,13 @@ static void classify_point(lod_collapse_mesh *s, uint32_t point, float normal_we
         features += e->feature;
         regular = regular && e->regular;
         state->on_border |= e->face_count == 1;
+        state->on_seam |= is_seam(s, e);
     }
     state->faceted = features > 2 && firmest < FACET_WEIGHT;
     if (!features || state->faceted)
         return;
     state->kind = regular && features == 2 ? LOD_POINT_ON_LINE : LOD_POINT_JUNCTION;
-    LOD_EACH_FRONT_CORNER (corner, &s->topology, point) {
-        const lod_edge *e = &s->ring.items[s->points[lod_topology_neighbour(&s->topology, corner, 1)].ring_index];
-        double weight = e->feature ? constraint_weight(s, e) : 0;
-        if (weight == 1 || (weight > 0 && normal_weight > 0))
-            lod_quadrics_constrain_edge(&s->quadrics, &s->topology, corner, weight);
-    }
+    constrain_lines(s, point, 1);
 }
 
 static lod_status take_clearances(lod_pool *pool, const lod_qem_def *def, const lod_mesh *mesh, lod_collapse_mesh *s) {
@@ -127,7 +141,9 @@ lod_status lod_collapse_mesh_create(lod_pool *pool, const lod_qem_def *def, lod_
     assert(progressive->last_step == 0);
     const lod_model *model = def->model;
     const lod_mesh *mesh = progressive->full;
-    *s = (lod_collapse_mesh){.progressive = progressive, .border = model->keeps_border ? &model->border : NULL};
+    *s = (lod_collapse_mesh){.progressive = progressive,
+                             .keeps_shading = def->normal_weight > 0,
+                             .border = model->keeps_border ? &model->border : NULL};
     s->points = lod_pool_take(pool, mesh->vertex_count, sizeof *s->points);
     s->vertices = lod_pool_take(pool, mesh->vertex_count, sizeof *s->vertices);
     s->wedges = lod_pool_take(pool, mesh->index_count, sizeof *s->wedges);
@@ -149,8 +165,24 @@ lod_status lod_collapse_mesh_create(lod_pool *pool, const lod_qem_def *def, lod_
             continue;
         if (lod_find_one_ring(s, v) != LOD_OK)
             return LOD_NO_MEMORY;
-        classify_point(s, v, def->normal_weight);
+        classify_point(s, v);
         s->points[v].pinned = lod_border_has(&model->border, mesh->vertices[v].position);
+    }
+    return LOD_OK;
+}
+
+lod_status lod_collapse_mesh_renew(lod_collapse_mesh *s) {
+    const lod_mesh *full = s->progressive->full;
+    lod_quadrics_renew(
+        &s->quadrics, &s->topology,
+        &(lod_wedge_map){s->wedges, s->vertices, s->progressive->vertices, full->index_count, full->vertex_count},
+        RENEWED_SHARE);
+    for (uint32_t point = 0; point < full->vertex_count; point++) {
+        if (!s->topology.points[point].corner_count || s->points[point].kind == LOD_POINT_FREE)
+            continue;
+        if (lod_find_one_ring(s, point) != LOD_OK)
+            return LOD_NO_MEMORY;
+        constrain_lines(s, point, LINE_SHARE);
     }
     return LOD_OK;
 }
@@ -269,6 +301,7 @@ lod_status lod_edge_collapse(lod_collapse_mesh *s, const lod_edge *e, const floa
     lod_point_state *a = &s->points[kept], *b = &s->points[removed];
     a->changed = b->changed = progressive->last_step;
     a->on_border |= b->on_border;
+    a->on_seam |= b->on_seam;
     a->faceted |= b->faceted;
     a->kind = a->kind > b->kind ? a->kind : b->kind;
     if (crossing) {

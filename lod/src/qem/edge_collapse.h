@@ -31,7 +31,7 @@ typedef struct lod_point_state {
     uint32_t mark;       /* Equal to the mesh's while the point is in the set being gathered. */
     uint32_t ring_index; /* Its place in the one-ring, while it is marked. */
     uint8_t kind;
-    bool on_border;
+    bool on_border, on_seam;
     bool pinned;  /* On a border that the model keeps: no edge of it collapses. */
     bool locked;  /* It does not change, but others may collapse into it. */
     bool faceted; /* Gentle hard edges meet here, as all over a flat-shaded mesh, and it counts as free. */
@@ -56,6 +56,7 @@ typedef struct lod_collapse_mesh {
     uint32_t *wedges;          /* For each corner; numbered as the full mesh's vertices. */
     uint32_t *vertices;        /* For each wedge: its present vertex in the progressive mesh. */
     double estimate;           /* Of the error so far. */
+    bool keeps_shading;        /* Hard edges are held to their lines. */
     uint32_t mark;
     LOD_LIST(lod_edge) ring;
 } lod_collapse_mesh;
@@ -63,6 +64,10 @@ typedef struct lod_collapse_mesh {
 /* It lives in the pool, and adds its collapses to an empty progressive mesh. Release ring.items even if this fails. */
 lod_status lod_collapse_mesh_create(lod_pool *pool, const lod_qem_def *def, lod_progressive *progressive,
                                     lod_collapse_mesh *s);
+
+/* Bases the costs on the mesh as it is now (after Lindstrom and Turk 1998). The gradients of attributes on the full
+ * mesh are mostly detail that is long gone, and summed they would hold every vertex in place. */
+lod_status lod_collapse_mesh_renew(lod_collapse_mesh *s);
 
 lod_edge lod_find_edge(const lod_collapse_mesh *s, uint32_t first, uint32_t second);
 

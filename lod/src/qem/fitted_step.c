@@ -7,22 +7,15 @@
 lod_status lod_step_source_create(lod_pool *pool, const lod_qem_def *def, const lod_progressive *progressive,
                                   bool preserves_area, lod_step_source *source) {
     const lod_mesh *full = progressive->full;
-    *source = (lod_step_source){.def = def,
-                                .progressive = progressive,
-                                .facets = lod_pool_take(pool, lod_mesh_triangles(full), sizeof(lod_facet))};
+    *source = (lod_step_source){.def = def, .progressive = progressive, .facets = lod_facets_create(pool, full)};
     if (pool->failed)
         return LOD_NO_MEMORY;
-    for (uint32_t t = 0; t < lod_mesh_triangles(full); t++) {
-        vec normal = lod_mesh_normal(full, t);
-        vec_store(vec_normalize(normal, (vec){0}), source->facets[t].normal);
-        source->facets[t].area = (float)vec_length(normal);
-    }
     return preserves_area ? lod_area_source_create(pool, full, &def->model->border, &source->thin) : LOD_OK;
 }
 
-/* The simplifier has kept layers in order and a kept border free of fins, and a fit would undo that. */
+/* The simplifier has kept layers in order, and a fit would undo that. */
 static void find_holds(const lod_step_source *source, const lod_step_mesh *made, const uint32_t *heirs, uint8_t *holds,
-                       uint8_t *locked) {
+                       const uint8_t *locked) {
     const lod_qem_def *def = source->def;
     const lod_mesh *mesh = &made->mesh;
     const lod_clearance *clearances = def->piece ? def->clearances : def->model->clearances;
@@ -30,13 +23,6 @@ static void find_holds(const lod_step_source *source, const lod_step_mesh *made,
     for (uint32_t v = 0; clearances && v < source->progressive->full->vertex_count; v++)
         if (heirs[v] != LOD_NONE && lod_layer_matters(&clearances[v], error))
             holds[heirs[v]] |= LOD_HOLD_POSITION;
-    for (uint32_t corner = 0; def->model->keeps_border && corner < mesh->index_count; corner++) {
-        if (!lod_border_has(&def->model->border, mesh->vertices[mesh->indices[corner]].position))
-            continue;
-        locked[mesh->indices[corner]] = 1;
-        for (uint32_t turn = 1; turn <= 2; turn++)
-            holds[mesh->indices[lod_corner_turn(corner, turn)]] |= LOD_HOLD_POSITION;
-    }
     for (uint32_t v = 0; v < mesh->vertex_count; v++)
         holds[v] |= locked[v] ? LOD_HOLD_POSITION | LOD_HOLD_ATTRIBUTES : 0;
 }
@@ -68,7 +54,7 @@ lod_status lod_fit_step(const lod_step_source *source, uint32_t step, lod_step_m
     find_holds(source, made, heirs, holds, locked);
     status = lod_refit(
         &pool.allocator,
-        &(lod_refit_def){source->progressive->full, source->facets, heirs, holds, source->def->model->border.up},
+        &(lod_refit_def){source->progressive->full, source->facets, heirs, holds, &source->def->model->border},
         &made->mesh);
     if (status == LOD_OK && source->thin.mesh)
         status = lod_restore_area(&pool.allocator, &source->thin, locked, &made->mesh);

@@ -273,7 +273,7 @@ static void find_moves(const fitter *f, point_fit *points) {
         p->residual = vec_add(p->residual, vec_scale(normal, sums->heights[corner % 3]));
     }
     for (uint32_t v = 0; v < f->mesh->vertex_count; v++)
-        invert_stiffness(&points[v], f->def->axis, f->holds[v] & LOD_HOLD_POSITION);
+        invert_stiffness(&points[v], f->def->border->up, f->holds[v] & LOD_HOLD_POSITION);
     for (int sweep = 0; sweep < SWEEPS; sweep++) {
         for (point_fit *p = points; p < points + f->mesh->vertex_count; p++) {
             p->step = vec_scale((vec){vec_dot(p->rows[0], p->residual), vec_dot(p->rows[1], p->residual),
@@ -369,10 +369,34 @@ static void find_densities(fitter *f) {
     f->unit = lod_mesh_triangles(mesh) / total;
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
         f->densities[v] = (float)lesser(SAMPLES_A_TRIANGLE * f->starts[v] / f->densities[v], 1e37);
-        f->holds[f->surface.points[v]] |= f->def->holds[v];
     }
     for (uint32_t corner = 0; corner < mesh->index_count; corner++)
         f->starts[mesh->indices[corner]] = corner / 3;
+}
+
+/* The simplifier has left no fin along a kept border, so the points next to it stay too. */
+static void find_holds(fitter *f) {
+    const lod_mesh *mesh = f->mesh;
+    const uint32_t *points = f->surface.points;
+    for (uint32_t v = 0; f->def->holds && v < mesh->vertex_count; v++)
+        f->holds[points[v]] |= f->def->holds[v];
+    for (uint32_t corner = 0; f->def->border->points.slots && corner < mesh->index_count; corner++) {
+        if (!lod_border_has(f->def->border, mesh->vertices[mesh->indices[corner]].position))
+            continue;
+        f->holds[points[mesh->indices[corner]]] |= LOD_HOLD_ATTRIBUTES;
+        for (uint32_t turn = 0; turn < 3; turn++)
+            f->holds[points[mesh->indices[lod_corner_turn(corner, turn)]]] |= LOD_HOLD_POSITION;
+    }
+}
+
+lod_facet *lod_facets_create(lod_pool *pool, const lod_mesh *mesh) {
+    lod_facet *facets = lod_pool_take(pool, lod_mesh_triangles(mesh), sizeof *facets);
+    for (uint32_t t = 0; facets && t < lod_mesh_triangles(mesh); t++) {
+        vec normal = lod_mesh_normal(mesh, t);
+        vec_store(vec_normalize(normal, (vec){0}), facets[t].normal);
+        facets[t].area = (float)vec_length(normal);
+    }
+    return facets;
 }
 
 lod_status lod_refit(const lod_allocator *allocator, const lod_refit_def *def, lod_mesh *mesh) {
@@ -389,6 +413,7 @@ lod_status lod_refit(const lod_allocator *allocator, const lod_refit_def *def, l
     if (lod_surface_connect(&pool, mesh, &f.surface) != LOD_OK)
         return lod_pool_finish(&pool, LOD_NO_MEMORY);
     find_densities(&f);
+    find_holds(&f);
     add_samples(&f);
     fit_attributes(&f, &pool);
     fit_positions(&f, &pool);

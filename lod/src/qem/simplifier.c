@@ -7,7 +7,9 @@
 #include "qem/edge_heap.h"
 
 #define RETRY_SHARE 0.9      /* Refused edges get another chance each time the triangles fall to this share. */
-#define CROSSING_PENALTY 4.0 /* Crossing a feature counts as twice the distance. */
+#define RENEWAL_SHARE 0.5    /* And at this share, the quadrics are summed again. */
+#define CROSSING_PENALTY 1.2 /* Beyond what the constraints count. */
+#define SEAM_PENALTY 4.0     /* Crossing a seam tears a texture, and counts as twice the distance. */
 #define LAYER_PENALTY 16.0   /* Going through a layer counts as four times the distance. */
 #define FORCING_REACH 2.0    /* In root mean square errors, of which the greatest error is three or four. */
 #define HUB_DELAY 0.005      /* An edge at a hub waits until the error is this share of the fan's width. */
@@ -65,7 +67,11 @@ static double cost_at(const simplifier *s, const lod_edge *e, placement place, f
         }
     }
     vec_store(p, position);
-    return place == PLACE_ACROSS ? CROSSING_PENALTY * cost : cost;
+    if (place != PLACE_ACROSS)
+        return cost;
+    return cost * (s->mesh.points[e->merge.points[0]].on_seam || s->mesh.points[e->merge.points[1]].on_seam
+                       ? SEAM_PENALTY
+                       : CROSSING_PENALTY);
 }
 
 static lod_candidate candidate_of(const simplifier *s, const lod_edge *e, uint32_t place, double cost) {
@@ -261,12 +267,29 @@ static void prefetch_next(const simplifier *s) {
     }
 }
 
+static lod_status offer_all(simplifier *s) {
+    lod_status status = LOD_OK;
+    s->heap.count = s->refused.count = 0;
+    for (uint32_t point = 0; status == LOD_OK && point < s->mesh.progressive->full->vertex_count; point++)
+        if (s->mesh.topology.points[point].corner_count)
+            status = offer_edges(s, point, point);
+    return status;
+}
+
 static lod_status collapse_all(simplifier *s) {
     const lod_topology *topology = &s->mesh.topology;
-    lod_status status = LOD_OK;
-    for (uint32_t before = LOD_NONE; topology->triangle_count < before && topology->triangle_count > s->target;) {
+    lod_status status = offer_all(s);
+    uint32_t summed = topology->triangle_count;
+    for (uint32_t before = LOD_NONE;
+         status == LOD_OK && topology->triangle_count < before && topology->triangle_count > s->target;) {
         before = topology->triangle_count;
-        retry_refused(s);
+        if (before < RENEWAL_SHARE * summed) {
+            summed = before;
+            status = lod_collapse_mesh_renew(&s->mesh);
+            status = status == LOD_OK ? offer_all(s) : status;
+        } else {
+            retry_refused(s);
+        }
         while (status == LOD_OK && s->heap.count + s->refused.count &&
                topology->triangle_count >= RETRY_SHARE * before && topology->triangle_count > s->target) {
             bool forced = must_force(s);
@@ -297,8 +320,6 @@ lod_status lod_qem_simplify(const lod_qem_def *def, const lod_allocator *allocat
         status = find_components(&s, &pool, def, mesh);
     if (status == LOD_OK)
         status = lod_collapse_mesh_create(&pool, def, progressive, &s.mesh);
-    for (uint32_t point = 0; status == LOD_OK && point < mesh->vertex_count; point++)
-        status = offer_edges(&s, point, point);
     if (status == LOD_OK)
         status = collapse_all(&s);
     lod_release(allocator, s.mesh.ring.items);

@@ -7,6 +7,7 @@
 #include "simplify/attribute_transfer.h"
 #include "simplify/border_flips.h"
 #include "simplify/lost_components.h"
+#include "simplify/nearest_refit.h"
 
 #define WORTH_GIVING_UP 2.0 /* Attributes are given up when keeping them costs this many times the error, */
 #define NEAR_ENOUGH 1.1     /* or leaves this many times the triangles asked for. */
@@ -245,12 +246,15 @@ lod_status lod_model_remesh(const lod_model *model, const lod_allocator *allocat
                             float normal_weight, lod_mesh *mesh) {
     assert(resolution >= model->min_resolution && resolution <= model->max_resolution);
     const lod_generator *generator = &model->generator;
-    if (!generator->generate)
-        return lod_simplify(allocator,
-                            &(lod_simplify_def){model, &model->mesh,
-                                                model->triangles[resolution - model->min_resolution], normal_weight,
-                                                NULL},
-                            mesh);
+    if (!generator->generate) {
+        const lod_simplify_def def = {model, &model->mesh, model->triangles[resolution - model->min_resolution],
+                                      normal_weight, NULL};
+        lod_status status = lod_simplify(allocator, &def, mesh);
+        status = status == LOD_OK ? lod_refit_by_nearness(allocator, model, mesh) : status;
+        if (status != LOD_OK)
+            lod_mesh_destroy(allocator, mesh);
+        return status;
+    }
     *mesh = (lod_mesh){0};
     lod_mesh raw = {0};
     lod_status status = generator->generate(generator->user, resolution, allocator, &raw);

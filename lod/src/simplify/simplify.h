@@ -19,7 +19,7 @@ typedef struct lod_simplify_def {
 /* A mesh ready to draw, with at most so many triangles where that can be done. It may come back empty. */
 lod_status lod_simplify(const lod_allocator *allocator, const lod_simplify_def *wanted, lod_mesh *simplified);
 
-/* Generates the model again, or simplifies it again, ready to draw. */
+/* Generates the model again, or simplifies and refits it again, ready to draw. */
 lod_status lod_model_remesh(const lod_model *model, const lod_allocator *allocator, uint32_t resolution,
                             float normal_weight, lod_mesh *mesh);
 
