@@ -168,6 +168,20 @@ TEST(a_long_chain_claims_what_its_levels_measure) {
     rig_destroy(&r);
 }
 
+TEST(a_mesh_with_a_position_that_is_no_number_has_an_infinite_error) {
+    lod_mesh sheet = make_sheet(4, 0.1f, 1);
+    rig r;
+    rig_from_mesh(&r, &sheet);
+    sheet.vertices[5].position[1] = NAN;
+    float error;
+    uint32_t points[16];
+    assert_ok(lod_mesh_find_points(NULL, &sheet, points));
+    assert_ok(lod_model_measure(r.model, &sheet, &error));
+    assert_true(isinf(error) && points[5] == 5);
+    rig_destroy(&r);
+    lod_mesh_destroy(NULL, &sheet);
+}
+
 TEST(a_flat_cube_costs_nothing_to_simplify) {
     rig r;
     rig_from_shape(&r, test_shape("cube", 0, 1), 9, false);
@@ -188,6 +202,7 @@ int main(void) {
         cmocka_unit_test(a_known_distance_is_measured),
         cmocka_unit_test(a_covered_hole_is_found_wherever_it_is),
         cmocka_unit_test(a_long_chain_claims_what_its_levels_measure),
+        cmocka_unit_test(a_mesh_with_a_position_that_is_no_number_has_an_infinite_error),
         cmocka_unit_test(a_flat_cube_costs_nothing_to_simplify),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

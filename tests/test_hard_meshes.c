@@ -223,7 +223,7 @@ TEST(small_parts_thin_out_evenly) {
             lod_extraction most = simplify(&leaves, methods[m], 540), few = simplify(&leaves, methods[m], 140);
             assert_between(most.error, 0, 0.26);
             assert_true(!closed || open_edges(&most.mesh) + open_edges(&few.mesh) == 0);
-            assert_between(few.error, 0.1, 0.4);
+            require(few.error > 0.1 && few.error < 0.4, "%s leaves a gap of %g", methods[m], few.error);
             assert_in_range(describe(&most.mesh).parts, 64, 512); /* One for each 2 x 2 x 2 of them. */
             assert_between(slow_hausdorff(&leaves, &most.mesh), 0.5 * most.error, 1.25 * most.error);
             assert_in_range(describe(&few.mesh).parts, 30, 140);

@@ -145,7 +145,7 @@ static pixel middle_of(double ocean_radius, const char *method) {
 }
 
 TEST(the_ocean_is_shaded_by_its_depth) {
-    static const double radii[] = {0.9, 1.04, 2};
+    static const double radii[] = {0.9, 1.06, 2};
     for (int strongest = 0; strongest < 3; strongest++) { /* Dry land, shallows, and the deep. */
         pixel seen = middle_of(radii[strongest], strongest == 1 ? "cluster" : "dlod:fade=on");
         const uint8_t *rgb = (const uint8_t *)&seen;

@@ -222,7 +222,7 @@ typedef struct lod_instance {
     uint32_t object;
     float morph; /* 0 draws the vertices and 1 their morph targets. */
     float fade;  /* With a dither value d in (0, 1): f > 0 keeps pixels with d < f; f < 0 keeps those with d >= -f. */
-    float error; /* As lod_model_measure's, in model units. In a morph it is the worst of all the way. */
+    float error; /* As lod_model_measure's, in model units. In a morph, the greater of its middle's and its end's. */
 } lod_instance;
 
 enum {

@@ -3,9 +3,9 @@
 #include "mesh/model.h"
 #include "qem/fitted_step.h"
 
-#define FREE_SHARE                                                                                                     \
-    0.75                 /* A group halves, but one with no outline to keep is small, and a closer step costs little.  \
-                          */
+/* A group halves. But the last group of a model in one piece is small, and closer steps there cost little. Many parts
+ * are ranked anew at each step, so they would thin out less evenly. */
+#define LAST_SHARE 0.75
 #define STUCK_SHARE 0.85 /* A group that keeps more of its triangles is regrouped in the next round. */
 
 /* The arrays are for each vertex. */
@@ -115,12 +115,13 @@ void lod_dag_simplify_group(const lod_dag_builder *b, const uint32_t *nodes, uin
     lod_progressive progressive = {0};
     bool has_locks = gather(b, nodes, count, &pool, &whole) && constrain(b, shared, &pool, &whole);
     uint32_t triangles = lod_mesh_triangles(&whole.mesh);
-    const lod_qem_def def = {model,
-                             b->def->normal_weight,
-                             &whole.mesh,
-                             (uint32_t)greater((has_locks ? 0.5 : FREE_SHARE) * triangles, LOD_MIN_TRIANGLES),
-                             has_locks ? whole.locked : NULL,
-                             whole.clearances};
+    const lod_qem_def def = {
+        model,
+        b->def->normal_weight,
+        &whole.mesh,
+        (uint32_t)greater((has_locks || model->component_count > 1 ? 0.5 : LAST_SHARE) * triangles, LOD_MIN_TRIANGLES),
+        has_locks ? whole.locked : NULL,
+        whole.clearances};
     lod_status status = pool.failed ? LOD_NO_MEMORY : lod_qem_simplify(&def, b->allocator, &progressive);
     uint32_t left = status == LOD_OK ? progressive.steps[progressive.last_step].triangle_count : 0;
     /* The last group cannot be regrouped, and the triangles that a kept border needs do not count against it. */

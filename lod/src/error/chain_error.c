@@ -2,11 +2,12 @@
 
 #include "error/distance_sampling.h"
 
-#define PROXY_SHARE 0.22  /* A proxy's error, over that of the last level before those that it serves. */
-#define ADDED_SHARE 0.6f  /* Of a proxy's error. Its worst place is hardly ever that of the level that it measures. */
-#define PROXY_SAVING 0.55 /* A new proxy has at most this share of the last one's triangles. */
-#define WAVE_RATIO 0.55   /* Levels down to this share of the first one's triangles are measured side by side. */
-#define WORST_MORPH 0.6f  /* The error rises along a morph, and bulges in the middle. */
+#define PROXY_SHARE 0.22   /* A proxy's error, over that of the last level before those that it serves. */
+#define ADDED_SHARE 0.6f   /* Of a proxy's error. Its worst place is hardly ever that of the level that it measures. */
+#define PROXY_SAVING 0.55  /* A new proxy has at most this share of the last one's triangles. */
+#define WAVE_RATIO 0.55    /* Levels down to this share of the first one's triangles are measured side by side. */
+#define WORST_MORPH 0.6f   /* The error rises along a morph, and bulges in the middle. */
+#define LEAST_GROWTH 1.08f /* Of the error from level to level. Each morph needs some to be spread over. */
 
 enum {
     FEWEST_IN_PROXY = 1500 /* Triangles. Fewer would save little time, and sample the looks too thinly. */
@@ -51,8 +52,10 @@ lod_status lod_measure_chain(const lod_setup *setup, const lod_model *model, con
         if (status == LOD_OK)
             status = lod_measure_against(&proxy->reference, m->parallel,
                                          &(lod_measurement_set){.measurements = all + first, .count = end - first});
+        /* A level may turn out better than the one before, and then all of the proxy's error counts. */
         for (uint32_t i = first; i < end; i++)
-            all[i].error += proxy->error;
+            all[i].error +=
+                all[i].error * PROXY_SHARE * ADDED_SHARE < proxy->error ? proxy->error / ADDED_SHARE : proxy->error;
     }
     return status;
 }
@@ -100,7 +103,7 @@ lod_status lod_measure_morphs(const lod_chain_measurer *measurer, lod_levels *le
     for (uint32_t level = 0; level + 1 < levels->count; level++) {
         if (job.statuses[level] != LOD_OK)
             return job.statuses[level];
-        levels->errors[level + 1] = fmaxf(levels->errors[level + 1], levels->errors[level]);
+        levels->errors[level + 1] = fmaxf(levels->errors[level + 1], LEAST_GROWTH * levels->errors[level]);
     }
     return LOD_OK;
 }

@@ -1,5 +1,5 @@
 /* The errors of a chain's levels. A fine level is as good as the full mesh for measuring one whose error is far
- * greater, and much quicker. Most of its own error is added, so that at worst the result is 8% too low. */
+ * greater, and much quicker. Most of its own error is added, so that a distance loses at most about 9% by it. */
 #ifndef LOD_ERROR_CHAIN_ERROR_H
 #define LOD_ERROR_CHAIN_ERROR_H
 

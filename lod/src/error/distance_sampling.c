@@ -7,6 +7,7 @@
 enum {
     MAX_DEPTH = 12,
     LEAST_ALONG = 3, /* Samples along a sliver. */
+    MOST_ALONE = 16, /* Where slivers are few, each is sampled by its length. */
     MOST_ALONG = 256
 };
 
@@ -89,7 +90,9 @@ static void bisect(lod_distance_search *s, const sample *const corner[3], int de
  * Then it climbs from the farthest. */
 static void sample_sliver(lod_distance_search *s, const sample *a, const sample *b, double area, uint32_t triangle) {
     double spacing = greater(s->spacing, 2 * s->worst), phase = fmod(GOLDEN_RATIO * triangle, 1), best = 0, at = 0;
-    uint32_t count = (uint32_t)clamp(SLIVER_DENSITY * area / (spacing * spacing), LEAST_ALONG, MOST_ALONG),
+    double alone = s->target->bvh.slabs ? 0 : lesser(sqrt(distance2(a, b)) / spacing, MOST_ALONE);
+    uint32_t count =
+                 (uint32_t)clamp(greater(SLIVER_DENSITY * area / (spacing * spacing), alone), LEAST_ALONG, MOST_ALONG),
              hint = a->nearest;
     for (uint32_t i = 0; i < count; i++) {
         sample own = sample_between(s, a, b, (i + phase) / count, hint);

@@ -6,7 +6,7 @@
 
 typedef struct lod_distance_search {
     const lod_surface *target;
-    double spacing; /* Samples lie no further apart than this, or than twice the worst distance. */
+    double spacing; /* Of samples, unless twice the worst distance is more. Slivers share theirs. */
     double worst;   /* So far. */
 } lod_distance_search;
 

@@ -5,8 +5,15 @@
 
 #define ZERO_SHARE 1e-5 /* Of the radius. */
 
+static bool is_finite(const lod_mesh *mesh) {
+    for (const lod_vertex *v = mesh->vertices; v < mesh->vertices + mesh->vertex_count; v++)
+        if (!isfinite(v->position[0]) || !isfinite(v->position[1]) || !isfinite(v->position[2]))
+            return false;
+    return true;
+}
+
 lod_status lod_measure(const lod_reference *reference, const lod_mesh *mesh, float *error) {
-    if (!mesh->index_count) {
+    if (!mesh->index_count || !is_finite(mesh)) {
         *error = INFINITY;
         return LOD_OK;
     }

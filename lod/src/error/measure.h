@@ -21,7 +21,8 @@ typedef struct lod_reference {
  * alone. */
 lod_status lod_reference_create(lod_pool *pool, const lod_model *model, const lod_mesh *seen, lod_reference *reference);
 
-/* Raises *error to the mesh's. Thread-safe. */
+/* Raises *error to the mesh's, which is infinite without a triangle or with a position that is not finite. Thread-safe.
+ */
 lod_status lod_measure(const lod_reference *reference, const lod_mesh *mesh, float *error);
 
 typedef struct lod_measurement {

@@ -14,7 +14,9 @@ typedef struct lod_point_table {
 /* The slot that holds the position, or the empty one where it would go. */
 static inline uint32_t *lod_point_slot(const lod_point_table *table, const float position[3]) {
     for (size_t slot = (size_t)lod_hash_position(position) & table->mask;; slot = (slot + 1) & table->mask) {
-        const float *held = table->slots[slot] ? table->mesh->vertices[table->slots[slot] - 1].position : position;
+        if (!table->slots[slot])
+            return &table->slots[slot];
+        const float *held = table->mesh->vertices[table->slots[slot] - 1].position;
         if (held[0] == position[0] && held[1] == position[1] && held[2] == position[2])
             return &table->slots[slot];
     }

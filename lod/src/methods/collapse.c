@@ -1,4 +1,4 @@
-/* Continuous LOD from a progressive mesh with geomorphs (Hoppe 1996). Closely spaced steps of it are uploaded once,
+/* Continuous LOD from a progressive mesh with geomorphs (Hoppe 1996). Some steps of it are uploaded once,
  * each in cache order and with the places that its vertices have reached by the next. The vertex shader slides them
  * there, so that when the next step takes over the two surfaces are the same. */
 #include "core/vec.h"

@@ -19,7 +19,7 @@ extern const char *const lod_switch_names[];
 
 #define LOD_RATIO_OPTION                                                                               \
     {.name = "ratio", .initial = 0, .min = 0, .max = 0.9,                                              \
-     .help = "each level's triangles over the one before; 0 goes by the measured errors"}
+     .help = "each level's triangles over the one before; 0 chooses each step"}
 
 #define LOD_PRESERVE_AREA_OPTION                                                                       \
     LOD_SWITCH_OPTION("preserve-area", 1, "widen what is left of leaves, bars and ropes, so that they cover as much")
