@@ -1,9 +1,10 @@
 #include "mesh/doubled_faces.h"
 
-#include <float.h>
 #include <string.h>
 
 #include "mesh/surface.h"
+
+#define GAP 2e-6f /* Of the radius: too little to be an error, and enough to outlast a simplifier's rounding. */
 
 static void sort_points(const lod_mesh *mesh, const uint32_t *points, uint32_t triangle, uint32_t sorted[3]) {
     const uint32_t *own = &mesh->indices[3 * (size_t)triangle], a = points[own[0]], b = points[own[1]],
@@ -86,6 +87,7 @@ lod_status lod_separate_twins(lod_pool *pool, const lod_mesh *mesh, const lod_bo
     lod_status status = lod_find_twins(pool, mesh, &twins);
     if (status != LOD_OK || !twins)
         return status;
+    const float gap = GAP * lod_mesh_bounds(mesh).radius;
     /* An unused vertex would count as a seam, so each side takes only those that it uses. */
     uint32_t *numbers = lod_pool_take(pool, mesh->vertex_count, 2 * sizeof *numbers); /* Plus 1. */
     *separate = (lod_mesh){lod_pool_take(pool, mesh->vertex_count, 2 * sizeof(lod_vertex)),
@@ -95,7 +97,7 @@ lod_status lod_separate_twins(lod_pool *pool, const lod_mesh *mesh, const lod_bo
         bool moves = twins[i / 3] && !lod_border_has(border, vertex.position);
         uint32_t *number = &numbers[2 * (size_t)mesh->indices[i] + moves];
         for (int axis = 0; moves && axis < 3; axis++)
-            vertex.position[axis] = vertex.position[axis] != 0 ? nextafterf(vertex.position[axis], 0) : FLT_MIN;
+            vertex.position[axis] = nextafterf(vertex.position[axis] + gap, INFINITY);
         if (!*number) {
             separate->vertices[separate->vertex_count] = vertex;
             *number = ++separate->vertex_count;

@@ -13,7 +13,7 @@ bool lod_group_triangles(lod_pool *scratch, const lod_mesh *mesh, uint32_t *firs
  * which side is out. *twins receives, in the pool, a flag for each triangle; or NULL if none would be set. */
 lod_status lod_find_twins(lod_pool *pool, const lod_mesh *mesh, bool **twins);
 
-/* A copy, in the pool, in which the twins have vertices of their own, moved by the last bit. The border's stay. */
+/* A copy, in the pool, in which the twins have vertices of their own, moved very slightly. The border's stay. */
 lod_status lod_separate_twins(lod_pool *pool, const lod_mesh *mesh, const lod_border *border, lod_mesh *separate);
 
 #endif

@@ -43,8 +43,8 @@ static double scale_of(const lod_mesh *mesh) {
 }
 
 #if HAS_ATTRIBUTES
-#define NORMAL_SHARE                                                                                                   \
-    0.6 /* meshoptimizer's weight for normals, over lodbench's. More suits scans, and less suits props. */
+/* meshoptimizer's weight for normals, over lodbench's. More suits scans, and less suits props. */
+#define NORMAL_SHARE 0.6
 #define COLOR_WEIGHT 1.0
 #define UV_WEIGHT 1.0 /* A texture that slides counts this share of a surface that moves as far. */
 

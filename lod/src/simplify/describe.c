@@ -66,7 +66,7 @@ static lod_status find_floors(const lod_model *model, lod_description *d) {
     if (status != LOD_OK)
         return status;
     /* In halves, as a chain is made: asked for almost nothing at once, meshoptimizer may give nothing. */
-    for (uint32_t before = LOD_NONE; plain.index_count && lod_mesh_triangles(&plain) < before;) {
+    for (uint32_t before = LOD_NONE; status == LOD_OK && plain.index_count && lod_mesh_triangles(&plain) < before;) {
         d->plain_floor = before = lod_mesh_triangles(&plain);
         status = lod_meshopt_simplify(
             allocator, &(lod_meshopt_target){.triangles = (uint32_t)greater(0.5 * before, LOD_MIN_TRIANGLES)}, &plain,
