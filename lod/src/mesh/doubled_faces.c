@@ -1,8 +1,10 @@
 #include "mesh/doubled_faces.h"
 
+#include <float.h>
 #include <string.h>
 
 #include "mesh/surface.h"
+#include "meshopt/meshopt.h"
 
 #define GAP 2e-6f /* Of the radius: too little to be an error, and enough to outlast a simplifier's rounding. */
 
@@ -87,7 +89,8 @@ lod_status lod_separate_twins(lod_pool *pool, const lod_mesh *mesh, const lod_bo
     lod_status status = lod_find_twins(pool, mesh, &twins);
     if (status != LOD_OK || !twins)
         return status;
-    const float gap = GAP * lod_mesh_bounds(mesh).radius;
+    /* With the least gap, meshoptimizer mostly makes the same choices on both sides. */
+    const float gap = lod_meshopt_moves_vertices() ? GAP * lod_mesh_bounds(mesh).radius : 0;
     /* An unused vertex would count as a seam, so each side takes only those that it uses. */
     uint32_t *numbers = lod_pool_take(pool, mesh->vertex_count, 2 * sizeof *numbers); /* Plus 1. */
     *separate = (lod_mesh){lod_pool_take(pool, mesh->vertex_count, 2 * sizeof(lod_vertex)),
@@ -97,7 +100,7 @@ lod_status lod_separate_twins(lod_pool *pool, const lod_mesh *mesh, const lod_bo
         bool moves = twins[i / 3] && !lod_border_has(border, vertex.position);
         uint32_t *number = &numbers[2 * (size_t)mesh->indices[i] + moves];
         for (int axis = 0; moves && axis < 3; axis++)
-            vertex.position[axis] = nextafterf(vertex.position[axis] + gap, INFINITY);
+            vertex.position[axis] = nextafterf(vertex.position[axis] + gap + FLT_MIN, INFINITY);
         if (!*number) {
             separate->vertices[separate->vertex_count] = vertex;
             *number = ++separate->vertex_count;

@@ -38,6 +38,10 @@ void lod_meshopt_order_for_cache(lod_mesh *mesh, bool quickly) {
 #define HAS_ATTRIBUTES (MESHOPTIMIZER_VERSION >= 220)
 #define HAS_UPDATE (MESHOPTIMIZER_VERSION >= 250)
 
+bool lod_meshopt_moves_vertices(void) {
+    return HAS_UPDATE;
+}
+
 static double scale_of(const lod_mesh *mesh) {
     return meshopt_simplifyScale(mesh->vertices->position, mesh->vertex_count, sizeof(lod_vertex));
 }

@@ -7,6 +7,9 @@
 /* `quickly` takes a third of the time, by aiming at one kind of cache. */
 void lod_meshopt_order_for_cache(lod_mesh *mesh, bool quickly);
 
+/* Whether this version can do a target's `updates`. */
+bool lod_meshopt_moves_vertices(void);
+
 typedef struct lod_meshopt_target {
     uint32_t triangles;
     float normal_weight;   /* It counts only with a version that simplifies by attributes. */
