@@ -9,7 +9,7 @@
 #include "select/chains.h"
 
 #define LONGEST_MORPH 1.18 /* As a factor in the error allowed, and so in distance. */
-#define CARD_RATIO 0.81    /* Of thinned cards, unless a ratio is given. */
+#define EVEN_RATIO 0.81    /* Unless a ratio is given: for thinned cards, and under the distance policy. */
 
 enum {
     MORPH,
@@ -29,7 +29,7 @@ static const lod_option options[OPTION_COUNT] = {
 };
 
 static lod_chain_def define_chain(const lod_setup *setup, uint32_t model) {
-    double ratio = setup->options[RATIO] == 0 && setup->policy != LOD_POLICY_ERROR ? CARD_RATIO : setup->options[RATIO];
+    double ratio = setup->options[RATIO] == 0 && setup->policy != LOD_POLICY_ERROR ? EVEN_RATIO : setup->options[RATIO];
     return (lod_chain_def){setup,
                            model,
                            (float)setup->options[NORMAL_WEIGHT],
@@ -45,7 +45,7 @@ static lod_status build_levels(const lod_setup *setup, uint32_t model, lod_level
 }
 
 static lod_status build(const lod_setup *setup, uint32_t model, lod_built_model *built, lod_report *report) {
-    double ratio = setup->options[RATIO] > 0 ? setup->options[RATIO] : CARD_RATIO;
+    double ratio = setup->options[RATIO] > 0 ? setup->options[RATIO] : EVEN_RATIO;
     lod_thinning thinning = {setup->options[PRESERVE_AREA] * ratio, LOD_MAX_LEVELS, setup->options[MORPH] > 0};
     return lod_chains_build(setup, model, build_levels, thinning, built, report);
 }
