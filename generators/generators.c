@@ -2,13 +2,15 @@
 
 #include <stb_perlin.h>
 
+#include "figure.h"
 #include "kinds.h"
 #include "terrain.h"
 #include "tree.h"
 
 const shape_kind *shape_kind_at(uint32_t index) {
-    static const shape_kind *const kinds[] = {&shape_cube,   &shape_sphere,   &shape_cone, &shape_octasphere,
-                                              &shape_planet, &shape_asteroid, &shape_tree, &shape_terrain};
+    static const shape_kind *const kinds[] = {&shape_cube,       &shape_sphere,  &shape_cone,
+                                              &shape_octasphere, &shape_planet,  &shape_asteroid,
+                                              &shape_tree,       &shape_terrain, &shape_figure};
     return index < sizeof kinds / sizeof(const shape_kind *) ? kinds[index] : NULL;
 }
 

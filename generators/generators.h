@@ -1,5 +1,5 @@
-/* Shapes at any resolution. But for trees and terrain, each is closed, faces outwards, and fills the box from -1 to 1
- * before it is roughened. */
+/* Shapes at any resolution. But for trees, terrain and figures, each is closed, faces outwards, and fills the box from
+ * -1 to 1 before it is roughened. */
 #ifndef GENERATORS_H
 #define GENERATORS_H
 

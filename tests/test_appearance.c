@@ -1,9 +1,9 @@
 /* What the error counts beyond distance, and what the simplifiers protect: paint, shading, UVs, layers and thin parts.
  */
 #include "core/vec.h"
+#include "support/fixture.h"
 #include "support/geometry.h"
 #include "support/gltf_writer.h"
-#include "support/rig.h"
 #include "support/testing.h"
 
 static const char *const methods[] = {"dlod", "collapse", "cluster"};
@@ -49,17 +49,17 @@ static bool look_at(const lod_mesh *mesh, double x, double y, lod_vertex *seen) 
 }
 
 /* The caller destroys it. */
-static lod_mesh drawn_at(rig *r, const char *method, double max_error) {
-    rig_define(r, method);
-    rig_start(r);
-    return rig_mesh(r, rig_select(r, rig_view(r, max_error)));
+static lod_mesh drawn_at(fixture *r, const char *method, double max_error) {
+    fixture_define(r, method);
+    fixture_start(r);
+    return fixture_mesh(r, fixture_select(r, fixture_view(r, max_error)));
 }
 
 TEST(a_lost_pattern_has_an_error_and_no_distance_and_the_full_mesh_has_neither) {
     for (pattern kind = 0; kind < PATTERNS; kind++) {
         lod_mesh full = make_patterned(kind), plain = make_wall(2);
-        rig r;
-        rig_from_mesh(&r, &full);
+        fixture r;
+        fixture_from_mesh(&r, &full);
         float error, distance;
         for (uint32_t v = 0; v < plain.vertex_count; v++)
             memset(plain.vertices[v].uv1, 0, sizeof plain.vertices[v].uv1);
@@ -69,7 +69,7 @@ TEST(a_lost_pattern_has_an_error_and_no_distance_and_the_full_mesh_has_neither) 
         assert_between(error, 0.03, 1);
         assert_ok(lod_model_measure(r.model, lod_model_mesh(r.model), &error));
         assert_true(error == 0);
-        rig_destroy(&r);
+        fixture_destroy(&r);
         lod_mesh_destroy(NULL, &full);
         lod_mesh_destroy(NULL, &plain);
     }
@@ -78,8 +78,8 @@ TEST(a_lost_pattern_has_an_error_and_no_distance_and_the_full_mesh_has_neither) 
 TEST(every_method_keeps_a_pattern_with_far_fewer_triangles) {
     for (pattern kind = 0; kind < PATTERNS; kind++) {
         lod_mesh full = make_patterned(kind);
-        rig r;
-        rig_from_mesh(&r, &full);
+        fixture r;
+        fixture_from_mesh(&r, &full);
         for (size_t m = 0; m < COUNT_OF(methods); m++) {
             lod_mesh drawn = drawn_at(&r, methods[m], 0.01);
             int off = 0;
@@ -95,7 +95,7 @@ TEST(every_method_keeps_a_pattern_with_far_fewer_triangles) {
                     drawn.index_count / 3);
             lod_mesh_destroy(NULL, &drawn);
         }
-        rig_destroy(&r);
+        fixture_destroy(&r);
         lod_mesh_destroy(NULL, &full);
     }
 }
@@ -150,8 +150,8 @@ TEST(labels_linings_and_three_layers_stay_in_order) {
     } cases[] = {{2, 0.8f}, {2, 2}, {3, 2}};
     for (size_t c = 0; c < COUNT_OF(cases); c++) {
         lod_mesh full = make_layers(cases[c].count, cases[c].width);
-        rig r;
-        rig_from_mesh(&r, &full);
+        fixture r;
+        fixture_from_mesh(&r, &full);
         for (size_t m = 0; m < COUNT_OF(methods); m++) {
             lod_mesh drawn = drawn_at(&r, methods[m], 0.02);
             int covered = count_covered(&drawn, cases[c].count - 1, 0.45 * cases[c].width);
@@ -160,15 +160,15 @@ TEST(labels_linings_and_three_layers_stay_in_order) {
                     drawn.index_count / 3, full.index_count / 3);
             lod_mesh_destroy(NULL, &drawn);
         }
-        rig_destroy(&r);
+        fixture_destroy(&r);
         lod_mesh_destroy(NULL, &full);
     }
 }
 
 TEST(a_label_that_has_sunk_has_an_error_far_over_its_distance) {
     lod_mesh full = make_layers(2, 0.8f), sunk;
-    rig r;
-    rig_from_mesh(&r, &full);
+    fixture r;
+    fixture_from_mesh(&r, &full);
     assert_ok(lod_mesh_weld(NULL, lod_model_mesh(r.model), &sunk));
     for (lod_vertex *v = sunk.vertices; v < sunk.vertices + sunk.vertex_count; v++)
         v->position[2] -= 0.006f * (float)v->material;
@@ -177,7 +177,7 @@ TEST(a_label_that_has_sunk_has_an_error_far_over_its_distance) {
     assert_ok(lod_model_distance(r.model, &sunk, &distance));
     assert_between(distance, 0.002, 0.007);
     assert_between(error, 0.1, 0.5);
-    rig_destroy(&r);
+    fixture_destroy(&r);
     lod_mesh_destroy(NULL, &full);
     lod_mesh_destroy(NULL, &sunk);
 }
@@ -202,8 +202,8 @@ TEST(a_fence_keeps_its_outline_by_default) {
         lod_mesh_compute_normals(&rod);
         append(&fence, rod);
     }
-    rig r;
-    rig_from_mesh(&r, &fence);
+    fixture r;
+    fixture_from_mesh(&r, &fence);
     for (size_t m = 0; m < COUNT_OF(methods); m++) {
         for (int step = 0; step < 3; step++) {
             lod_mesh drawn = drawn_at(&r, methods[m], ldexp(0.02, step));
@@ -216,7 +216,7 @@ TEST(a_fence_keeps_its_outline_by_default) {
     lod_mesh bare = drawn_at(&r, "dlod:preserve-area=off", 0.3);
     assert_between(outline_area(&bare) / outline_area(&fence), 0, 0.8);
     lod_mesh_destroy(NULL, &bare);
-    rig_destroy(&r);
+    fixture_destroy(&r);
     lod_mesh_destroy(NULL, &fence);
 }
 

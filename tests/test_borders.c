@@ -1,6 +1,6 @@
 /* A model that keeps its border has it in every mesh of every method, so tiles meet whatever their detail. */
+#include "support/fixture.h"
 #include "support/geometry.h"
-#include "support/rig.h"
 #include "support/testing.h"
 
 static const char *const specs[] = {"fixed", "dlod", "dlod:source=collapse", "remesh", "collapse", "cluster:group=4"};
@@ -80,7 +80,7 @@ static bool has_normal(const lod_mesh *full, const lod_vertex *vertex) {
 }
 
 typedef struct tile {
-    rig rig;
+    fixture fixture;
     outline border;
     double up[3]; /* It is a height field over this. */
 } tile;
@@ -88,15 +88,15 @@ typedef struct tile {
 /* Destroys the mesh. */
 static void tile_create(tile *t, lod_mesh mesh, bool keeps_border) {
     *t = (tile){.up = {0, 1, 0}};
-    rig_from_mesh(&t->rig, &mesh);
-    lod_model_destroy(t->rig.model);
-    assert_ok(lod_model_create(&(lod_model_def){.mesh = &mesh, .keeps_border = keeps_border}, &t->rig.model, NULL));
+    fixture_from_mesh(&t->fixture, &mesh);
+    lod_model_destroy(t->fixture.model);
+    assert_ok(lod_model_create(&(lod_model_def){.mesh = &mesh, .keeps_border = keeps_border}, &t->fixture.model, NULL));
     t->border = outline_of(&mesh);
     lod_mesh_destroy(NULL, &mesh);
 }
 
 static void tile_destroy(tile *t) {
-    rig_destroy(&t->rig);
+    fixture_destroy(&t->fixture);
     free(t->border.edges);
 }
 
@@ -109,7 +109,7 @@ static void check_mesh(const tile *t, lod_mesh mesh, bool morphing, const char *
     require(on_border, "no memory");
     for (uint32_t v = 0; v < mesh.vertex_count; v++) {
         on_border[v] = is_on(&t->border, &mesh.vertices[v]);
-        require(!on_border[v] || has_normal(lod_model_mesh(t->rig.model), &mesh.vertices[v]),
+        require(!on_border[v] || has_normal(lod_model_mesh(t->fixture.model), &mesh.vertices[v]),
                 "%s changes a normal at %u triangles", spec_text, triangles);
     }
     for (uint32_t i = 0; i < triangles; i++) {
@@ -132,18 +132,18 @@ typedef struct sweep {
 } sweep;
 
 static sweep check_drawn(tile *t, const char *spec_text, lod_policy policy) {
-    rig *r = &t->rig;
-    rig_define(r, spec_text);
+    fixture *r = &t->fixture;
+    fixture_define(r, spec_text);
     r->def.setup.policy = policy;
     r->def.near_distance = 1;
     r->def.far_distance = 25;
-    rig_start(r);
+    fixture_start(r);
     sweep found = {0};
     for (int step = 0; step < 72; step++) {
         lod_view view =
-            policy == LOD_POLICY_ERROR ? rig_view(r, 0.004 * pow(1.09, step)) : view_from((float)step / 3 + 2);
-        lod_draw_list list = rig_select(r, view);
-        lod_mesh mesh = rig_mesh(r, list);
+            policy == LOD_POLICY_ERROR ? fixture_view(r, 0.004 * pow(1.09, step)) : view_from((float)step / 3 + 2);
+        lod_draw_list list = fixture_select(r, view);
+        lod_mesh mesh = fixture_mesh(r, list);
         found.morphs += list.instances->morph > 0;
         found.coarsest = mesh.index_count / 3;
         check_mesh(t, mesh, list.instances->morph > 0, spec_text);
@@ -153,9 +153,9 @@ static sweep check_drawn(tile *t, const char *spec_text, lod_policy policy) {
 }
 
 static void check_extracted(tile *t, const char *spec_text, uint32_t max_triangles) {
-    rig_define(&t->rig, spec_text);
-    t->rig.def.setup.policy = LOD_POLICY_DISTANCE;
-    check_mesh(t, rig_extract(&t->rig, max_triangles).mesh, false, spec_text);
+    fixture_define(&t->fixture, spec_text);
+    t->fixture.def.setup.policy = LOD_POLICY_DISTANCE;
+    check_mesh(t, fixture_extract(&t->fixture, max_triangles).mesh, false, spec_text);
 }
 
 TEST(every_error_and_distance_draws_the_full_border) {
@@ -179,7 +179,7 @@ TEST(flat_gentle_and_steep_tiles_get_near_the_floor) {
         for (size_t m = 1; m < COUNT_OF(specs); m++)
             assert_between(check_drawn(&t, specs[m], LOD_POLICY_DISTANCE).coarsest, 94, 116);
         lod_description description;
-        assert_ok(lod_model_describe(t.rig.model, &description));
+        assert_ok(lod_model_describe(t.fixture.model, &description));
         assert_between(description.floor, 94, 116);
         tile_destroy(&t);
     }
@@ -213,9 +213,9 @@ TEST(a_surface_that_is_no_height_field_keeps_its_border_too) {
     tile t;
     tile_create(&t, mesh, true);
     for (size_t m = 1; m < COUNT_OF(specs); m++) {
-        rig_define(&t.rig, specs[m]);
-        t.rig.def.setup.policy = LOD_POLICY_DISTANCE;
-        lod_mesh coarsest = rig_extract(&t.rig, 1).mesh;
+        fixture_define(&t.fixture, specs[m]);
+        t.fixture.def.setup.policy = LOD_POLICY_DISTANCE;
+        lod_mesh coarsest = fixture_extract(&t.fixture, 1).mesh;
         assert_true(has_outline(&coarsest, &t.border));
         assert_in_range(coarsest.index_count / 3, 62, 100);
         for (uint32_t first = 0; first < coarsest.index_count; first += 3) {
@@ -232,13 +232,13 @@ TEST(a_surface_that_is_no_height_field_keeps_its_border_too) {
 TEST(a_cut_that_is_finer_at_one_corner_keeps_the_border) {
     tile t;
     tile_create(&t, make_sheet(33, 0.1f, 5), true);
-    rig_define(&t.rig, "cluster:group=4:cull=off");
-    rig_start(&t.rig);
+    fixture_define(&t.fixture, "cluster:group=4:cull=off");
+    fixture_start(&t.fixture);
     for (int step = 0; step < 16; step++) {
         lod_view view = view_from(step % 2 ? 1.2f : -1.2f);
         view.eye[0] = step % 4 < 2 ? 1.2f : -1.2f;
         view.max_error_px = 0.5f * powf(1.4f, (float)step);
-        check_mesh(&t, rig_mesh(&t.rig, rig_select(&t.rig, view)), false, "cluster");
+        check_mesh(&t, fixture_mesh(&t.fixture, fixture_select(&t.fixture, view)), false, "cluster");
     }
     tile_destroy(&t);
 }
@@ -297,9 +297,9 @@ static size_t count_cracks(const char *spec_text, bool keeps_border) {
     for (int side = 0; side < 2; side++) {
         tile t;
         tile_create(&t, make_half(side ? 1 : -1), keeps_border);
-        rig_define(&t.rig, spec_text);
-        t.rig.def.setup.policy = LOD_POLICY_DISTANCE;
-        lod_mesh half = rig_extract(&t.rig, side ? 85 : 8).mesh;
+        fixture_define(&t.fixture, spec_text);
+        t.fixture.def.setup.policy = LOD_POLICY_DISTANCE;
+        lod_mesh half = fixture_extract(&t.fixture, side ? 85 : 8).mesh;
         assert_in_range(half.index_count / 3, 1, 140);
         for (uint32_t i = 0; i < half.index_count; i++, both.index_count++) {
             both.vertices[both.index_count] = half.vertices[half.indices[i]];
@@ -341,10 +341,10 @@ static lod_status build_and_extract(lod_selector_def def, const lod_mesh *mesh, 
 
 TEST(each_allocation_may_fail_without_a_leak) {
     lod_mesh mesh = make_hard_tile(4);
-    rig r;
-    rig_from_mesh(&r, &mesh);
+    fixture r;
+    fixture_from_mesh(&r, &mesh);
     for (size_t m = 0; m < COUNT_OF(specs); m++) {
-        rig_define(&r, specs[m]);
+        fixture_define(&r, specs[m]);
         lod_status status = LOD_NO_MEMORY;
         for (ledger l = {.fail_at = 1}; status != LOD_OK; l = (ledger){.fail_at = l.fail_at + 1}) {
             status = build_and_extract(r.def, &mesh, ledger_allocator(&l));
@@ -352,7 +352,7 @@ TEST(each_allocation_may_fail_without_a_leak) {
             assert_int_equal(status, l.calls < l.fail_at ? LOD_OK : LOD_NO_MEMORY);
         }
     }
-    rig_destroy(&r);
+    fixture_destroy(&r);
     lod_mesh_destroy(NULL, &mesh);
 }
 

@@ -3,8 +3,8 @@
 
 #include "select/chains.h"
 #include "simplify/simplify.h"
+#include "support/fixture.h"
 #include "support/geometry.h"
-#include "support/rig.h"
 #include "support/testing.h"
 
 static const char *const specs[] = {"full",
@@ -80,7 +80,7 @@ static void *fly(void *context) {
     return NULL;
 }
 
-static lod_build *build_of(const rig *r) {
+static lod_build *build_of(const fixture *r) {
     lod_selector_def def = r->def;
     def.setup =
         (lod_setup){.models = def.setup.models, .model_count = def.setup.model_count, .policy = def.setup.policy};
@@ -91,13 +91,13 @@ static lod_build *build_of(const rig *r) {
 }
 
 TEST(two_threads_that_share_a_build_upload_and_draw_what_a_separate_one_does) {
-    rig r, rock;
-    rig_from_shape(&r, test_shape("tree", 0, 1), 7, false);
-    rig_from_shape(&rock, test_shape("sphere", 0.3f, 1), 10, true);
+    fixture r, rock;
+    fixture_from_shape(&r, test_shape("tree", 0, 1), 7, false);
+    fixture_from_shape(&rock, test_shape("sphere", 0.3f, 1), 10, true);
     const lod_model *models[] = {r.model, rock.model};
     r.objects[1] = (lod_object){{{1, 0, 0, 3}, {0, 1, 0, 0}, {0, 0, 1, -2}}, 1};
     for (size_t m = 0; m < 2 * COUNT_OF(specs); m++) {
-        rig_define(&r, specs[m / 2]);
+        fixture_define(&r, specs[m / 2]);
         r.def.setup.policy = m % 2 ? LOD_POLICY_DISTANCE : LOD_POLICY_ERROR;
         r.def.setup.models = models;
         r.def.setup.model_count = r.def.setup.object_count = 2;
@@ -117,8 +117,8 @@ TEST(two_threads_that_share_a_build_upload_and_draw_what_a_separate_one_does) {
         }
         lod_build_destroy(build);
     }
-    rig_destroy(&rock);
-    rig_destroy(&r);
+    fixture_destroy(&rock);
+    fixture_destroy(&r);
 }
 
 TEST(a_build_serves_other_selection_options_and_refuses_other_levels) {
@@ -127,13 +127,13 @@ TEST(a_build_serves_other_selection_options_and_refuses_other_levels) {
         {"collapse", "collapse:impostor=on:impostor-texels=8"},
         {"cluster", "cluster:cull=off:impostor=on:impostor-texels=8"},
         {"remesh", "remesh:every-frame=on"}};
-    rig r, other;
-    rig_from_shape(&r, test_shape("sphere", 0.3f, 1), 8, true);
-    rig_from_shape(&other, test_shape("sphere", 0.3f, 2), 8, true);
+    fixture r, other;
+    fixture_from_shape(&r, test_shape("sphere", 0.3f, 1), 8, true);
+    fixture_from_shape(&other, test_shape("sphere", 0.3f, 2), 8, true);
     for (size_t m = 0; m < COUNT_OF(pairs); m++) {
-        rig_define(&r, pairs[m][0]);
+        fixture_define(&r, pairs[m][0]);
         lod_build *build = build_of(&r);
-        rig_define(&r, pairs[m][1]);
+        fixture_define(&r, pairs[m][1]);
         flight alone = {.def = r.def}, shared = {build, r.def};
         fly(&alone);
         fly(&shared);
@@ -150,15 +150,15 @@ TEST(a_build_serves_other_selection_options_and_refuses_other_levels) {
         }
         lod_build_destroy(build);
     }
-    rig_destroy(&other);
-    rig_destroy(&r);
+    fixture_destroy(&other);
+    fixture_destroy(&r);
 }
 
 TEST(levels_can_be_read_and_have_the_errors_that_they_claim) {
-    rig r;
-    rig_from_shape(&r, test_shape("sphere", 0.3f, 1), 8, true);
+    fixture r;
+    fixture_from_shape(&r, test_shape("sphere", 0.3f, 1), 8, true);
     for (int morphs = 0; morphs < 2; morphs++) {
-        rig_define(&r, morphs ? "collapse:ratio=0.5" : "dlod");
+        fixture_define(&r, morphs ? "collapse:ratio=0.5" : "dlod");
         lod_build *build = build_of(&r);
         lod_level level, finer;
         assert_true(lod_build_level(build, 0, 0, 0, &finer));
@@ -179,7 +179,7 @@ TEST(levels_can_be_read_and_have_the_errors_that_they_claim) {
                      lod_build_level(build, 1, 0, 0, &level) || lod_build_dag(build, 0));
         lod_build_destroy(build);
     }
-    rig_destroy(&r);
+    fixture_destroy(&r);
 }
 
 /* By the rule in the header. */
@@ -197,28 +197,28 @@ static uint32_t triangles_of_cut(const lod_dag *dag, float error) {
 }
 
 TEST(the_dag_can_be_read_and_cut_by_its_caller) {
-    rig r;
-    rig_from_shape(&r, test_shape("sphere", 0.3f, 1), 20, true);
-    rig_define(&r, "cluster:group=4");
+    fixture r;
+    fixture_from_shape(&r, test_shape("sphere", 0.3f, 1), 20, true);
+    fixture_define(&r, "cluster:group=4");
     lod_build *build = build_of(&r);
     const lod_dag *dag = lod_build_dag(build, 0);
     assert_true(dag && dag->group_count > 8 && !lod_build_dag(build, 1));
     assert_int_equal(triangles_of_cut(dag, -1), lod_model_mesh(r.model)->index_count / 3);
     for (uint32_t most = 3000; most > 50; most /= 2) {
-        lod_extraction cut = rig_extract(&r, most);
+        lod_extraction cut = fixture_extract(&r, most);
         assert_int_equal(triangles_of_cut(dag, cut.error), cut.mesh.index_count / 3);
         lod_mesh_destroy(NULL, &cut.mesh);
     }
     lod_build_destroy(build);
-    rig_destroy(&r);
+    fixture_destroy(&r);
 }
 
 TEST(a_build_gives_meshes_by_triangle_count) {
     static const char *const names[] = {"dlod", "cluster", "remesh", "collapse"};
-    rig r;
-    rig_from_shape(&r, test_shape("sphere", 0.3f, 1), 10, false);
+    fixture r;
+    fixture_from_shape(&r, test_shape("sphere", 0.3f, 1), 10, false);
     for (size_t m = 0; m < 2 * COUNT_OF(names); m++) {
-        rig_define(&r, names[m / 2]);
+        fixture_define(&r, names[m / 2]);
         r.def.setup.policy = m % 2 ? LOD_POLICY_DISTANCE : LOD_POLICY_ERROR;
         lod_build *build = build_of(&r);
         lod_extraction made;
@@ -232,14 +232,14 @@ TEST(a_build_gives_meshes_by_triangle_count) {
         lod_mesh_destroy(NULL, &made.mesh);
         lod_build_destroy(build);
     }
-    rig_destroy(&r);
+    fixture_destroy(&r);
 }
 
 TEST(each_allocation_of_a_build_may_fail_without_a_leak) {
-    rig r;
-    rig_from_shape(&r, test_shape("cone", 0.2f, 1), 5, true);
+    fixture r;
+    fixture_from_shape(&r, test_shape("cone", 0.2f, 1), 5, true);
     for (size_t m = 0; m < COUNT_OF(specs); m++) {
-        rig_define(&r, specs[m]);
+        fixture_define(&r, specs[m]);
         r.def.setup.parallel = (lod_parallel){0};
         lod_status status = LOD_NO_MEMORY;
         for (ledger l = {.fail_at = 1}; status != LOD_OK; l = (ledger){.fail_at = l.fail_at + 1}) {
@@ -257,22 +257,22 @@ TEST(each_allocation_of_a_build_may_fail_without_a_leak) {
             assert_int_equal(status, l.calls < l.fail_at ? LOD_OK : LOD_NO_MEMORY);
         }
     }
-    rig_destroy(&r);
+    fixture_destroy(&r);
 }
 
 /* Moving an object away is moving the eye back, fades, hysteresis and all. The sums are exact in floats. */
 TEST(a_moved_object_is_drawn_as_if_the_eye_had_moved_and_nothing_is_allocated) {
-    rig moving, still;
-    rig_from_shape(&moving, test_shape("sphere", 0.3f, 1), 12, true);
-    rig_from_shape(&still, test_shape("sphere", 0.3f, 1), 12, true);
+    fixture moving, still;
+    fixture_from_shape(&moving, test_shape("sphere", 0.3f, 1), 12, true);
+    fixture_from_shape(&still, test_shape("sphere", 0.3f, 1), 12, true);
     for (size_t m = 0; m < COUNT_OF(specs); m++) {
         ledger l = {0};
-        rig_define(&moving, specs[m]);
-        rig_define(&still, specs[m]);
+        fixture_define(&moving, specs[m]);
+        fixture_define(&still, specs[m]);
         moving.def.setup.allocator = ledger_allocator(&l);
         moving.def.setup.parallel = (lod_parallel){0};
-        rig_start(&moving);
-        rig_start(&still);
+        fixture_start(&moving);
+        fixture_start(&still);
         lod_object buffers[2] = {still.objects[0], still.objects[0]};
         uint32_t fading = 0;
         for (int frame = 0; frame < 60; frame++) {
@@ -282,7 +282,7 @@ TEST(a_moved_object_is_drawn_as_if_the_eye_had_moved_and_nothing_is_allocated) {
             assert_ok(lod_selector_move_objects(moving.selector, &buffers[frame % 2], frame % 3 ? NULL : &(uint32_t){0},
                                                 1, NULL));
             assert_int_equal(l.calls, calls);
-            lod_draw_list a = rig_select(&moving, view_from(0)), b = rig_select(&still, view_from(distance));
+            lod_draw_list a = fixture_select(&moving, view_from(0)), b = fixture_select(&still, view_from(distance));
             assert_true(a.draw_count == b.draw_count && a.instance_count == b.instance_count);
             assert_memory_equal(a.draws, b.draws, a.draw_count * sizeof *a.draws);
             for (uint32_t i = 0; i < a.instance_count; i++) {
@@ -292,21 +292,21 @@ TEST(a_moved_object_is_drawn_as_if_the_eye_had_moved_and_nothing_is_allocated) {
             }
         }
         assert_int_equal(fading >= 8, strstr(specs[m], "fade=on") != NULL);
-        rig_stop(&moving);
+        fixture_stop(&moving);
     }
-    rig_destroy(&moving);
-    rig_destroy(&still);
+    fixture_destroy(&moving);
+    fixture_destroy(&still);
 }
 
 TEST(a_bad_move_is_refused_and_moves_nothing) {
-    rig r;
-    rig_from_shape(&r, test_shape("sphere", 0.3f, 1), 12, true);
+    fixture r;
+    fixture_from_shape(&r, test_shape("sphere", 0.3f, 1), 12, true);
     for (uint32_t m = 0; lod_method_at(m); m++) {
-        rig_define(&r, lod_method_at(m)->name);
+        fixture_define(&r, lod_method_at(m)->name);
         r.def.setup.object_count = 2;
-        rig_start(&r);
+        fixture_start(&r);
         journal before = {0}, after = {0};
-        note_list(&before, rig_select(&r, view_from(4)));
+        note_list(&before, fixture_select(&r, view_from(4)));
         lod_object bad[2] = {r.objects[0], r.objects[1]};
         bad[0].transform[2][3] = -500;
         lod_error error;
@@ -318,10 +318,10 @@ TEST(a_bad_move_is_refused_and_moves_nothing) {
         }
         assert_int_equal(lod_selector_move_objects(r.selector, bad, (uint32_t[]){0, 2}, 2, NULL), LOD_INVALID);
         assert_int_equal(lod_selector_move_objects(r.selector, NULL, NULL, 0, NULL), LOD_INVALID);
-        note_list(&after, rig_select(&r, view_from(4)));
+        note_list(&after, fixture_select(&r, view_from(4)));
         assert_int_equal(after.hash, before.hash);
     }
-    rig_destroy(&r);
+    fixture_destroy(&r);
 }
 
 /* A plug-in that keeps a transform, as lod_method allows. */
@@ -354,19 +354,19 @@ static lod_status plugin_select(void *state, const lod_frame *frame, lod_draw_li
 TEST(a_plug_in_has_no_build_and_hears_of_every_move) {
     static const lod_method method = {LOD_METHOD_VERSION,      "mine",          .create = plugin_create,
                                       .attach = plugin_attach, .destroy = free, .select = plugin_select};
-    rig r;
-    rig_from_shape(&r, test_shape("cube", 0, 1), 2, false);
-    rig_define(&r, "full");
+    fixture r;
+    fixture_from_shape(&r, test_shape("cube", 0, 1), 2, false);
+    fixture_define(&r, "full");
     r.def.method = &method;
     lod_build *build;
     lod_error error;
     assert_int_equal(lod_build_create(&r.def, &build, &error), LOD_INVALID);
     assert_contains(error.message, "only a built-in method");
-    rig_start(&r);
+    fixture_start(&r);
     r.objects[0].transform[0][3] = 7;
     assert_ok(lod_selector_move_objects(r.selector, r.objects, NULL, 0, NULL));
-    assert_true(rig_select(&r, view_from(4)).instances->error == 7);
-    rig_destroy(&r);
+    assert_true(fixture_select(&r, view_from(4)).instances->error == 7);
+    fixture_destroy(&r);
 }
 
 /* All that a new built-in method needs, apart from its row in the table. */
@@ -384,17 +384,17 @@ static lod_status build_tenth(const lod_setup *setup, uint32_t index, lod_built_
 LOD_CHAIN_METHOD(tenth, build_tenth, .method.help = "the full mesh, or a tenth of it");
 
 TEST(a_method_that_only_builds_levels_is_selected_by_either_policy) {
-    rig r;
-    rig_from_shape(&r, test_shape("sphere", 0.3f, 1), 11, true);
+    fixture r;
+    fixture_from_shape(&r, test_shape("sphere", 0.3f, 1), 11, true);
     for (int by_distance = 0; by_distance < 2; by_distance++) {
-        rig_define(&r, "full");
+        fixture_define(&r, "full");
         r.def.method = &lod_builtin_tenth.method;
         r.def.setup.policy = by_distance ? LOD_POLICY_DISTANCE : LOD_POLICY_ERROR;
-        rig_start(&r);
-        assert_int_equal(first_triangles(rig_select(&r, view_from(2))), 1200);
-        assert_between(first_triangles(rig_select(&r, view_from(100))), 100, 120);
+        fixture_start(&r);
+        assert_int_equal(first_triangles(fixture_select(&r, view_from(2))), 1200);
+        assert_between(first_triangles(fixture_select(&r, view_from(100))), 100, 120);
     }
-    rig_destroy(&r);
+    fixture_destroy(&r);
 }
 
 int main(void) {

@@ -1,8 +1,8 @@
 /* What makes the built levels good: refitting, their spacing, and doubled sheets, fans and batches of models. */
 #include <string.h>
 
+#include "support/fixture.h"
 #include "support/geometry.h"
-#include "support/rig.h"
 #include "support/testing.h"
 
 static const char *const methods[] = {"dlod", "collapse", "cluster", "remesh", "dlod:source=meshopt"};
@@ -25,11 +25,11 @@ TEST(refitted_normals_keep_the_strength_of_the_shading) {
         v->normal[0] = (float)ripple(v->position[0]);
         v->normal[1] = sqrtf(1 - v->normal[0] * v->normal[0]);
     }
-    rig r;
-    rig_from_mesh(&r, &sheet);
+    fixture r;
+    fixture_from_mesh(&r, &sheet);
     for (size_t m = 0; m < REFITTING_METHODS; m++) {
-        rig_define(&r, methods[m]);
-        lod_mesh mesh = rig_extract(&r, 150).mesh;
+        fixture_define(&r, methods[m]);
+        lod_mesh mesh = fixture_extract(&r, 150).mesh;
         double shared = 0, own = 0;
         for (uint32_t i = 0; i < 3 * mesh.index_count; i++) {
             const uint32_t *corners = &mesh.indices[(size_t)i / 9 * 3];
@@ -50,34 +50,34 @@ TEST(refitted_normals_keep_the_strength_of_the_shading) {
         require(fabs(shared / own - 1) < 0.1, "%s: %g", methods[m], shared / own);
         lod_mesh_destroy(NULL, &mesh);
     }
-    rig_destroy(&r);
+    fixture_destroy(&r);
     lod_mesh_destroy(NULL, &sheet);
 }
 
 /* With its vertices on the sphere, a mesh of 100 triangles lacks a ninth of the volume. */
 TEST(refitted_levels_lie_through_the_surface_and_not_inside_it) {
-    rig r;
-    rig_from_shape(&r, test_shape("sphere", 0, 1), 20, true);
+    fixture r;
+    fixture_from_shape(&r, test_shape("sphere", 0, 1), 20, true);
     for (size_t m = 0; m < REFITTING_METHODS; m++) {
-        rig_define(&r, methods[m]);
-        lod_mesh mesh = rig_extract(&r, 100).mesh;
+        fixture_define(&r, methods[m]);
+        lod_mesh mesh = fixture_extract(&r, 100).mesh;
         double share = mesh_volume(&mesh) / mesh_volume(lod_model_mesh(r.model));
         require(fabs(share - 1) < 0.05, "%s keeps %g of the volume", methods[m], share);
         lod_mesh_destroy(NULL, &mesh);
     }
-    rig_destroy(&r);
+    fixture_destroy(&r);
 }
 
-static lod_build *build_of(rig *r, const char *method) {
-    rig_define(r, method);
+static lod_build *build_of(fixture *r, const char *method) {
+    fixture_define(r, method);
     lod_build *build;
     assert_ok(lod_build_create(&r->def, &build, NULL));
     return build;
 }
 
 TEST(levels_lie_closer_where_they_are_cheap_and_collapse_has_the_same) {
-    rig r;
-    rig_from_shape(&r, test_shape("sphere", 0.3f, 3), 25, true);
+    fixture r;
+    fixture_from_shape(&r, test_shape("sphere", 0.3f, 3), 25, true);
     lod_build *chain = build_of(&r, "dlod"), *morphing = build_of(&r, "collapse");
     lod_level level, other;
     double all = 0, full = lod_model_mesh(r.model)->index_count;
@@ -94,7 +94,7 @@ TEST(levels_lie_closer_where_they_are_cheap_and_collapse_has_the_same) {
     assert_true(shared + 2 >= morphing_count);
     lod_build_destroy(chain);
     lod_build_destroy(morphing);
-    rig_destroy(&r);
+    fixture_destroy(&r);
 }
 
 typedef enum back_side {
@@ -125,20 +125,20 @@ static lod_mesh make_doubled(const lod_mesh *sheet, back_side back) {
 
 /* Summed over some errors. With `paired`, every edge must have as many running the other way. */
 static double triangles_drawn(const lod_mesh *mesh, const char *method, bool paired) {
-    rig r;
-    rig_from_mesh(&r, mesh);
-    rig_define(&r, method);
-    rig_start(&r);
+    fixture r;
+    fixture_from_mesh(&r, mesh);
+    fixture_define(&r, method);
+    fixture_start(&r);
     double triangles = 0;
     for (int step = 0; step < 6; step++) {
-        lod_view view = rig_view(&r, 0.01 * pow(1.5, step));
+        lod_view view = fixture_view(&r, 0.01 * pow(1.5, step));
         view.whole_objects = true;
-        lod_mesh drawn = rig_mesh(&r, rig_select(&r, view));
+        lod_mesh drawn = fixture_mesh(&r, fixture_select(&r, view));
         require(!paired || open_edges(&drawn) == 0, "%s takes the sides apart", method);
         triangles += drawn.index_count / 3.0;
         lod_mesh_destroy(NULL, &drawn);
     }
-    rig_destroy(&r);
+    fixture_destroy(&r);
     return triangles;
 }
 
@@ -174,17 +174,17 @@ TEST(fans_of_slivers_simplify_and_are_measured) {
         memcpy(&mesh.indices[6 * (size_t)i], pair, sizeof pair);
     }
     lod_mesh_compute_normals(&mesh);
-    rig r;
-    rig_from_mesh(&r, &mesh);
+    fixture r;
+    fixture_from_mesh(&r, &mesh);
     for (size_t m = 0; m < 3; m++) {
-        rig_define(&r, methods[m]);
-        lod_extraction e = rig_extract(&r, 100);
+        fixture_define(&r, methods[m]);
+        lod_extraction e = fixture_extract(&r, 100);
         assert_int_equal(open_edges(&e.mesh), 0);
         assert_between(e.error, 0, 0.03); /* A rim of 25 sides is 0.008 off. */
         assert_between(slow_hausdorff(&mesh, &e.mesh), 0, 1.25 * e.error);
         lod_mesh_destroy(NULL, &e.mesh);
     }
-    rig_destroy(&r);
+    fixture_destroy(&r);
     lod_mesh_destroy(NULL, &mesh);
 }
 
@@ -196,14 +196,14 @@ static void run_backwards(void *user, uint32_t count, lod_task *task, void *cont
 }
 
 TEST(small_models_are_built_side_by_side_with_the_same_result_and_no_leak) {
-    rig rigs[3];
+    fixture rigs[3];
     const lod_model *models[3];
     for (uint32_t i = 0; i < 3; i++) {
-        rig_from_shape(&rigs[i], test_shape("sphere", 0.3f, i), 3, true);
+        fixture_from_shape(&rigs[i], test_shape("sphere", 0.3f, i), 3, true);
         models[i] = rigs[i].model;
     }
     for (size_t m = 0; m < 4; m++) {
-        rig_define(rigs, methods[m]);
+        fixture_define(rigs, methods[m]);
         lod_selector_def def = rigs->def;
         def.setup.models = models;
         def.setup.model_count = 3;
@@ -237,7 +237,7 @@ TEST(small_models_are_built_side_by_side_with_the_same_result_and_no_leak) {
         assert_int_equal(l.live, 0);
     }
     for (uint32_t i = 0; i < 3; i++)
-        rig_destroy(&rigs[i]);
+        fixture_destroy(&rigs[i]);
 }
 
 int main(void) {

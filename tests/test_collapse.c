@@ -1,26 +1,26 @@
 /* The simplifier's promises: features, topology, folds and continuity. */
 #include "base/hash.h"
+#include "support/fixture.h"
 #include "support/geometry.h"
-#include "support/rig.h"
 #include "support/testing.h"
 
-static void rig_from_sheet(rig *r, lod_mesh sheet) {
-    rig_from_mesh(r, &sheet);
+static void fixture_from_sheet(fixture *r, lod_mesh sheet) {
+    fixture_from_mesh(r, &sheet);
     lod_mesh_destroy(NULL, &sheet);
-    rig_define(r, "collapse");
+    fixture_define(r, "collapse");
 }
 
 TEST(any_triangle_count_can_be_extracted) {
-    rig r;
-    rig_from_shape(&r, test_shape("sphere", 0.3f, 3), 4, true);
-    rig_define(&r, "collapse");
+    fixture r;
+    fixture_from_shape(&r, test_shape("sphere", 0.3f, 3), 4, true);
+    fixture_define(&r, "collapse");
     for (uint32_t count = 4; count <= 109; count += 7) {
-        lod_extraction e = rig_extract(&r, count);
+        lod_extraction e = fixture_extract(&r, count);
         assert_int_equal(e.mesh.index_count / 3, count - count % 2); /* A closed mesh has an even number. */
         assert_true(is_manifold(&e.mesh));
         lod_mesh_destroy(NULL, &e.mesh);
     }
-    rig_destroy(&r);
+    fixture_destroy(&r);
 }
 
 /* The share of the area that faces the wrong way. */
@@ -36,46 +36,46 @@ static double folded_share(const lod_mesh *mesh, const float inside[3]) {
 /* Mid-morph, a sliver on its way to vanishing can turn over. */
 TEST(no_collapse_folds_a_triangle) {
     for (uint32_t seed = 1; seed <= 6; seed++) {
-        rig r;
+        fixture r;
         if (seed % 2)
-            rig_from_shape(&r, test_shape("sphere", 0.15f, seed), 12, true);
+            fixture_from_shape(&r, test_shape("sphere", 0.15f, seed), 12, true);
         else
-            rig_from_sheet(&r, make_sheet(24, 0.1f, seed));
+            fixture_from_sheet(&r, make_sheet(24, 0.1f, seed));
         for (int morph = 0; morph < 2; morph++) {
-            rig_define(&r, morph ? "collapse" : "collapse:morph=off:ratio=0.9");
-            rig_start(&r);
+            fixture_define(&r, morph ? "collapse" : "collapse:morph=off:ratio=0.9");
+            fixture_start(&r);
             for (int step = 0; step < 90; step++) {
-                lod_mesh mesh = rig_mesh(&r, rig_select(&r, rig_view(&r, 1e-4 * pow(1.1, step))));
+                lod_mesh mesh = fixture_mesh(&r, fixture_select(&r, fixture_view(&r, 1e-4 * pow(1.1, step))));
                 assert_between(folded_share(&mesh, (const float[]){0, seed % 2 ? 0 : -1e4f, 0}), 0, morph ? 5e-3 : 0);
                 lod_mesh_destroy(NULL, &mesh);
             }
         }
-        rig_destroy(&r);
+        fixture_destroy(&r);
     }
 }
 
 TEST(a_border_keeps_its_outline) {
-    rig r;
-    rig_from_sheet(&r, make_sheet(17, 0, 1));
-    lod_extraction e = rig_extract(&r, 2);
+    fixture r;
+    fixture_from_sheet(&r, make_sheet(17, 0, 1));
+    lod_extraction e = fixture_extract(&r, 2);
     assert_int_equal(e.mesh.index_count / 3, 2);
     assert_near(mesh_area(&e.mesh), 4, 1e-4); /* The outline, 8 long, may move by what counts as no error. */
     lod_mesh_destroy(NULL, &e.mesh);
-    rig_destroy(&r);
+    fixture_destroy(&r);
 }
 
 TEST(a_hole_stays_open_while_it_is_larger_than_the_error) {
     lod_mesh sheet = make_sheet(9, 0.1f, 2);
     sheet.index_count -= 6;
     memcpy(sheet.indices + (size_t)6 * 27, sheet.indices + sheet.index_count, 6 * sizeof(uint32_t));
-    rig r;
-    rig_from_sheet(&r, sheet);
-    lod_extraction e = rig_extract(&r, 40);
+    fixture r;
+    fixture_from_sheet(&r, sheet);
+    lod_extraction e = fixture_extract(&r, 40);
     /* Euler's formula: a disc with one hole has V - E + F = 0, where 2E = 3F + borders. */
     assert_int_equal(2 * e.mesh.vertex_count, e.mesh.index_count / 3 + open_edges(&e.mesh));
     assert_in_range(e.mesh.index_count / 3, 39, 40);
     lod_mesh_destroy(NULL, &e.mesh);
-    rig_destroy(&r);
+    fixture_destroy(&r);
 }
 
 /* A sphere whose halves, either side of x = 0, have UVs 10 apart. Within a half, u is x and v is y. */
@@ -99,13 +99,13 @@ static lod_mesh make_seamed_sphere(void) {
 }
 
 TEST(a_seam_stays_shut_and_in_place) {
-    rig r;
-    rig_from_sheet(&r, make_seamed_sphere());
-    rig_start(&r);
+    fixture r;
+    fixture_from_sheet(&r, make_seamed_sphere());
+    fixture_start(&r);
     uint32_t triangles = UINT32_MAX;
     for (int step = 0; triangles > 40; step++) {
         require(step < 50, "stuck at %u triangles", triangles);
-        lod_mesh mesh = rig_mesh(&r, rig_select(&r, rig_view(&r, 1e-3 * pow(1.2, step))));
+        lod_mesh mesh = fixture_mesh(&r, fixture_select(&r, fixture_view(&r, 1e-3 * pow(1.2, step))));
         assert_int_equal(open_edges(&mesh), 0);
         for (uint32_t i = 0; mesh.index_count / 3 > 40 && i < mesh.index_count; i++) {
             const lod_vertex *v = &mesh.vertices[mesh.indices[i]];
@@ -117,15 +117,15 @@ TEST(a_seam_stays_shut_and_in_place) {
         triangles = mesh.index_count / 3;
         lod_mesh_destroy(NULL, &mesh);
     }
-    rig_destroy(&r);
+    fixture_destroy(&r);
 }
 
 TEST(hard_edges_stay_hard) {
-    rig r;
-    rig_from_shape(&r, test_shape("cube", 0, 1), 7, true);
-    rig_define(&r, "collapse");
+    fixture r;
+    fixture_from_shape(&r, test_shape("cube", 0, 1), 7, true);
+    fixture_define(&r, "collapse");
     for (uint32_t count = 12; count < 400; count *= 3) {
-        lod_extraction e = rig_extract(&r, count);
+        lod_extraction e = fixture_extract(&r, count);
         assert_near(mesh_volume(&e.mesh), 8, 1e-5);
         for (uint32_t i = 0; i < e.mesh.index_count; i++) {
             double n[3];
@@ -136,29 +136,30 @@ TEST(hard_edges_stay_hard) {
         }
         lod_mesh_destroy(NULL, &e.mesh);
     }
-    rig_destroy(&r);
+    fixture_destroy(&r);
 }
 
 TEST(the_surface_does_not_jump_between_levels) {
-    rig r;
-    rig_from_shape(&r, test_shape("sphere", 0.3f, 5), 6, true);
+    fixture r;
+    fixture_from_shape(&r, test_shape("sphere", 0.3f, 5), 6, true);
     for (int morph = 0; morph < 2; morph++) {
-        rig_define(&r, morph ? "collapse" : "collapse:morph=off");
-        rig_start(&r);
+        fixture_define(&r, morph ? "collapse" : "collapse:morph=off");
+        fixture_start(&r);
         for (uint32_t count = 280; count > 20; count /= 2) {
             double fine = 1e-6, coarse = 10; /* Close in on the error at which the count falls past this one. */
             for (int i = 0; i < 23; i++)
-                *(first_triangles(rig_select(&r, rig_view(&r, sqrt(fine * coarse)))) > count ? &fine : &coarse) =
+                *(first_triangles(fixture_select(&r, fixture_view(&r, sqrt(fine * coarse)))) > count ? &fine
+                                                                                                     : &coarse) =
                     sqrt(fine * coarse);
-            lod_mesh before = rig_mesh(&r, rig_select(&r, rig_view(&r, fine)));
-            lod_mesh after = rig_mesh(&r, rig_select(&r, rig_view(&r, coarse)));
+            lod_mesh before = fixture_mesh(&r, fixture_select(&r, fixture_view(&r, fine)));
+            lod_mesh after = fixture_mesh(&r, fixture_select(&r, fixture_view(&r, coarse)));
             assert_true(after.index_count < before.index_count);
             assert_between(slow_hausdorff(&before, &after) / fine, morph ? 0 : 0.1, morph ? 0.002 : 3);
             lod_mesh_destroy(NULL, &before);
             lod_mesh_destroy(NULL, &after);
         }
     }
-    rig_destroy(&r);
+    fixture_destroy(&r);
 }
 
 /* Triangles between random vertices: non-manifold, doubled, degenerate, wound both ways and full of seams. */
@@ -172,18 +173,18 @@ TEST(any_triangle_soup_is_survived) {
                 soup.indices[i] = (uint32_t)(random % soup.vertex_count);
         memcpy(soup.vertices[soup.vertex_count - 1].position, soup.vertices[soup.vertex_count / 2].position,
                3 * sizeof(float));
-        rig r;
-        rig_from_sheet(&r, soup);
+        fixture r;
+        fixture_from_sheet(&r, soup);
         for (size_t m = 0; m < COUNT_OF(methods); m++) {
-            rig_define(&r, methods[m]);
-            rig_start(&r);
-            lod_draw_list list = rig_select(&r, rig_view(&r, 0.05 * pow(2, (double)(seed % 8))));
-            lod_mesh mesh = rig_mesh(&r, list);
+            fixture_define(&r, methods[m]);
+            fixture_start(&r);
+            lod_draw_list list = fixture_select(&r, fixture_view(&r, 0.05 * pow(2, (double)(seed % 8))));
+            lod_mesh mesh = fixture_mesh(&r, list);
             assert_in_range(mesh.index_count, 3, lod_model_mesh(r.model)->index_count);
             assert_between(slow_hausdorff(lod_model_mesh(r.model), &mesh), 0, 1.25 * list.instances[0].error + 2e-5);
             lod_mesh_destroy(NULL, &mesh);
         }
-        rig_destroy(&r);
+        fixture_destroy(&r);
     }
 }
 

@@ -3,8 +3,8 @@
 #include "platform/files.h"
 #include "quality/flip.h"
 
+#include "support/fixture.h"
 #include "support/geometry.h"
-#include "support/rig.h"
 #include "support/testing.h"
 
 static void corpus_path(const char *name, char path[PATH_SIZE]) {
@@ -28,16 +28,16 @@ TEST(collapse_takes_hard_models_to_a_tenth) {
                                         "models/love_neon_sign.glb", "models/fern_02.glb"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         lod_mesh mesh = load(names[i]);
-        rig r;
-        rig_from_mesh(&r, &mesh);
-        rig_define(&r, "collapse");
-        lod_extraction e = rig_extract(&r, mesh.index_count / 30);
+        fixture r;
+        fixture_from_mesh(&r, &mesh);
+        fixture_define(&r, "collapse");
+        lod_extraction e = fixture_extract(&r, mesh.index_count / 30);
         assert_in_range(e.mesh.index_count / 3, mesh.index_count / 30 - 3, mesh.index_count / 30);
         assert_between(e.error, 0, 0.08 * lod_model_bounds(r.model).radius);
         if (i < 2)
             assert_true(is_manifold(&e.mesh));
         lod_mesh_destroy(NULL, &e.mesh);
-        rig_destroy(&r);
+        fixture_destroy(&r);
         lod_mesh_destroy(NULL, &mesh);
     }
 }
@@ -48,13 +48,13 @@ TEST(errors_are_honest_on_real_models) {
                                                                                                  "dlod", "collapse"};
     for (size_t i = 0; i < 4; i++) {
         lod_mesh mesh = load(names[i / 2]);
-        rig r;
-        rig_from_mesh(&r, &mesh);
-        rig_define(&r, methods[i % 2]);
-        rig_start(&r);
+        fixture r;
+        fixture_from_mesh(&r, &mesh);
+        fixture_define(&r, methods[i % 2]);
+        fixture_start(&r);
         for (int step = 0; step < 4; step++) {
-            lod_draw_list list = rig_select(&r, rig_view(&r, 1e-3 * pow(5, step)));
-            lod_mesh drawn = rig_mesh(&r, list);
+            lod_draw_list list = fixture_select(&r, fixture_view(&r, 1e-3 * pow(5, step)));
+            lod_mesh drawn = fixture_mesh(&r, list);
             double error = list.instances[0].error;
             /* A morph reports the worst of all its way. */
             assert_between(slow_hausdorff(&mesh, &drawn), list.instances[0].morph > 0 ? 0 : 0.5 * error,
@@ -62,7 +62,7 @@ TEST(errors_are_honest_on_real_models) {
             assert_true(open_edges(&drawn) <= open_edges(&mesh));
             lod_mesh_destroy(NULL, &drawn);
         }
-        rig_destroy(&r);
+        fixture_destroy(&r);
         lod_mesh_destroy(NULL, &mesh);
     }
 }

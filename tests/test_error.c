@@ -1,7 +1,7 @@
 /* Seeded properties of the error that methods report, against the slow check in support/geometry.c. */
 #include "base/hash.h"
+#include "support/fixture.h"
 #include "support/geometry.h"
-#include "support/rig.h"
 #include "support/testing.h"
 
 enum {
@@ -9,7 +9,7 @@ enum {
     CLOSED_SUBJECTS = 7
 };
 
-static void make_subject(rig *r, uint32_t index) {
+static void make_subject(fixture *r, uint32_t index) {
     static const struct {
         const char *kind;
         float roughness;
@@ -19,17 +19,17 @@ static void make_subject(rig *r, uint32_t index) {
                                  {"cube", 0.2f, 8, false},    {"cube", 0, 6, true},       {"cone", 0.25f, 36, false},
                                  {"cone", 0, 48, true}};
     if (index < CLOSED_SUBJECTS) {
-        rig_from_shape(r, test_shape(shapes[index].kind, shapes[index].roughness, index + 1), shapes[index].resolution,
-                       shapes[index].loaded);
+        fixture_from_shape(r, test_shape(shapes[index].kind, shapes[index].roughness, index + 1),
+                           shapes[index].resolution, shapes[index].loaded);
         return;
     }
     lod_mesh sheet = make_sheet(20, 0.2f, index);
-    rig_from_mesh(r, &sheet);
+    fixture_from_mesh(r, &sheet);
     lod_mesh_destroy(NULL, &sheet);
 }
 
 /* A morph reports the worst of all its way, which is only an upper bound at its start. */
-static void check_honest(const rig *r, const lod_mesh *mesh, double reported, bool morphing) {
+static void check_honest(const fixture *r, const lod_mesh *mesh, double reported, bool morphing) {
     double truth = slow_hausdorff(lod_model_mesh(r->model), mesh);
     float distance, error;
     assert_ok(lod_model_distance(r->model, mesh, &distance));
@@ -47,21 +47,21 @@ static void check_honest(const rig *r, const lod_mesh *mesh, double reported, bo
 static uint32_t walk_away(const char *method) {
     uint32_t morphing = 0;
     for (uint32_t subject = 0; subject < SUBJECTS; subject++) {
-        rig r;
+        fixture r;
         make_subject(&r, subject);
-        rig_define(&r, method);
-        rig_start(&r);
+        fixture_define(&r, method);
+        fixture_start(&r);
         uint64_t random = subject;
         uint32_t last_triangles = UINT32_MAX;
         float last_error = -1;
         double allowed = 1e-4;
         while (allowed < 3) {
-            lod_draw_list list = rig_select(&r, rig_view(&r, allowed));
+            lod_draw_list list = fixture_select(&r, fixture_view(&r, allowed));
             lod_instance drawn = list.instances[0];
             assert_between(drawn.error, fmax(last_error, 0), allowed * 1.0001);
             assert_in_range(first_triangles(list), 1, last_triangles);
             if (drawn.error > last_error || drawn.morph > 0) {
-                lod_mesh mesh = rig_mesh(&r, list);
+                lod_mesh mesh = fixture_mesh(&r, list);
                 check_honest(&r, &mesh, drawn.error, drawn.morph > 0);
                 if (subject < CLOSED_SUBJECTS)
                     assert_int_equal(open_edges(&mesh), 0);
@@ -73,7 +73,7 @@ static uint32_t walk_away(const char *method) {
             allowed *= 1.19 + 0.12 * random_signed(&random);
         }
         assert_in_range(last_triangles, 1, 64);
-        rig_destroy(&r);
+        fixture_destroy(&r);
     }
     return morphing;
 }
@@ -94,30 +94,30 @@ TEST(collapse_is_honest_and_closed_mid_morph) {
 
 TEST(collapse_is_honest_between_measured_steps) {
     for (uint32_t subject = 0; subject < SUBJECTS; subject++) {
-        rig r;
+        fixture r;
         make_subject(&r, subject);
-        rig_define(&r, "collapse");
+        fixture_define(&r, "collapse");
         uint64_t random = subject;
         for (uint32_t count = lod_model_mesh(r.model)->index_count / 3 - 2; count > 12;) {
-            lod_extraction e = rig_extract(&r, count);
+            lod_extraction e = fixture_extract(&r, count);
             check_honest(&r, &e.mesh, e.error, false);
             lod_mesh_destroy(NULL, &e.mesh);
             count = (uint32_t)((float)count * (0.5f + 0.2f * random_signed(&random)));
         }
-        rig_destroy(&r);
+        fixture_destroy(&r);
     }
 }
 
 /* A sphere of resolution 2 is a cube inside the unit sphere, furthest from it at the middles of its faces. */
 TEST(a_known_distance_is_measured) {
-    rig r;
-    rig_from_shape(&r, test_shape("sphere", 0, 1), 9, false);
-    rig_define(&r, "remesh");
-    lod_extraction e = rig_extract(&r, 12);
+    fixture r;
+    fixture_from_shape(&r, test_shape("sphere", 0, 1), 9, false);
+    fixture_define(&r, "remesh");
+    lod_extraction e = fixture_extract(&r, 12);
     assert_near(e.error, 1 - 1 / sqrt(3), 1e-6);
     assert_near(slow_hausdorff(lod_model_mesh(r.model), &e.mesh), 1 - 1 / sqrt(3), 1e-6);
     lod_mesh_destroy(NULL, &e.mesh);
-    rig_destroy(&r);
+    fixture_destroy(&r);
 }
 
 /* No vertex of either mesh is off the other, and no edge of the cover crosses the hole. */
@@ -136,12 +136,12 @@ TEST(a_covered_hole_is_found_wherever_it_is) {
         }
         holed.index_count = kept;
         for (int covered = 0; covered < 2; covered++) {
-            rig r;
-            rig_from_mesh(&r, covered ? &holed : &cover);
+            fixture r;
+            fixture_from_mesh(&r, covered ? &holed : &cover);
             float distance;
             assert_ok(lod_model_distance(r.model, covered ? &cover : &holed, &distance));
             assert_between(slow_hausdorff(&holed, &cover) / distance, 0.5, 1.25);
-            rig_destroy(&r);
+            fixture_destroy(&r);
         }
         lod_mesh_destroy(NULL, &holed);
     }
@@ -150,9 +150,9 @@ TEST(a_covered_hole_is_found_wherever_it_is) {
 
 /* Large enough for the coarse levels to be measured against finer ones. */
 TEST(a_long_chain_claims_what_its_levels_measure) {
-    rig r;
-    rig_from_shape(&r, test_shape("sphere", 0.3f, 5), 40, true);
-    rig_define(&r, "dlod");
+    fixture r;
+    fixture_from_shape(&r, test_shape("sphere", 0.3f, 5), 40, true);
+    fixture_define(&r, "dlod");
     lod_build *build;
     assert_ok(lod_build_create(&r.def, &build, NULL));
     lod_level level;
@@ -165,32 +165,32 @@ TEST(a_long_chain_claims_what_its_levels_measure) {
     }
     assert_true(raised > 3);
     lod_build_destroy(build);
-    rig_destroy(&r);
+    fixture_destroy(&r);
 }
 
 TEST(a_mesh_with_a_position_that_is_no_number_has_an_infinite_error) {
     lod_mesh sheet = make_sheet(4, 0.1f, 1);
-    rig r;
-    rig_from_mesh(&r, &sheet);
+    fixture r;
+    fixture_from_mesh(&r, &sheet);
     sheet.vertices[5].position[1] = NAN;
     float error;
     uint32_t points[16];
     assert_ok(lod_mesh_find_points(NULL, &sheet, points));
     assert_ok(lod_model_measure(r.model, &sheet, &error));
     assert_true(isinf(error) && points[5] == 5);
-    rig_destroy(&r);
+    fixture_destroy(&r);
     lod_mesh_destroy(NULL, &sheet);
 }
 
 TEST(a_flat_cube_costs_nothing_to_simplify) {
-    rig r;
-    rig_from_shape(&r, test_shape("cube", 0, 1), 9, false);
-    rig_define(&r, "collapse");
-    rig_start(&r);
-    lod_draw_list list = rig_select(&r, rig_view(&r, 1e-9));
+    fixture r;
+    fixture_from_shape(&r, test_shape("cube", 0, 1), 9, false);
+    fixture_define(&r, "collapse");
+    fixture_start(&r);
+    lod_draw_list list = fixture_select(&r, fixture_view(&r, 1e-9));
     assert_int_equal(first_triangles(list), 12);
     assert_true(list.instances[0].error == 0);
-    rig_destroy(&r);
+    fixture_destroy(&r);
 }
 
 int main(void) {

@@ -1,8 +1,8 @@
 /* Trees, thinned crowns, impostors and coverage. */
 #include "render/gl/mipmaps.h"
 #include "support/bench.h"
+#include "support/fixture.h"
 #include "support/geometry.h"
-#include "support/rig.h"
 #include "support/sandbox.h"
 #include "support/testing.h"
 #include "tree.h"
@@ -72,9 +72,9 @@ TEST(mipmaps_keep_the_coverage_that_averaging_changes) {
 }
 
 /* Of the cards drawn at this error, over the full mesh's. */
-static double area_share(rig *r, double max_error, double *triangle_share) {
+static double area_share(fixture *r, double max_error, double *triangle_share) {
     uint32_t full, drawn;
-    lod_mesh mesh = rig_mesh(r, rig_select(r, rig_view(r, max_error)));
+    lod_mesh mesh = fixture_mesh(r, fixture_select(r, fixture_view(r, max_error)));
     double share = card_area(&mesh, &drawn) / card_area(lod_model_mesh(r->model), &full);
     *triangle_share = (double)drawn / full;
     lod_mesh_destroy(NULL, &mesh);
@@ -84,11 +84,11 @@ static double area_share(rig *r, double max_error, double *triangle_share) {
 TEST(a_thinned_crown_keeps_its_area_where_a_simplified_one_goes_bald) {
     static const char *const specs[] = {"dlod:preserve-area=on", "collapse:preserve-area=on", "dlod:preserve-area=off",
                                         "collapse:preserve-area=off"};
-    rig r;
-    rig_from_shape(&r, tree_of(TREE_BROADLEAF, 1), 24, true);
+    fixture r;
+    fixture_from_shape(&r, tree_of(TREE_BROADLEAF, 1), 24, true);
     for (size_t m = 0; m < COUNT_OF(specs); m++) {
-        rig_define(&r, specs[m]);
-        rig_start(&r);
+        fixture_define(&r, specs[m]);
+        fixture_start(&r);
         double triangles = 1, area = 1;
         for (int step = 0; step < 33; step++) {
             area = area_share(&r, 0.02 * pow(1.08, step), &triangles);
@@ -99,13 +99,13 @@ TEST(a_thinned_crown_keeps_its_area_where_a_simplified_one_goes_bald) {
         if (m >= 2)
             assert_between(area, 0, 0.5);
     }
-    rig_destroy(&r);
+    fixture_destroy(&r);
 }
 
 /* The distance from the full mesh of what is drawn at this error, with no hysteresis. */
-static double drawn_distance(rig *r, double max_error, uint32_t *card_triangles) {
+static double drawn_distance(fixture *r, double max_error, uint32_t *card_triangles) {
     lod_selector_reset(r->selector);
-    lod_mesh mesh = rig_mesh(r, rig_select(r, rig_view(r, max_error)));
+    lod_mesh mesh = fixture_mesh(r, fixture_select(r, fixture_view(r, max_error)));
     card_area(&mesh, card_triangles);
     double distance = slow_hausdorff(lod_model_mesh(r->model), &mesh);
     lod_mesh_destroy(NULL, &mesh);
@@ -114,11 +114,11 @@ static double drawn_distance(rig *r, double max_error, uint32_t *card_triangles)
 
 /* The lower bounds rest on the cards alone, since the wood's levels depend on the version of meshoptimizer. */
 TEST(a_thinned_crown_is_as_near_as_it_claims) {
-    rig r;
-    rig_from_shape(&r, tree_of(TREE_BUSH, 2), 9, true);
+    fixture r;
+    fixture_from_shape(&r, tree_of(TREE_BUSH, 2), 9, true);
     for (int m = 0; m < 2; m++) {
-        rig_define(&r, m ? "collapse:preserve-area=on" : "dlod:preserve-area=on");
-        rig_start(&r);
+        fixture_define(&r, m ? "collapse:preserve-area=on" : "dlod:preserve-area=on");
+        fixture_start(&r);
         lod_build *build;
         assert_ok(lod_build_create(&r.def, &build, NULL));
         lod_level cards;
@@ -139,61 +139,61 @@ TEST(a_thinned_crown_is_as_near_as_it_claims) {
         for (int step = 2; step <= 3; step++)
             assert_between(drawn_distance(&r, 0.12 * step, &drawn) / (0.12 * step), 0.7, 1.25);
     }
-    rig_destroy(&r);
+    fixture_destroy(&r);
 }
 
 TEST(preserving_area_changes_nothing_without_cards) {
-    rig r;
-    rig_from_shape(&r, test_shape("sphere", 0.3f, 1), 9, false);
+    fixture r;
+    fixture_from_shape(&r, test_shape("sphere", 0.3f, 1), 9, false);
     lod_extraction made[2];
     for (int i = 0; i < 2; i++) {
-        rig_define(&r, i ? "dlod" : "dlod:preserve-area=off");
-        made[i] = rig_extract(&r, 100);
+        fixture_define(&r, i ? "dlod" : "dlod:preserve-area=off");
+        made[i] = fixture_extract(&r, 100);
     }
     assert_int_equal(made[0].mesh.vertex_count, made[1].mesh.vertex_count);
     assert_memory_equal(made[0].mesh.vertices, made[1].mesh.vertices, made[0].mesh.vertex_count * sizeof(lod_vertex));
     for (int i = 0; i < 2; i++)
         lod_mesh_destroy(NULL, &made[i].mesh);
-    rig_destroy(&r);
+    fixture_destroy(&r);
 }
 
 TEST(the_impostor_takes_over_once_its_texels_are_within_the_error) {
     static const char *const specs[] = {"dlod:impostor=on:impostor-texels=32:hysteresis=0",
                                         "collapse:impostor=on:impostor-texels=32:preserve-area=on",
                                         "cluster:impostor=on:impostor-texels=32"};
-    rig r;
-    rig_from_shape(&r, tree_of(TREE_CONIFER, 1), 10, false);
+    fixture r;
+    fixture_from_shape(&r, tree_of(TREE_CONIFER, 1), 10, false);
     double texel = 2 * lod_model_bounds(r.model).radius / 32.0;
     for (size_t m = 0; m < COUNT_OF(specs); m++) {
-        rig_define(&r, specs[m]);
-        rig_start(&r);
-        lod_draw_list list = rig_select(&r, rig_view(&r, 0.99 * texel));
+        fixture_define(&r, specs[m]);
+        fixture_start(&r);
+        lod_draw_list list = fixture_select(&r, fixture_view(&r, 0.99 * texel));
         for (uint32_t i = 0; i < list.draw_count; i++)
             assert_false(list.draws[i].flags & LOD_DRAW_IMPOSTOR);
-        list = rig_select(&r, rig_view(&r, 1.01 * texel));
+        list = fixture_select(&r, fixture_view(&r, 1.01 * texel));
         assert_true(list.draw_count == 1 && list.instance_count == 1 && list.draws->flags == LOD_DRAW_IMPOSTOR);
         assert_near(list.instances->error, texel, 1e-6);
-        rig_stop(&r);
+        fixture_stop(&r);
         r.def.setup.baker = (lod_baker){0};
         assert_int_equal(lod_selector_create(&r.def, &r.selector, NULL), LOD_INVALID);
     }
-    rig_destroy(&r);
+    fixture_destroy(&r);
 }
 
 TEST(objects_below_the_least_size_are_dropped) {
-    rig r;
-    rig_from_shape(&r, test_shape("sphere", 0, 1), 5, false);
+    fixture r;
+    fixture_from_shape(&r, test_shape("sphere", 0, 1), 5, false);
     for (uint32_t m = 0; lod_method_at(m); m++) {
-        rig_define(&r, lod_method_at(m)->name);
-        rig_start(&r);
+        fixture_define(&r, lod_method_at(m)->name);
+        fixture_start(&r);
         for (int dropped = 0; dropped < 2; dropped++) {
             lod_view view = view_from(100); /* The sphere is 2 pixels across. */
             view.min_size_px = dropped ? 2.1f : 1.9f;
-            assert_int_equal(rig_select(&r, view).instance_count, !dropped);
+            assert_int_equal(fixture_select(&r, view).instance_count, !dropped);
             assert_int_equal(lod_selector_drops(r.selector, &view, 0), dropped);
         }
     }
-    rig_destroy(&r);
+    fixture_destroy(&r);
 }
 
 /* A lopsided model of the user's, so that a view from the wrong side would show. */

@@ -1,5 +1,5 @@
+#include "support/fixture.h"
 #include "support/geometry.h"
-#include "support/rig.h"
 #include "support/testing.h"
 
 static const char *const kinds[] = {"cube", "sphere", "cone"};
@@ -89,13 +89,13 @@ TEST(every_dlod_chain_gets_down_to_64_triangles) {
     for (size_t k = 0; k < COUNT_OF(kinds); k++) {
         for (uint32_t n = 4; n <= 32; n *= 2) {
             for (int rough = 0; rough < 2; rough++) {
-                rig r;
-                rig_from_shape(&r, test_shape(kinds[k], 0.3f * (float)rough, n), k == 2 ? n * (rough ? 3 : 8) : n,
-                               false);
-                rig_define(&r, "dlod");
-                rig_start(&r);
-                assert_in_range(first_triangles(rig_select(&r, rig_view(&r, 100))), 1, 64);
-                rig_destroy(&r);
+                fixture r;
+                fixture_from_shape(&r, test_shape(kinds[k], 0.3f * (float)rough, n), k == 2 ? n * (rough ? 3 : 8) : n,
+                                   false);
+                fixture_define(&r, "dlod");
+                fixture_start(&r);
+                assert_in_range(first_triangles(fixture_select(&r, fixture_view(&r, 100))), 1, 64);
+                fixture_destroy(&r);
             }
         }
     }

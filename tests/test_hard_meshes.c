@@ -1,7 +1,7 @@
 /* What makes real meshes hard, under every method that simplifies. */
 #include "base/hash.h"
+#include "support/fixture.h"
 #include "support/geometry.h"
-#include "support/rig.h"
 #include "support/testing.h"
 
 static const char *const methods[] = {"dlod", "dlod:source=collapse", "remesh", "collapse", "cluster"};
@@ -33,22 +33,22 @@ static float centroid(const lod_mesh *mesh, uint32_t corner, int axis) {
 }
 
 static lod_extraction simplify(const lod_mesh *mesh, const char *method, uint32_t triangles) {
-    rig r;
-    rig_from_mesh(&r, mesh);
-    rig_define(&r, method);
-    lod_extraction e = rig_extract(&r, triangles);
-    rig_destroy(&r);
+    fixture r;
+    fixture_from_mesh(&r, mesh);
+    fixture_define(&r, method);
+    lod_extraction e = fixture_extract(&r, triangles);
+    fixture_destroy(&r);
     require(e.mesh.index_count > 0 && e.mesh.index_count <= 3 * triangles, "%s kept %u triangles, not %u", method,
             e.mesh.index_count / 3, triangles);
     return e;
 }
 
 static lod_description describe(const lod_mesh *mesh) {
-    rig r;
-    rig_from_mesh(&r, mesh);
+    fixture r;
+    fixture_from_mesh(&r, mesh);
     lod_description d;
     assert_ok(lod_model_describe(r.model, &d));
-    rig_destroy(&r);
+    fixture_destroy(&r);
     return d;
 }
 
@@ -112,22 +112,22 @@ TEST(a_patch_on_a_flat_wall_is_not_painted_over_for_free) {
     for (uint32_t i = 0; i < wall.index_count; i++)
         wall.vertices[i].color[0] =
             fabsf(centroid(&wall, i, 0)) < 0.25f && fabsf(centroid(&wall, i, 2)) < 0.25f ? 255 : 0;
-    rig r;
-    rig_from_mesh(&r, &wall);
+    fixture r;
+    fixture_from_mesh(&r, &wall);
     for (size_t m = 0; m < COUNT_OF(methods); m++) {
-        rig_define(&r, methods[m]);
-        rig_start(&r);
-        lod_mesh drawn = rig_mesh(&r, rig_select(&r, rig_view(&r, 0.002)));
+        fixture_define(&r, methods[m]);
+        fixture_start(&r);
+        lod_mesh drawn = fixture_mesh(&r, fixture_select(&r, fixture_view(&r, 0.002)));
         double red = 0;
         for (uint32_t first = 0; first < drawn.index_count; first += 3)
             if (drawn.vertices[drawn.indices[first]].color[0])
                 red += mesh_area(&(lod_mesh){drawn.vertices, drawn.indices + first, drawn.vertex_count, 3});
         require(fabs(red - 0.25) < 0.04, "%s leaves %g of the patch's 0.25", methods[m], red);
         assert_in_range(drawn.index_count / 3, 8, 40);
-        assert_in_range(first_triangles(rig_select(&r, rig_view(&r, 3))), 1, 4);
+        assert_in_range(first_triangles(fixture_select(&r, fixture_view(&r, 3))), 1, 4);
         lod_mesh_destroy(NULL, &drawn);
     }
-    rig_destroy(&r);
+    fixture_destroy(&r);
     lod_mesh_destroy(NULL, &wall);
 }
 
@@ -252,39 +252,39 @@ TEST(a_wire_neither_vanishes_unseen_nor_costs_the_bodies) {
     for (uint32_t i = 0; i < 18; i++)
         mesh.indices[2 * ball.index_count + i] = 2 * n + (i / 6 + (const uint32_t[]){0, 1, 1, 0, 1, 0}[i % 6]) % 3 +
                                                  (const uint32_t[]){0, 0, 3, 0, 3, 3}[i % 6];
-    rig r;
-    rig_from_mesh(&r, &mesh);
+    fixture r;
+    fixture_from_mesh(&r, &mesh);
     for (size_t m = 0; m < COUNT_OF(methods); m++) {
-        rig_define(&r, methods[m]);
-        rig_start(&r);
-        lod_mesh drawn = rig_mesh(&r, rig_select(&r, rig_view(&r, 0.3)));
+        fixture_define(&r, methods[m]);
+        fixture_start(&r);
+        lod_mesh drawn = fixture_mesh(&r, fixture_select(&r, fixture_view(&r, 0.3)));
         require(drawn.index_count < 3 * 500, "%s keeps %u triangles", methods[m], drawn.index_count / 3);
         assert_between(slow_hausdorff(&mesh, &drawn), 0, 1.25 * 0.31);
         lod_mesh_destroy(NULL, &drawn);
     }
-    rig_destroy(&r);
+    fixture_destroy(&r);
     lod_mesh_destroy(NULL, &ball);
     lod_mesh_destroy(NULL, &mesh);
 }
 
 TEST(selection_follows_scale_and_picture_size) {
-    rig r;
-    rig_from_shape(&r, test_shape("sphere", 0.3f, 1), 14, true);
+    fixture r;
+    fixture_from_shape(&r, test_shape("sphere", 0.3f, 1), 14, true);
     for (size_t m = 0; m < COUNT_OF(methods); m++) {
         uint32_t counts[4];
         for (int i = 0; i < 4; i++) { /* Plain, 8 times as large, as large and as far, and in 8 times the pixels. */
             for (int axis = 0; axis < 3; axis++)
                 r.objects[0].transform[axis][axis] = i == 1 || i == 2 ? 8 : 1;
-            rig_define(&r, methods[m]);
-            rig_start(&r);
+            fixture_define(&r, methods[m]);
+            fixture_start(&r);
             lod_view view = view_from(i == 2 ? 8 * 20 : 20);
             view.height_px *= i == 3 ? 8 : 1;
-            counts[i] = first_triangles(rig_select(&r, view));
+            counts[i] = first_triangles(fixture_select(&r, view));
         }
         assert_true(counts[1] > 3 * counts[0] && counts[3] > 3 * counts[0]);
         assert_int_equal(counts[2], counts[0]);
     }
-    rig_destroy(&r);
+    fixture_destroy(&r);
 }
 
 /* A flat sheet whose normals lean along one stripe: position alone sees nothing to keep. */
@@ -315,13 +315,13 @@ TEST(morphs_across_seams_stay_closed_and_each_material_is_one_draw) {
     lod_mesh_compute_normals(&mesh);
     for (uint32_t i = 0; i < mesh.index_count; i++)
         mesh.vertices[i].material = (uint16_t)(2 * (hash_word(1, i / 6) % 3));
-    rig r;
-    rig_from_mesh(&r, &mesh);
+    fixture r;
+    fixture_from_mesh(&r, &mesh);
     for (size_t m = 0; m < COUNT_OF(methods); m++) {
-        rig_define(&r, methods[m]);
-        rig_start(&r);
+        fixture_define(&r, methods[m]);
+        fixture_start(&r);
         for (int step = 0; step < 20; step++) {
-            lod_draw_list list = rig_select(&r, rig_view(&r, 0.005 * pow(1.2, step)));
+            lod_draw_list list = fixture_select(&r, fixture_view(&r, 0.005 * pow(1.2, step)));
             if (strcmp(methods[m], "cluster") != 0) {
                 assert_int_equal(list.draw_count, 3);
                 assert_int_equal(list.instance_count, 1);
@@ -331,14 +331,14 @@ TEST(morphs_across_seams_stay_closed_and_each_material_is_one_draw) {
                 for (uint32_t i = 0; i < draw->index_count; i++)
                     assert_int_equal(all->vertices[all->indices[draw->first_index + i]].material, draw->material);
             }
-            lod_mesh drawn = rig_mesh(&r, list);
+            lod_mesh drawn = fixture_mesh(&r, list);
             assert_int_equal(open_edges(&drawn), 0);
             if (step % 6 == 1)
                 assert_between(slow_hausdorff(&mesh, &drawn), 0, 1.25 * 0.005 * pow(1.2, step));
             lod_mesh_destroy(NULL, &drawn);
         }
     }
-    rig_destroy(&r);
+    fixture_destroy(&r);
     lod_mesh_destroy(NULL, &mesh);
 }
 

@@ -152,9 +152,9 @@ TEST(an_fbx_level_has_its_camera_s_lens_and_its_own_clip) {
     game_level level;
     problem p;
     require(game_level_load(&(game_level_def){.path = "level.fbx"}, &level, &p), "%s", p.message);
-    require(level.cameras.count == 1 && level.track.keys.count == 31, "it has %zu keys", level.track.keys.count);
+    require(level.cameras.count == 1 && level.track.keys.count == 61, "it has %zu keys", level.track.keys.count);
     assert_near(level.cameras.items->fov_y, acos(0), 1e-5);
-    assert_near(level.track.keys.items[15].eye[0], 7, 1e-4);
+    assert_near(level.track.keys.items[30].eye[0], 7, 1e-4);
     game_level_destroy(&level);
 }
 

@@ -1,8 +1,8 @@
 /* A level as a scene: its objects, cameras, routes, borders and ranking; and the crowd of a --model. */
 #include "base/numbers.h"
 #include "support/bench.h"
+#include "support/fixture.h"
 #include "support/gltf_writer.h"
-#include "support/rig.h"
 #include "support/sandbox.h"
 #include "support/shots.h"
 #include "support/testing.h"
@@ -107,11 +107,11 @@ TEST(an_animated_camera_is_the_route_and_another_can_be_named) {
         dolly, times, gltf_add_floats(&w, (const float[]){2, 0, 10, 2, 0, -20}, 2, 3));
     gltf_finish(&w, "a.gltf");
     bench *b = open_bench(PICTURE_SIZE "--scene a.gltf --methods dlod");
-    assert_int_equal(b->session.world.scene->frames, 61);
-    for (uint32_t frame = 0; frame <= 60; frame += 20) {
+    assert_int_equal(b->session.world.scene->frames, 121);
+    for (uint32_t frame = 0; frame <= 120; frame += 40) {
         camera c = camera_of(b, frame);
         assert_near(c.eye[1], 2, 1e-5);
-        assert_near(c.eye[2], 10 - 0.5 * frame, 1e-4);
+        assert_near(c.eye[2], 10 - 0.25 * frame, 1e-4);
         assert_near(c.forward[2], -1, 1e-5);
         assert_near(c.fov_y, 1, 1e-5);
     }

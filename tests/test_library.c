@@ -1,12 +1,12 @@
 /* The library as a guest: memory, threads and bad arguments. */
 #include "base/hash.h"
-#include "support/rig.h"
+#include "support/fixture.h"
 #include "support/testing.h"
 
 static const char *const methods[] = {"full",     "fixed",  "dlod:fade=on",   "dlod:source=collapse",
                                       "collapse", "remesh", "cluster:group=4"};
 
-static lod_status use_everything(rig *r, lod_allocator allocator) {
+static lod_status use_everything(fixture *r, lod_allocator allocator) {
     lod_generator generator = shape_generator(&r->shape, 3, 5);
     lod_model *model;
     lod_selector *selector = NULL;
@@ -30,24 +30,24 @@ static lod_status use_everything(rig *r, lod_allocator allocator) {
 }
 
 TEST(each_allocation_may_fail_without_a_leak) {
-    rig r;
-    rig_from_shape(&r, test_shape("cone", 0.2f, 1), 5, false);
+    fixture r;
+    fixture_from_shape(&r, test_shape("cone", 0.2f, 1), 5, false);
     for (size_t m = 0; m < COUNT_OF(methods); m++) {
-        rig_define(&r, methods[m]);
+        fixture_define(&r, methods[m]);
         for (ledger l = {.fail_at = 1};; l = (ledger){.fail_at = l.fail_at + 1}) {
             lod_status status = use_everything(&r, ledger_allocator(&l));
             assert_int_equal(l.live, 0);
-            assert_int_equal(rig_live_geometries(&r), 0);
+            assert_int_equal(fixture_live_geometries(&r), 0);
             assert_int_equal(status, l.calls < l.fail_at ? LOD_OK : LOD_NO_MEMORY);
             if (status == LOD_OK)
                 break;
         }
     }
-    rig_destroy(&r);
+    fixture_destroy(&r);
 }
 
 /* Flat-shaded, in two parts and three materials, with mirrored UVs and an artist's level: every path that gives up. */
-static lod_status use_hard_mesh(const rig *r, const lod_mesh *mesh, lod_allocator allocator) {
+static lod_status use_hard_mesh(const fixture *r, const lod_mesh *mesh, lod_allocator allocator) {
     lod_mesh coarse = {mesh->vertices, mesh->indices, mesh->vertex_count, 6};
     lod_model_def model_def = {
         .mesh = mesh, .allocator = allocator, .levels = &(lod_authored_level){&coarse, 0}, .level_count = 1};
@@ -85,10 +85,10 @@ TEST(each_allocation_may_fail_on_a_hard_mesh_too) {
         v->material = (uint16_t)(i / 18);
     }
     lod_mesh_compute_normals(&mesh);
-    rig r;
-    rig_from_mesh(&r, &mesh);
+    fixture r;
+    fixture_from_mesh(&r, &mesh);
     for (size_t m = 0; m < COUNT_OF(specs); m++) {
-        rig_define(&r, specs[m]);
+        fixture_define(&r, specs[m]);
         lod_status status = LOD_NO_MEMORY;
         for (ledger l = {.fail_at = 1}; status != LOD_OK; l = (ledger){.fail_at = l.fail_at + 1}) {
             status = use_hard_mesh(&r, &mesh, ledger_allocator(&l));
@@ -96,7 +96,7 @@ TEST(each_allocation_may_fail_on_a_hard_mesh_too) {
             assert_int_equal(status, l.calls < l.fail_at ? LOD_OK : LOD_NO_MEMORY);
         }
     }
-    rig_destroy(&r);
+    fixture_destroy(&r);
     lod_mesh_destroy(NULL, &sheet);
     lod_mesh_destroy(NULL, &mesh);
 }
@@ -104,63 +104,63 @@ TEST(each_allocation_may_fail_on_a_hard_mesh_too) {
 TEST(each_allocation_may_fail_with_cards_impostors_and_workers) {
     static const char *const specs[] = {"dlod:preserve-area=on:impostor=on:ratio=0.3",
                                         "collapse:preserve-area=on:impostor=on:ratio=0.5", "remesh:async=on"};
-    rig r;
-    rig_from_shape(&r, test_shape("tree", 0, 1), 5, false);
+    fixture r;
+    fixture_from_shape(&r, test_shape("tree", 0, 1), 5, false);
     for (size_t m = 0; m < COUNT_OF(specs); m++) {
-        rig_define(&r, specs[m]);
+        fixture_define(&r, specs[m]);
         lod_status status = LOD_NO_MEMORY;
         /* A tree takes thousands, so not every one is tried. */
         for (ledger l = {.fail_at = 1}; status != LOD_OK; l = (ledger){.fail_at = l.fail_at + 1 + l.fail_at / 100}) {
             status = use_everything(&r, ledger_allocator(&l));
             assert_int_equal(l.live, 0);
-            assert_int_equal(rig_live_geometries(&r), 0);
+            assert_int_equal(fixture_live_geometries(&r), 0);
             assert_true(status == LOD_OK || (status == LOD_NO_MEMORY && l.calls >= l.fail_at));
         }
     }
-    rig_destroy(&r);
+    fixture_destroy(&r);
 }
 
 TEST(only_remesh_allocates_or_uploads_in_a_frame) {
-    rig r;
-    rig_from_shape(&r, test_shape("sphere", 0.2f, 1), 6, false);
+    fixture r;
+    fixture_from_shape(&r, test_shape("sphere", 0.2f, 1), 6, false);
     for (size_t m = 0; m < COUNT_OF(methods); m++) {
         ledger l = {0};
-        rig_define(&r, methods[m]);
+        fixture_define(&r, methods[m]);
         r.def.setup.allocator = ledger_allocator(&l);
         r.def.setup.parallel = (lod_parallel){0};
-        rig_start(&r);
+        fixture_start(&r);
         bool remesh = strcmp(methods[m], "remesh") == 0;
         for (int frame = 0; strstr(methods[m], "cluster") && frame < 100; frame++) /* Its lists grow to the longest. */
-            rig_select(&r, view_from((float)frame));
+            fixture_select(&r, view_from((float)frame));
         size_t calls = l.calls, uploads = r.memory_sink.count;
         for (int frame = 0; frame < 100; frame++)
-            rig_select(&r, view_from((float)frame));
+            fixture_select(&r, view_from((float)frame));
         assert_int_equal(l.calls > calls, remesh);
         assert_int_equal(r.memory_sink.count > uploads, remesh);
-        rig_stop(&r);
+        fixture_stop(&r);
     }
-    rig_destroy(&r);
+    fixture_destroy(&r);
 }
 
 TEST(threads_do_not_change_what_is_built) {
-    rig r;
-    rig_from_shape(&r, test_shape("cube", 0.2f, 1), 7, true);
+    fixture r;
+    fixture_from_shape(&r, test_shape("cube", 0.2f, 1), 7, true);
     for (size_t m = 0; m < COUNT_OF(methods); m++) {
         uint64_t hashes[2] = {0};
         for (int threaded = 0; threaded < 2; threaded++) {
-            rig_define(&r, methods[m]);
+            fixture_define(&r, methods[m]);
             if (!threaded)
                 r.def.setup.parallel = (lod_parallel){0};
-            rig_start(&r);
+            fixture_start(&r);
             for (int frame = 0; frame < 50; frame++) {
-                lod_draw_list list = rig_select(&r, view_from((float)frame));
+                lod_draw_list list = fixture_select(&r, view_from((float)frame));
                 hashes[threaded] =
                     hash_bytes(hashes[threaded] + first_triangles(list), list.instances, sizeof(lod_instance));
             }
         }
         assert_int_equal(hashes[0], hashes[1]);
     }
-    rig_destroy(&r);
+    fixture_destroy(&r);
 }
 
 static void expect_bad_mesh(lod_mesh mesh, const char *reason) {
@@ -180,9 +180,9 @@ TEST(bad_meshes_are_refused_with_a_reason) {
 }
 
 TEST(bad_definitions_are_refused_with_a_reason) {
-    rig r;
-    rig_from_shape(&r, test_shape("cube", 0, 1), 2, false);
-    rig_define(&r, "dlod");
+    fixture r;
+    fixture_from_shape(&r, test_shape("cube", 0, 1), 2, false);
+    fixture_define(&r, "dlod");
     lod_error error;
     assert_int_equal(lod_selector_def_set(&r.def, "ratio", 1, &error), LOD_INVALID);
     assert_string_equal(error.message, "ratio: out of range");
@@ -197,7 +197,7 @@ TEST(bad_definitions_are_refused_with_a_reason) {
     r.def.method = &future;
     assert_int_equal(lod_selector_create(&r.def, &r.selector, &error), LOD_INVALID);
     assert_contains(error.message, "another version");
-    rig_destroy(&r);
+    fixture_destroy(&r);
 }
 
 int main(void) {

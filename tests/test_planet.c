@@ -1,8 +1,8 @@
 /* The octasphere, what is made from it, and scenes in space. */
 #include "quality/image.h"
 #include "scene/layout.h"
+#include "support/fixture.h"
 #include "support/geometry.h"
-#include "support/rig.h"
 #include "support/sandbox.h"
 #include "support/testing.h"
 

@@ -1,7 +1,7 @@
 /* Refined tiles, judged from their meshes alone. */
 #include <pthread.h>
 
-#include "support/rig.h"
+#include "support/fixture.h"
 #include "support/testing.h"
 #include "terrain.h"
 #include "tile_refine.h"
@@ -221,12 +221,12 @@ TEST(every_method_draws_a_tile_with_its_whole_border) {
     lod_vertex full[BORDER], drawn[BORDER];
     assert_ok(ground_tile_create(&g, 1, (const int32_t[]){1, 2}, NULL, &t));
     for (size_t i = 0; i < COUNT_OF(specs); i++) {
-        rig r = {0};
+        fixture r = {0};
         assert_ok(ground_tile_model(&t, 0, &r.model, NULL));
         find_border(&t, lod_model_mesh(r.model), full);
-        rig_define(&r, specs[i]);
-        rig_start(&r);
-        lod_mesh mesh = rig_mesh(&r, rig_select(&r, rig_view(&r, 1))), welded;
+        fixture_define(&r, specs[i]);
+        fixture_start(&r);
+        lod_mesh mesh = fixture_mesh(&r, fixture_select(&r, fixture_view(&r, 1))), welded;
         assert_in_range(mesh.index_count / 3, BORDER - 2, 2 * CELLS * CELLS - 1);
         assert_ok(lod_mesh_weld(NULL, &mesh, &welded));
         find_border(&t, &welded, drawn);
@@ -234,7 +234,7 @@ TEST(every_method_draws_a_tile_with_its_whole_border) {
             assert_memory_equal(drawn[v].position, full[v].position, sizeof full->position);
         lod_mesh_destroy(NULL, &mesh);
         lod_mesh_destroy(NULL, &welded);
-        rig_destroy(&r);
+        fixture_destroy(&r);
     }
     tile_destroy(&t.tile);
 }

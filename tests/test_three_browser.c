@@ -1,6 +1,6 @@
 /* Normals and base colours against those that three.js draws. LODBENCH_THREE names the folder of its package. */
+#include "base/affine.h"
 #include "base/numbers.h"
-#include "import/core/affine.h"
 #include "support/assets.h"
 #include "support/browser.h"
 #include "support/gltf_writer.h"

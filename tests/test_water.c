@@ -5,7 +5,7 @@
 #include "render/water/river_flow.h"
 #include "render/water/shore_field.h"
 #include "run/session.h"
-#include "support/rig.h"
+#include "support/fixture.h"
 #include "support/sandbox.h"
 #include "support/testing.h"
 
@@ -75,14 +75,14 @@ TEST(bad_water_is_refused) {
 }
 
 static shore_field field_about(const char *kind, uint32_t resolution, lod_object object) {
-    rig r = {0};
-    rig_from_shape(&r, test_shape(kind, 0, 1), resolution, false);
+    fixture r = {0};
+    fixture_from_shape(&r, test_shape(kind, 0, 1), resolution, false);
     water w = parsed("\"water\": {\"level\": 4, \"size\": [16, 10], \"center\": [100, -50]}");
     shore_field field;
     problem p;
     require(shore_field_create(&w, &(layout){&object, NULL, 1}, (const lod_model *[]){r.model}, &field, &p), "%s",
             p.message);
-    rig_destroy(&r);
+    fixture_destroy(&r);
     return field;
 }
 
@@ -209,8 +209,8 @@ static snapshot frame_of(stage *s, uint32_t frame) {
 static snapshot from_height(session *s, float height, double seconds) {
     problem p;
     camera c = {{0, height, 0}, {1, 0, 0}, {0, 0, -1}, {0, -1, 0}, (float)M_PI / 2, 0.1f};
-    require(stage_select_camera(&s->stages[0], &c, &p), "%s", p.message);
-    s->stages[0].seconds = seconds;
+    require(stage_select_camera(&s->stages[0], &c, 0, &p), "%s", p.message);
+    s->stages[0].time.water = seconds;
     return draw(&s->stages[0]);
 }
 
@@ -287,9 +287,9 @@ static void only_wind_rivers_and_ripples_move_the_surface(void **state) {
     /* From closer by, with the rock to the left, ripples are large enough to show. */
     problem p;
     camera c = {{-5, 7, -1}, {1, 0, 0}, {0, 0, -1}, {0, -1, 0}, (float)M_PI / 2, 0.1f};
-    assert_true(stage_select_camera(&s->stages[0], &c, &p));
+    assert_true(stage_select_camera(&s->stages[0], &c, 0, &p));
     before = draw(&s->stages[0]);
-    s->stages[0].seconds = 0;
+    s->stages[0].time.water = 0;
     after = draw(&s->stages[0]);
     assert_true(change_at(&before, &after, 0, 0) > 20);
     assert_int_equal(change_at(&before, &after, 9, 0), 0);

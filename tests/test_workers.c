@@ -1,7 +1,7 @@
 /* Background work: the worker, remesh:async=on, and streaming. CI runs this under ThreadSanitizer too. */
 #include "stats/paired.h"
 #include "support/bench.h"
-#include "support/rig.h"
+#include "support/fixture.h"
 #include "support/sandbox.h"
 #include "support/testing.h"
 
@@ -67,48 +67,48 @@ static float error_of(lod_draw_list list, uint32_t object) {
 }
 
 TEST(remesh_draws_the_old_mesh_until_the_new_one_is_ready_nearest_first) {
-    rig r;
-    rig_from_shape(&r, test_shape("sphere", 0.2f, 1), 20, false);
+    fixture r;
+    fixture_from_shape(&r, test_shape("sphere", 0.2f, 1), 20, false);
     r.objects[0].transform[2][3] = -9;
-    rig_define(&r, "remesh:async=on");
+    fixture_define(&r, "remesh:async=on");
     r.def.setup.object_count = 2;
-    rig_start(&r);
+    fixture_start(&r);
     lod_view far = view_from(30), near = view_from(3);
     far.waits = true;
-    lod_draw_list list = rig_select(&r, far);
+    lod_draw_list list = fixture_select(&r, far);
     const float old[2] = {error_of(list, 0), error_of(list, 1)};
     for (uint32_t ready = 0; ready <= 2; ready++) {
-        list = rig_select(&r, near);
+        list = fixture_select(&r, near);
         assert_int_equal(list.late_count, 2 - ready);
         assert_true(ready > 0 ? error_of(list, 1) <= 0.02 : error_of(list, 1) == old[1]);
         assert_true(ready > 1 ? error_of(list, 0) <= 0.11 : error_of(list, 0) == old[0]);
-        assert_int_equal(rig_work(&r), ready < 2);
+        assert_int_equal(fixture_work(&r), ready < 2);
     }
     lod_selector_reset(r.selector);
     near.upload_budget = 1; /* One mesh a frame. */
-    rig_select(&r, near);
-    while (rig_work(&r)) {
+    fixture_select(&r, near);
+    while (fixture_work(&r)) {
     }
-    assert_int_equal(rig_select(&r, near).late_count, 1);
-    assert_int_equal(rig_select(&r, near).late_count, 0);
-    rig_select(&r, view_from(7)); /* It is destroyed with orders out. */
+    assert_int_equal(fixture_select(&r, near).late_count, 1);
+    assert_int_equal(fixture_select(&r, near).late_count, 0);
+    fixture_select(&r, view_from(7)); /* It is destroyed with orders out. */
     assert_true(r.queued > r.done);
-    rig_destroy(&r);
+    fixture_destroy(&r);
 }
 
 TEST(a_mesh_that_comes_a_frame_late_is_still_drawn) {
-    rig r;
-    rig_from_shape(&r, test_shape("sphere", 0.2f, 1), 30, false);
-    rig_define(&r, "remesh:async=on");
+    fixture r;
+    fixture_from_shape(&r, test_shape("sphere", 0.2f, 1), 30, false);
+    fixture_define(&r, "remesh:async=on");
     r.def.setup.policy = LOD_POLICY_DISTANCE;
-    rig_start(&r);
+    fixture_start(&r);
     uint32_t triangles = 0;
     for (int distance = 90; distance > 5; distance -= 10) {
-        uint32_t now = first_triangles(rig_select(&r, view_from((float)distance)));
-        assert_true(now > triangles && rig_work(&r));
+        uint32_t now = first_triangles(fixture_select(&r, view_from((float)distance)));
+        assert_true(now > triangles && fixture_work(&r));
         triangles = now;
     }
-    rig_destroy(&r);
+    fixture_destroy(&r);
 }
 
 TEST(a_stream_that_keeps_up_draws_what_the_others_do_within_its_upload_budget) {

@@ -52,6 +52,16 @@ static bool add_levels(const asset *a, const lod_model *model, double pixel_erro
     return true;
 }
 
+static void add_rig(const rig *r, json_t *facts) {
+    json_t *clips = json_array();
+    for (size_t i = 0; r && i < r->set->clips.count; i++)
+        json_array_append_new(clips, json_pack("{ss sf}", "name", text_printable(r->set->clips.items[i].name).text,
+                                               "seconds", r->set->clips.items[i].seconds));
+    json_object_set_new(facts, "joints", json_integer(r ? (json_int_t)r->joints.count : 0));
+    json_object_set_new(facts, "blend_shapes", json_integer(r ? (json_int_t)r->shapes.count : 0));
+    json_object_set_new(facts, "animations", clips);
+}
+
 static bool add_description(const asset *a, double pixel_error, json_t *facts, problem *p) {
     lod_model *model = NULL;
     lod_description d;
@@ -76,6 +86,7 @@ static bool add_description(const asset *a, double pixel_error, json_t *facts, p
                             json_pack("{sI sI sI so}", "keeping_seams", (json_int_t)d.plain_floor, "to",
                                       (json_int_t)d.floor, "junctions", (json_int_t)d.junctions, "reason",
                                       explain_floor(&d)));
+        add_rig(a->rig, facts);
         json_object_set(facts, "levels", levels);
     }
     json_decref(levels);
@@ -87,11 +98,23 @@ static short_text count_at(const json_t *json, const char *key) {
     return text_count(json_number_at(json, key));
 }
 
+static void print_rig(const json_t *facts) {
+    const json_t *clips = json_at(facts, "animations"), *clip;
+    if (!json_array_size(clips))
+        return;
+    printf("joints: %s, blend shapes: %s, animations:\n", count_at(facts, "joints").text,
+           count_at(facts, "blend_shapes").text);
+    size_t index;
+    json_array_foreach (clips, index, clip)
+        printf("  %s (%.3g s)\n", json_text_at(clip, "name"), json_number_at(clip, "seconds"));
+}
+
 static void print_description(const json_t *facts, double pixel_error) {
     mesh_facts_print(facts);
     printf("materials: %s, textures: %s, parts: %s, degenerate triangles: %s\n", count_at(facts, "materials").text,
            count_at(facts, "textures").text, count_at(facts, "parts").text,
            count_at(facts, "degenerate_triangles").text);
+    print_rig(facts);
     printf("edges: %s on borders, %s on seams, %s hard, %s non-manifold\n%s\n", count_at(facts, "border_edges").text,
            count_at(facts, "seam_edges").text, count_at(facts, "hard_edges").text,
            count_at(facts, "non_manifold_edges").text, json_text_at(facts, "simplifies.reason"));
@@ -114,8 +137,11 @@ static void print_description(const json_t *facts, double pixel_error) {
 
 bool load_operand(const arguments *a, asset *file, problem *p) {
     load_context context = {.rules = a->run.rules};
-    const asset_def def = {
-        .path = a->operands[0], .up = (asset_up)a->run.settings.up, .skip_textures = true, .context = &context};
+    const asset_def def = {.path = a->operands[0],
+                           .up = (asset_up)a->run.settings.up,
+                           .skip_textures = true,
+                           .context = &context,
+                           .animation = a->run.settings.animation};
     bool ok = asset_load(&def, file, p);
     if (ok)
         asset_warn_of_odd_levels(&def, file);
@@ -129,7 +155,10 @@ bool command_inspect(invocation *call, problem *p) {
         return FAIL(p, STATUS_BAD_INPUT, "switch distances need a --pixel-error above 0");
     asset file;
     bool ok = load_operand(a, &file, p);
-    json_t *facts = ok ? mesh_facts(a->operands[0], &file.levels[0], file.origin, p) : NULL;
+    lod_mesh rest = {0};
+    ok = ok && (!file.rig || asset_copy_at_rest(&file, &rest) || FAIL_MEMORY(p));
+    json_t *facts = ok ? mesh_facts(a->operands[0], file.rig ? &rest : file.levels, file.origin, p) : NULL;
+    lod_mesh_destroy(NULL, &rest);
     ok = facts && add_description(&file, a->run.settings.pixel_error, facts, p);
     if (facts && !ok)
         problem_prefix(p, "%s", a->operands[0]);

@@ -41,7 +41,7 @@ static open_view *open_dropped(open_view *old, const run_config *given) {
     s->config.settings.scene = is_scene ? s->dropped : "crowd";
     s->config.settings.model = is_scene ? NULL : s->dropped;
     s->config.settings.up = is_scene ? ASSET_UP_Y : given->settings.up;
-    s->config.settings.camera = NULL;
+    s->config.settings.camera = s->config.settings.animation = NULL;
     s->session.context = old->session.context;
     problem p;
     bool ok = view_open(s, &old->viewer.def, &p);

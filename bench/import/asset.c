@@ -4,24 +4,58 @@
 #include "import/level.h"
 #include "import/model_file.h"
 #include "import/object_groups.h"
+#include "import/rigs/raw_rig.h"
+#include "mesh/mesh.h"
 
 typedef struct loader {
     const asset_def *def;
     asset *asset;
     texture_table textures;
     material_table materials;
+    rig_builder rig;
     bool knows_sides; /* All of its files do. */
     problem *problem;
 } loader;
+
+/* The first file says whether the model moves. */
+static bool start_rig(loader *l, raw_mesh *d) {
+    uint32_t clip = 0;
+    if (l->def->animation && !d->still && (d->rig.set || !l->def->may_be_still) &&
+        !animation_find_clip(d->rig.set, l->def->animation, &clip, l->problem)) {
+        problem_prefix(l->problem, "%s", d->path);
+        return false;
+    }
+    bool moves = false;
+    for (size_t i = 0; i < d->instances.count; i++)
+        moves = moves || d->instances.items[i].carrier || raw_instance_deforms(&d->instances.items[i]);
+    l->asset->rig = l->rig.rig = moves ? rig_create(d->rig.set) : NULL;
+    if (l->asset->rig)
+        l->asset->rig->clip = clip;
+    return l->asset->rig || !moves || FAIL_MEMORY(l->problem);
+}
+
+/* A clip that moves only a camera or a light is not the model's. */
+static bool choose_first_clip(rig *r, problem *p) {
+    rig_player player;
+    bool ok = rig_player_create(r, &player);
+    for (size_t clip = r->set->clips.count; ok && clip-- > 0;)
+        r->clip = rig_player_use_clip(&player, &r->set->clips.items[clip]) ? (uint32_t)clip : r->clip;
+    rig_player_destroy(&player);
+    return ok || FAIL_MEMORY(p);
+}
 
 /* Adds the file's own chain, or else only its finest level. */
 static bool load_file(loader *l, const char *path, bool whole_chain) {
     raw_mesh d;
     level_source source = {0};
-    bool ok = raw_mesh_create(path, l->def->context, &d, l->problem) && model_file_read(&d) &&
-              level_source_create(&d, l->def->up, &source) &&
-              (l->asset->level_count || objects_count_if_level(&d, l->def->up, &l->asset->level_objects)) &&
-              levels_add(&source, &d.instances, whole_chain, &l->materials, l->asset);
+    asset *a = l->asset;
+    bool ok = raw_mesh_create(path, l->def->context, &d, l->problem);
+    d.leader = a->rig ? a->rig->set : NULL;
+    d.still = a->level_count ? !a->rig : animation_is_none(l->def->animation);
+    ok = ok && model_file_read(&d) && level_source_create(&d, l->def->up, &source) &&
+         (a->level_count || (objects_count_if_level(&d, l->def->up, &a->level_objects) && start_rig(l, &d)));
+    source.rig = a->rig ? &l->rig : NULL;
+    ok = ok && levels_add(&source, &d.instances, whole_chain, &l->materials, a);
     l->knows_sides = l->knows_sides && d.knows_sides;
     level_source_destroy(&source);
     return model_file_finish(&d, ok);
@@ -85,6 +119,8 @@ bool asset_load(const asset_def *def, asset *a, problem *p) {
     uint32_t number;
     if (ok && a->level_count == 1 && (!level_file_number(def->path, &number) || number == 0))
         ok = load_siblings(&l);
+    ok = ok && (!a->rig || def->animation || choose_first_clip(a->rig, p));
+    rig_builder_destroy(&l.rig);
     levels_finish(&l.materials, l.knows_sides, a);
     a->textures = l.textures.textures.items;
     a->texture_count = (uint32_t)l.textures.textures.count;
@@ -98,9 +134,14 @@ void asset_destroy(asset *a) {
         lod_mesh_destroy(NULL, &a->levels[i]);
     for (uint32_t i = 0; i < a->texture_count; i++)
         free(a->textures[i].texels);
+    rig_destroy(a->rig);
     free(a->materials);
     free(a->textures);
     *a = (asset){0};
+}
+
+bool asset_copy_at_rest(const asset *a, lod_mesh *mesh) {
+    return lod_mesh_copy(NULL, a->levels, mesh) == LOD_OK && (!a->rig || rig_pose_mesh(a->rig, NULL, 0, mesh));
 }
 
 bool asset_is_later_level(const char *path) {

@@ -2,6 +2,7 @@
 #ifndef IMPORT_ASSET_H
 #define IMPORT_ASSET_H
 
+#include "animation/rig.h"
 #include "import/core/asset_parts.h"
 #include "import/core/load_context.h"
 
@@ -13,6 +14,8 @@ typedef struct asset_def {
     bool skip_textures;    /* Their files are still looked for, and their texels stay NULL. */
     const char *owner;     /* The scene file that named these paths; NULL if the user did. */
     load_context *context; /* Or NULL. */
+    const char *animation; /* The clip to play, or ANIMATION_NONE. NULL for the first that moves it, if any does. */
+    bool may_be_still;     /* A file with no clips is not refused for lacking that one. */
 } asset_def;
 
 /* Each level has every node in its place, and is welded and has normals. A vertex's material is a place in
@@ -21,6 +24,7 @@ typedef struct asset {
     lod_mesh levels[ASSET_MAX_LEVELS]; /* The full mesh, and then the artist's own levels of detail. */
     uint32_t level_count;
     double origin[3]; /* Add it to a position for the file's own, after `up`. 0 unless floats would lose the detail. */
+    rig *rig;         /* NULL if nothing moves. With one, the levels are in the bind pose. */
     asset_material *materials;
     asset_texture *textures;
     uint32_t material_count, texture_count;
@@ -31,6 +35,9 @@ typedef struct asset {
 /* Destroy the asset even if this fails. */
 bool asset_load(const asset_def *def, asset *a, problem *p);
 void asset_destroy(asset *a);
+
+/* A copy of the full mesh in its rest pose, for the caller to destroy. False without memory. */
+bool asset_copy_at_rest(const asset *a, lod_mesh *mesh);
 
 /* Warns of a level that is no coarser than the one before, or of another size. It is measured like any other, and so is
  * never drawn, which would be a puzzle without a word. */

@@ -5,7 +5,9 @@
 #include "import/level.h"
 #include "import/model_file.h"
 #include "import/object_groups.h"
+#include "import/rigs/raw_rig.h"
 #include "mesh/mesh.h"
+#include "skin/bindings.h"
 
 #define MAX_TRANSFORM 1e15
 #define SAME_PLACE 1e-4 /* Parts that are placed this much alike make the same mesh. */
@@ -15,6 +17,7 @@
 typedef struct mesh_use {
     uint32_t mesh; /* ASSET_NONE for one that cannot be seen. */
     double origin[3];
+    uint32_t root; /* Of its rig; or 0. */
 } mesh_use;
 
 typedef struct assembler {
@@ -27,13 +30,21 @@ typedef struct assembler {
     json_t *names;  /* How many meshes have asked for each. */
 } assembler;
 
+/* Otherwise its parts move as one body, if at all. */
+static bool needs_rig(const instance_list *parts) {
+    bool needs = false;
+    for (const raw_instance *part = parts->items; part < parts->items + parts->count; part++)
+        needs = needs || raw_instance_deforms(part) || part->carrier != parts->items->carrier;
+    return needs;
+}
+
 /* Returns the object's transform: that of its first part, unless others need the inverse and it has none. */
 static affine localize(instance_list *parts) {
     affine world = parts->items->world;
     bool shared = true;
     for (size_t i = 1; i < parts->count; i++)
         shared = shared && affine_equal(&world, &parts->items[i].world);
-    if (!shared && !isnormal(affine_determinant(&world)))
+    if ((!shared || needs_rig(parts)) && !isnormal(affine_determinant(&world)))
         return AFFINE_IDENTITY;
     const affine inverse = shared ? AFFINE_IDENTITY : affine_inverse(&world);
     for (raw_instance *part = parts->items; part < parts->items + parts->count; part++)
@@ -88,18 +99,52 @@ static bool has_area(const lod_mesh *mesh) {
     return false;
 }
 
-static bool make_mesh(assembler *a, mesh_use *use) {
+/* The node that has the most of the vertices' weight. */
+static bool find_root(rig *r, const lod_mesh *mesh) {
+    double *sums = calloc(r->joints.count, sizeof *sums), most = 0;
+    for (uint32_t v = 0; sums && v < mesh->vertex_count; v++) {
+        const lod_binding *own = &r->bindings.items[mesh->vertices[v].binding];
+        LOD_EACH_INFLUENCE (i, own) {
+            sums[own->joints[i]] += own->weights[i];
+            r->root = sums[own->joints[i]] > most ? r->joints.items[own->joints[i]].node : r->root;
+            most = greater(most, sums[own->joints[i]]);
+        }
+    }
+    free(sums);
+    return sums != NULL;
+}
+
+/* `world` is the object's. */
+static bool add_levels(assembler *a, const affine *world, material_table *materials, asset *made) {
+    raw_mesh *d = a->source.raw;
+    if (!needs_rig(&a->parts))
+        return levels_add(&a->source, &a->parts, true, materials, made);
+    rig_builder builder = {.rig = made->rig = rig_create(d->rig.set)};
+    if (!made->rig)
+        return FAIL_MEMORY(d->problem);
+    made->rig->is_level = true;
+    made->rig->placement = affine_inverse(world);
+    a->source.rig = &builder;
+    bool ok = levels_add(&a->source, &a->parts, true, materials, made) &&
+              (find_root(made->rig, made->levels) || FAIL_MEMORY(d->problem));
+    a->source.rig = NULL;
+    rig_builder_destroy(&builder);
+    return ok;
+}
+
+static bool make_mesh(assembler *a, const affine *world, mesh_use *use) {
     raw_mesh *d = a->source.raw;
     if (a->level->meshes.count == GAME_LEVEL_MAX_MESHES)
         return RAW_FAIL(d, "it has more than %s distinct meshes", text_count(GAME_LEVEL_MAX_MESHES).text);
     game_mesh made = {0};
     material_table materials = {.textures = &a->textures};
-    bool ok = levels_add(&a->source, &a->parts, true, &materials, &made.asset);
+    bool ok = add_levels(a, world, &materials, &made.asset);
     levels_finish(&materials, d->knows_sides, &made.asset);
     *use = (mesh_use){.mesh = ASSET_NONE};
     if (ok && has_area(&made.asset.levels[0])) {
         use->mesh = (uint32_t)a->level->meshes.count;
         memcpy(use->origin, made.asset.origin, sizeof use->origin);
+        use->root = made.asset.rig ? made.asset.rig->root : 0;
         memset(made.asset.origin, 0, sizeof made.asset.origin);
         lod_bounds bounds = lod_mesh_bounds(made.asset.levels);
         made.bounds = (box){vec_load(bounds.min), vec_load(bounds.max)};
@@ -113,14 +158,17 @@ static bool make_mesh(assembler *a, mesh_use *use) {
     return ok;
 }
 
-static bool find_use(assembler *a, mesh_use *use) {
+/* An object with a rig has a mesh to itself. */
+static bool find_use(assembler *a, const affine *world, mesh_use *use) {
+    if (needs_rig(&a->parts))
+        return make_mesh(a, world, use);
     const short_text key = hash_text(hash_parts(a->source.raw, &a->parts));
     const json_t *known = json_object_get(a->places, key.text);
     if (known) {
         *use = a->uses.items[json_integer_value(known)];
         return true;
     }
-    return make_mesh(a, use) &&
+    return make_mesh(a, world, use) &&
            ((json_object_set_new(a->places, key.text, json_integer((json_int_t)a->uses.count)) == 0 &&
              LIST_ADD(a->uses, *use)) ||
             FAIL_MEMORY(a->source.raw->problem));
@@ -143,9 +191,11 @@ static bool add_object(assembler *a, const raw_instance *instances, size_t count
         has_size = has_size || (i % 4 < 3 && world.m[i / 4][i % 4] != 0);
     }
     mesh_use use = {.mesh = ASSET_NONE};
-    if (has_size && !find_use(a, &use))
+    if (has_size && !find_use(a, &world, &use))
         return false;
-    game_object object = {world, use.mesh};
+    game_object object = {world, use.mesh, needs_rig(&a->parts) ? use.root : instances->carrier, needs_rig(&a->parts)};
+    if ((object.carrier || object.only_travels) && !a->level->animations)
+        a->level->animations = animation_set_share(d->rig.set);
     double place[3];
     affine_apply(&world, use.origin, place);
     for (int axis = 0; axis < 3; axis++)
@@ -171,19 +221,32 @@ static bool assemble(raw_mesh *d, game_level *level) {
     return ok && (level->objects.count || RAW_FAIL(d, "none of its triangles has an area"));
 }
 
+/* The clip that the user names comes first, and then the camera's. */
+static bool play_clips(const game_level_def *def, raw_mesh *d, camera_track *track) {
+    uint32_t preferred[2] = {LOD_NONE, LOD_NONE};
+    if (def->animation && !d->still && !animation_find_clip(d->rig.set, def->animation, &preferred[0], d->problem)) {
+        problem_prefix(d->problem, "%s", d->path);
+        return false;
+    }
+    if (!d->rig.set)
+        return true;
+    preferred[1] = camera_find_clip(d->rig.set, &d->cameras, def->camera);
+    return (animation_set_merge_clips(d->rig.set, preferred) &&
+            camera_track_sample(d->rig.set, &d->cameras, def->camera, track)) ||
+           FAIL_MEMORY(d->problem);
+}
+
 bool game_level_load(const game_level_def *def, game_level *level, problem *p) {
-    *level = (game_level){0};
+    *level = (game_level){.scale = 1};
     if (!load_admit(def->context, def->owner, def->path, p))
         return false;
     raw_mesh d;
-    const level_request request = {def->camera};
     bool ok = raw_mesh_create(def->path, def->context, &d, p);
-    d.as_level = &request;
-    ok = ok && model_file_read(&d) && assemble(&d, level);
+    d.as_level = true;
+    d.still = animation_is_none(def->animation);
+    ok = ok && model_file_read(&d) && play_clips(def, &d, &level->track) && assemble(&d, level);
     level->cameras = d.cameras;
-    level->track = d.track;
     d.cameras.items = NULL;
-    d.track.keys.items = NULL;
     return model_file_finish(&d, ok);
 }
 
@@ -195,12 +258,14 @@ void game_level_destroy(game_level *level) {
     free(level->meshes.items);
     free(level->objects.items);
     texture_list_destroy(&level->textures);
+    animation_set_release(level->animations);
     free(level->cameras.items);
     free(level->track.keys.items);
     *level = (game_level){0};
 }
 
 void game_level_scale(game_level *level, double factor) {
+    level->scale *= factor;
     for (size_t i = 0; i < 12 * level->objects.count; i++)
         level->objects.items[i / 12].world.m[i % 12 / 4][i % 4] *= factor;
     for (size_t i = 0; i < 3 * level->track.keys.count; i++)

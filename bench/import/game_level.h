@@ -16,6 +16,8 @@ typedef struct game_mesh {
 typedef struct game_object {
     affine world;
     uint32_t mesh;
+    uint32_t carrier;  /* The node of the animation set that it moves with; or 0. */
+    bool only_travels; /* It does not turn or grow with that, since its mesh's rig does. */
 } game_object;
 
 typedef struct game_level {
@@ -23,7 +25,9 @@ typedef struct game_level {
     LIST(game_object) objects; /* At least one. */
     texture_list textures;
     camera_list cameras;
-    camera_track track; /* Of the camera asked for, or else of the first that moves. */
+    camera_track track;        /* Of the camera asked for, or else of the first that moves. */
+    animation_set *animations; /* With one clip, in which all play; NULL if no object moves. */
+    double scale;              /* Of the objects and cameras, over the file's and the set's. */
 } game_level;
 
 typedef struct game_level_def {
@@ -31,6 +35,7 @@ typedef struct game_level_def {
     const char *owner;  /* As in asset_def. */
     const char *camera; /* Or NULL. */
     load_context *context;
+    const char *animation; /* A clip that plays before any other, ANIMATION_NONE for no object to move, or NULL. */
 } game_level_def;
 
 /* Destroy the level even if this fails. */

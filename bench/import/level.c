@@ -38,8 +38,9 @@ typedef struct builder {
 } builder;
 
 bool level_source_create(raw_mesh *d, asset_up up, level_source *source) {
-    *source = (level_source){d, up, calloc(d->materials.count, sizeof(material_entry)),
-                             calloc(d->vertices.count, sizeof(vertex_copy)), 0};
+    *source = (level_source){
+        d, up,  calloc(d->materials.count, sizeof(material_entry)), calloc(d->vertices.count, sizeof(vertex_copy)),
+        0, NULL};
     return (source->entries && source->copies) || FAIL_MEMORY(d->problem);
 }
 
@@ -57,6 +58,10 @@ static void stand_up(asset_up up, const double from[3], double to[3]) {
     to[0] = from[0];
     to[1] = up == ASSET_UP_Z ? from[2] : from[1];
     to[2] = up == ASSET_UP_Z ? 0 - from[1] : from[2];
+}
+
+static affine upright(asset_up up) {
+    return up == ASSET_UP_Z ? (affine){{{1, 0, 0, 0}, {0, 0, 1, 0}, {0, -1, 0, 0}}} : AFFINE_IDENTITY;
 }
 
 static bool measure_instance(const level_source *source, const raw_instance *instance, extent *e) {
@@ -167,6 +172,8 @@ static bool add_run(builder *b, const affine *world, size_t run) {
                              placed = moves ? raw_vertex_placed(own, world, &for_normals) : *own;
             lod_vertex vertex = convert(b, &placed, entry);
             vertex.material = (uint16_t)material;
+            if (source->rig && !rig_builder_bind(source->rig, index, &vertex.binding))
+                return false;
             *copy = (vertex_copy){(uint32_t)b->vertices.count, material, source->stamp};
             if (!LIST_ADD(b->vertices, vertex))
                 return FAIL_MEMORY(d->problem);
@@ -185,8 +192,12 @@ static bool add_instances(builder *b) {
         const raw_instance *instance = &b->instances->items[i];
         if (!is_in_level(b, i))
             continue;
-        b->source->stamp += !last || !affine_equal(last, &instance->world);
+        b->source->stamp += !last || b->source->rig || !affine_equal(last, &instance->world);
         last = &instance->world;
+        affine to_model = instance->world;
+        affine_then(&to_model, upright(b->source->up));
+        if (b->source->rig && !rig_builder_start(b->source->rig, b->source->raw, instance, &to_model))
+            return false;
         for (size_t run = instance->runs.first; run < instance->runs.end; run++)
             if (!add_run(b, last, run))
                 return false;
@@ -195,6 +206,8 @@ static bool add_instances(builder *b) {
 }
 
 static lod_status finish(const builder *b, lod_mesh *raw, double tolerance, lod_mesh *welded) {
+    if (b->source->rig && !rig_builder_finish_level(b->source->rig, raw))
+        return LOD_NO_MEMORY;
     uint32_t *points = calloc(raw->vertex_count + (size_t)1, sizeof *points);
     lod_status status = points ? lod_mesh_find_points(NULL, raw, points) : LOD_NO_MEMORY;
     status = status == LOD_OK ? mesh_weld_cracks(raw, points, tolerance) : status;
@@ -216,6 +229,10 @@ static bool add_level(builder *b) {
         return false;
     if (!a->level_count)
         choose_origin(&e, a->origin);
+    if (!a->level_count && a->rig) {
+        affine_then(&a->rig->placement, upright(b->source->up));
+        rig_place(a->rig, (vec){a->origin[0], a->origin[1], a->origin[2]}, 1);
+    }
     b->indices = calloc(e.index_count, sizeof(uint32_t));
     b->smoothing = e.has_smoothing ? calloc(e.index_count / 3 + 1, sizeof(uint32_t)) : NULL;
     bool ok = ((b->indices && (b->smoothing || !e.has_smoothing)) || FAIL_MEMORY(p)) && add_instances(b);

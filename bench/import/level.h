@@ -5,6 +5,7 @@
 
 #include "import/asset.h"
 #include "import/materials/material_table.h"
+#include "import/rigs/rig_builder.h"
 
 /* A raw mesh, with what all the levels that are made from it share. */
 typedef struct level_source {
@@ -13,13 +14,15 @@ typedef struct level_source {
     material_entry *entries;    /* For each of its materials. */
     struct vertex_copy *copies; /* For each of its vertices. */
     uint32_t stamp;             /* Counts the instances that have been copied. */
+    rig_builder *rig;           /* For the caller to set, while the levels that it adds are of an asset with a rig. */
 } level_source;
 
 /* Destroy the source even if this fails. */
 bool level_source_create(raw_mesh *d, asset_up up, level_source *source);
 void level_source_destroy(level_source *source);
 
-/* Adds the chain that these instances make, or only its finest level. The asset's first level sets its origin. */
+/* Adds the chain that these instances make, or only its finest level. The asset's first level sets its origin, and
+ * adds that and `up` to the placement of any rig. */
 bool levels_add(level_source *source, const instance_list *instances, bool whole_chain, material_table *materials,
                 asset *a);
 

@@ -4,6 +4,7 @@
 
 #include "import/core/readers.h"
 #include "import/core/references.h"
+#include "import/rigs/raw_rig.h"
 #include "io/text_stream.h"
 
 enum {
@@ -84,7 +85,7 @@ bool model_file_read(raw_mesh *d) {
         ok = RAW_FAIL(d, "it is a Git LFS pointer; fetch the model with: git lfs pull");
     ok = ok && f->read(&data, d);
     free(data.bytes);
-    return ok && raw_mesh_settle_instances(d);
+    return ok && raw_mesh_settle_instances(d) && raw_rig_settle(d);
 }
 
 bool model_file_finish(raw_mesh *d, bool ok) {

@@ -4,7 +4,7 @@
 
 #include <glad/gl.h>
 
-#include "import/core/affine.h"
+#include "base/affine.h"
 
 /* The multi-draw that is being gathered. */
 typedef struct multi_draw {
@@ -36,8 +36,11 @@ placed_list commands_place(command_stream *stream, const lod_draw_list *list) {
     placed_list at = {list, stream->next_instance};
     for (const lod_instance *instance = list->instances; instance < list->instances + list->instance_count;
          instance++) {
-        gpu_instance made = {
-            .morph = instance->morph, .fade = instance->fade, .handedness = is_mirrored(l, instance->object) ? -1 : 1};
+        gpu_instance made = {.morph = instance->morph,
+                             .fade = instance->fade,
+                             .pose = is_mirrored(l, instance->object) ? INSTANCE_MIRRORED : 0};
+        if (stream->poses->models)
+            made.pose |= pose_buffers_find(stream->poses, l, instance->object);
         memcpy(made.transform, l->objects[instance->object].transform, sizeof made.transform);
         memcpy(made.tint, l->tints[instance->object].rgba, sizeof made.tint);
         for (int axis = 0; axis < 3; axis++)

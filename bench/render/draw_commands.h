@@ -3,8 +3,8 @@
 #ifndef RENDER_DRAW_COMMANDS_H
 #define RENDER_DRAW_COMMANDS_H
 
+#include "render/gl/pose_buffers.h"
 #include "render/materials.h"
-#include "scene/layout.h"
 
 /* One instance of one draw. */
 typedef struct blended_piece {
@@ -16,6 +16,7 @@ typedef struct blended_piece {
 typedef struct command_stream {
     const materials *materials;
     geometry_buffers *geometry;
+    pose_buffers *poses;
     const layout *layout;
     const lod_model *const *models;
     const float *eye;

@@ -61,8 +61,8 @@ static bool draw_model(const renderer *r, const lod_model *model, const impostor
     bool ok = geometry_buffers_add(&s, &(lod_geometry){.mesh = *mesh}, &draw.geometry) == LOD_OK &&
               geometry_buffers_reserve(&s, 1, 1) == LOD_OK;
     if (ok) {
-        *s.instances = (gpu_instance){
-            .transform = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}, .tint = {255, 255, 255, 255}, .handedness = 1};
+        *s.instances =
+            (gpu_instance){.transform = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}, .tint = {255, 255, 255, 255}};
         geometry_buffers_bind(&s, draw.geometry);
     }
     for (uint32_t end = 0; ok && end < mesh->index_count; draw.first_index = end) {

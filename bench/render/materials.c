@@ -138,6 +138,6 @@ void materials_bind(const materials *m, const geometry_buffers *s, const lod_dra
         bind_impostor(pictures);
     else if (v->traits & TRAIT_TERRAIN)
         bind_terrain(m, material);
-    else if (v->traits & ~(uint32_t)(TRAIT_MATTE | TRAIT_TWO_SIDED) || !(v->traits & TRAIT_MATTE))
+    else if (v->traits & ~(uint32_t)(TRAIT_MATTE | TRAIT_TWO_SIDED | TRAITS_OF_RIGS) || !(v->traits & TRAIT_MATTE))
         bind_surface(m, material, v);
 }

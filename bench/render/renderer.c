@@ -100,8 +100,10 @@ void renderer_draw(renderer *r, const drawing *d) {
     *r->uniforms[turn] = frame_block_describe(r->def.environment, d->camera, renderer_aspect(r),
                                               r->def.shadow_size ? &d->shadows->cascades : NULL);
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, r->uniform_buffers[turn]);
+    pose_buffers_begin(&r->poses, d->time);
     command_stream stream = {&r->materials,
                              s,
+                             &r->poses,
                              d->layout,
                              r->def.models,
                              d->camera->eye,
@@ -123,7 +125,7 @@ void renderer_draw(renderer *r, const drawing *d) {
     if (use < PURPOSE_NORMALS)
         draw_backdrop(r);
     if (use < PURPOSE_NORMALS && r->water)
-        water_pass_draw(r->water, &(water_frame){d->camera, &r->target, d->seconds, r->divisor});
+        water_pass_draw(r->water, &(water_frame){d->camera, &r->target, d->time.water, r->divisor});
     if (use == PURPOSE_PICTURE && r->def.scene_materials->blends)
         draw_blended(r, &stream, &at);
     if (!r->keeps_frames && !r->judges && r->samples[0] * r->samples[1] == 1)
@@ -200,6 +202,7 @@ static bool create_water(renderer *r, problem *p) {
 bool renderer_create(const renderer_def *def, renderer *r, problem *p) {
     *r = (renderer){.def = *def, .divisor = 1, .samples = {1, 1}};
     if (!renderer_resize(r, def->width, def->height, p) || !create_programs(r, p) || !create_water(r, p) ||
+        !pose_buffers_create(def->rigs, def->model_count, &r->poses, p) ||
         (def->shadow_size && !shadow_maps_create(def->shadow_size, &r->shadow_maps, p)))
         return false;
     glCreateVertexArrays(1, &r->empty_vertex_array);
@@ -222,6 +225,7 @@ void renderer_destroy(renderer *r) {
     renderer_wait(r, 0);
     glUseProgram(0);
     materials_destroy(&r->materials);
+    pose_buffers_destroy(&r->poses);
     free(r->blended_pieces.items);
     blending_destroy(&r->unordered);
     image_destroy(&r->supersampled);

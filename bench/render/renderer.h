@@ -18,6 +18,8 @@ typedef struct renderer_def {
     uint32_t shadow_size;           /* Texels; 0 for no shadows. */
     const water *water;             /* Or NULL. */
     const lod_model *const *models; /* With the layout, what the water laps against. */
+    rig *const *rigs;               /* For each model; NULL for one that has none. */
+    uint32_t model_count;
 } renderer_def;
 
 typedef struct shadow_lists {
@@ -32,13 +34,14 @@ typedef struct drawing {
     geometry_buffers *geometry;
     const lod_draw_list *list;
     const shadow_lists *shadows; /* If the renderer has any. */
-    double seconds;              /* The scene's time. */
+    scene_time time;
 } drawing;
 
 typedef struct renderer {
     renderer_def def; /* What it points to must outlive the renderer. */
     render_target target;
     materials materials;
+    pose_buffers poses;
     shadow_maps shadow_maps;
     water_pass *water;
     uint32_t ground_program, sky_program;

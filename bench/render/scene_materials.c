@@ -9,10 +9,21 @@ static bool add(scene_materials *all, const asset_material *base, problem *p) {
     return LIST_ADD(all->materials, ((scene_material){.base = *base, .has_opaque_parts = true})) || FAIL_MEMORY(p);
 }
 
-bool scene_materials_create(scene_materials *all, problem *p) {
-    *all = (scene_materials){.detail_map = ASSET_NONE};
+bool scene_materials_add_matte(scene_materials *all, problem *p) {
     const asset_material matte = material_matte();
     return add(all, &matte, p);
+}
+
+bool scene_materials_create(scene_materials *all, problem *p) {
+    *all = (scene_materials){.detail_map = ASSET_NONE};
+    return scene_materials_add_matte(all, p);
+}
+
+void scene_materials_set_rig(scene_materials *all, uint32_t first, const rig *r) {
+    for (size_t i = first; r && i < all->materials.count; i++) {
+        all->materials.items[i].skinned = true;
+        all->materials.items[i].has_blend_shapes = r->shapes.count > 0;
+    }
 }
 
 void scene_materials_destroy(scene_materials *all) {

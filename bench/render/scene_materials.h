@@ -13,6 +13,7 @@ typedef struct scene_material {
     asset_material base; /* Its textures are places in the scene's. */
     terrain terrain;     /* With linear colours. If its detail is above 0, the normal map holds its slopes. */
     bool has_opaque_parts;
+    bool skinned, has_blend_shapes; /* Its model is, and has. */
 } scene_material;
 
 typedef struct scene_materials {
@@ -41,6 +42,12 @@ bool scene_materials_add_asset(scene_materials *all, const asset *a, uint32_t fi
 
 /* Adds TREE_WOOD and TREE_CARDS. */
 bool scene_materials_add_tree(scene_materials *all, const shape *tree, problem *p);
+
+/* As number 0. */
+bool scene_materials_add_matte(scene_materials *all, problem *p);
+
+/* Says that the materials from `first` on are those of a model with this rig, unless it is NULL. */
+void scene_materials_set_rig(scene_materials *all, uint32_t first, const rig *r);
 
 bool scene_materials_add_terrain(scene_materials *all, const terrain *t, problem *p);
 

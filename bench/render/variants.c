@@ -28,12 +28,13 @@ static uint32_t all_traits(const scene_material *whole) {
 }
 
 uint32_t variant_traits(const scene_material *material, purpose use) {
-    uint32_t traits = all_traits(material);
+    uint32_t traits = all_traits(material) | (material->skinned ? TRAIT_SKINNED : 0u) |
+                      (material->has_blend_shapes ? TRAIT_BLEND_SHAPES : 0u);
     if (use != PURPOSE_PAINT && use != PURPOSE_TINT && use != PURPOSE_SHADOW)
         return traits;
     uint32_t for_alpha =
         use != PURPOSE_PAINT && traits & TRAIT_MASKED ? TRAIT_MASKED | 1u << MAP_BASE_COLOR | TRAIT_MAPS_DIFFER : 0u;
-    return TRAIT_MATTE | (traits & (TRAIT_TWO_SIDED | for_alpha));
+    return TRAIT_MATTE | (traits & (TRAIT_TWO_SIDED | TRAITS_OF_RIGS | for_alpha));
 }
 
 bool variant_link(variant *v, const char *lighting, problem *p) {
@@ -43,7 +44,8 @@ bool variant_link(variant *v, const char *lighting, problem *p) {
                                          "MATTE",          "GLOWS",
                                          "UNLIT",          "TWO_SIDED",
                                          "MASKED",         "TERRAIN",
-                                         "LEVEL",          "IMPOSTOR"};
+                                         "LEVEL",          "IMPOSTOR",
+                                         "SKINNED",        "BLEND_SHAPES"};
     static const char *const purposes[PURPOSES] = {"PICTURE",         "BLENDER",   "PAINTED", "SHOW_NORMALS",
                                                    "SHOW_BASE_COLOR", "SHOW_TINT", "CASTER",  "BAKER"};
     bool is_impostor = v->traits & TRAIT_IMPOSTOR;

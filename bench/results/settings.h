@@ -28,6 +28,7 @@ typedef struct run_settings {
     const char *scene;
     const char *model;                        /* Or NULL. */
     const char *camera;                       /* Of a level; or NULL. */
+    const char *animation;                    /* Or NULL. */
     uint32_t up;                              /* An asset_up. */
     uint32_t copies, frames, laps, in_flight; /* Before a run, 0 leaves each to the scene or the machine. */
     uint32_t warmup;

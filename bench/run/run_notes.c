@@ -9,6 +9,8 @@ static void note_method(const session *s, const stage *built, json_t *notes) {
                   "%s understates its error: where it claims %.3g, lodbench measures %.3g. It draws less than "
                   "its pixel error allows, so trust only a comparison at equal image quality.",
                   label, built->error_check.claimed, built->error_check.measured);
+    if (s->world.has_rigs && spec_is_on(built->def.spec, "impostor"))
+        notes_add(notes, "%s gives animated models no impostors, since a baked picture stands still.", label);
     uint32_t stalled = built->report.stalled_model;
     if (built->report.stalled_triangles)
         notes_add(notes,

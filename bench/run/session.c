@@ -59,8 +59,8 @@ bool session_read(session *s, const run_config *config, problem *p) {
     if (!settings->model && settings->up != ASSET_UP_Y)
         return FAIL(p, STATUS_BAD_INPUT,
                     "--up goes with --model; a level must have Y up, and a scene file gives each mesh its own \"up\"");
-    if ((!s->scene.doc.root && !scene_load(settings->scene, settings->camera, &s->loading, &s->scene, p)) ||
-        !read_methods(s, p))
+    const level_choice choice = {settings->camera, settings->model ? NULL : settings->animation};
+    if ((!s->scene.doc.root && !scene_load(settings->scene, &choice, &s->loading, &s->scene, p)) || !read_methods(s, p))
         return false;
     settings->copies = settings->copies ? settings->copies : s->scene.copies;
     uint32_t share = config->quick ? QUICK_SHARE : 1;
@@ -97,7 +97,8 @@ static bool check_materials(const session *s, problem *p) {
 
 bool session_load(session *s, problem *p) {
     const run_settings *settings = &s->config.settings;
-    const world_def def = {&s->scene, settings->model, settings->seed, (asset_up)settings->up, s->config.model_owner};
+    const world_def def = {
+        &s->scene, settings->model, settings->seed, (asset_up)settings->up, s->config.model_owner, settings->animation};
     return (s->world.scene ||
             (world_create(&def, &s->world, p) && fitting_apply(&s->world, &s->scene, &s->config.fitting, p))) &&
            consider_chains(s, p) && world_lay_out(&s->world, settings->copies, p);
@@ -130,7 +131,8 @@ bool session_build(session *s, problem *p) {
                         &s->world.layout,     &s->world.scene_materials,
                         settings->size[0],    settings->size[1],
                         settings->instancing, settings->shadows ? settings->shadow_size : 0,
-                        &s->scene.water,      (const lod_model *const *)s->world.models};
+                        &s->scene.water,      (const lod_model *const *)s->world.models,
+                        s->world.rigs,        s->scene.mesh_count};
     if (!renderer_create(&def, &s->renderer, p))
         return false;
     while (s->stage_count < s->specs.count) {

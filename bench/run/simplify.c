@@ -59,6 +59,7 @@ bool run_simplify(const simplify_config *config, lod_extraction *out, float *dis
     out->report.measure_ms += lod_cpu_ms() - start;
     /* A cut or a morph has the error of its parts or its keys, and this is of the whole. */
     out->error = ok ? fmaxf(out->error, *distance) : out->error;
+    ok = ok && (!file->rig || isinf(*distance) || rig_pose_mesh(file->rig, NULL, 0, &out->mesh) || FAIL_MEMORY(p));
     lod_model_destroy(model);
     return ok;
 }

@@ -119,8 +119,19 @@ static void cell_of_copy(uint32_t copy, int32_t cell[2]) {
 }
 
 bool layout_reserve(size_t count, layout *l, problem *p) {
-    *l = (layout){.objects = calloc(count, sizeof *l->objects), .tints = calloc(count, sizeof *l->tints)};
-    return (l->objects && l->tints) || FAIL_MEMORY(p);
+    *l = (layout){.objects = calloc(count, sizeof *l->objects),
+                  .tints = calloc(count, sizeof *l->tints),
+                  .phases = calloc(count, sizeof *l->phases)};
+    return (l->objects && l->tints && l->phases) || FAIL_MEMORY(p);
+}
+
+/* For the objects from `first` on. The step is odd, and near the golden section, which keeps neighbours far apart. */
+static void deal_phases(uint64_t seed, uint32_t first, layout *l) {
+    enum {
+        STEP = 159
+    };
+    for (uint32_t i = first; i < l->count; i++)
+        l->phases[i] = (uint8_t)((hash_word(seed, LAYOUT_PHASES) + (uint64_t)STEP * (i - first)) % LAYOUT_PHASES);
 }
 
 static void place_fixtures(const scene *s, uint32_t seed, layout *l) {
@@ -129,6 +140,20 @@ static void place_fixtures(const scene *s, uint32_t seed, layout *l) {
         add_object(l, mesh, &origin);
     if (s->landmarks.count)
         place(&(placer){s, l, hash_word(1, seed), seed}, &s->landmarks, &origin);
+    deal_phases(hash_word(1, seed), 0, l);
+}
+
+/* There is room for it. */
+static void add_moving(const scene *s, const affine *copy, const game_object *own, layout *l) {
+    const game_level *content = s->level.content;
+    const animation_node *node = &content->animations->nodes.items[own->carrier];
+    moving_object made = {l->count - 1, own->carrier, own->only_travels, affine_scaling(content->scale), own->world};
+    affine_then(&made.before, affine_moving((vec){-s->level.origin[0], -s->level.origin[1], -s->level.origin[2]}));
+    affine_then(&made.before, *copy);
+    affine_then(&made.after, affine_scaling(1 / content->scale));
+    affine_then(&made.after, own->only_travels ? affine_moving(vec_scale(affine_column(&node->world, 3), -1))
+                                               : affine_inverse(&node->unfolded));
+    l->moving.items[l->moving.count++] = made;
 }
 
 /* Mirrored objects come last, so that each draw has them together. */
@@ -150,6 +175,8 @@ static void place_level(const scene *s, const pose *at, layout *l) {
             for (int i = 0; i < 12; i++)
                 placed.transform[i % 4][i / 4] = (float)world.m[i / 4][i % 4];
             add_object(l, s->first_level_mesh + own->mesh, &placed);
+            if (own->carrier)
+                add_moving(s, &copy, own, l);
             l->has_mirrors = l->has_mirrors || mirrored;
         }
     }
@@ -161,8 +188,10 @@ static void place_copy(const scene *s, uint32_t seed, uint64_t copy, const int32
     glm_translate_make(at.transform, (vec3){(float)cell[0] * s->area[0], 0, (float)cell[1] * s->area[1]});
     if (s->turn_copies && copy > 0)
         glm_rotate_y(at.transform, (float)(pl.random % 4) * GLM_PI_2f, at.transform);
+    const uint32_t first = l->count;
     if (s->contents.count)
         place(&pl, &s->contents, &at);
+    deal_phases(hash_word(hash_word(0, seed), copy), first, l);
     if (s->level.content)
         place_level(s, &at, l);
     l->first_count = l->first_count ? l->first_count : l->count;
@@ -176,6 +205,11 @@ bool layout_create(const scene *s, uint32_t copies, uint32_t seed, layout *l, pr
                     text_count((double)count).text, text_count(SCENE_MAX_OBJECTS).text);
     if (!layout_reserve(count, l, p))
         return false;
+    size_t moving = 0;
+    for (size_t i = 0; s->level.content && i < s->level.content->objects.count; i++)
+        moving += s->level.content->objects.items[i].carrier ? copies : 0;
+    if (moving && !LIST_RESERVE(l->moving, moving))
+        return FAIL_MEMORY(p);
     place_fixtures(s, seed, l);
     for (uint32_t copy = 0; copy < copies; copy++) {
         int32_t cell[2];
@@ -196,5 +230,7 @@ bool layout_create_cell(const scene *s, int64_t index, uint32_t seed, layout *l,
 void layout_destroy(layout *l) {
     free(l->objects);
     free(l->tints);
+    free(l->phases);
+    free(l->moving.items);
     *l = (layout){0};
 }

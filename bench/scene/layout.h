@@ -9,10 +9,23 @@ typedef struct tint {
     uint8_t rgba[4]; /* sRGB. */
 } tint;
 
+/* A clip starts at one of so many evenly spaced places, so that a crowd of any size has at most this many poses of it
+ * to work out. No two of as many objects in a row share one. */
+#define LAYOUT_PHASES 256u
+
+/* An object of a level that a node moves. */
+typedef struct moving_object {
+    uint32_t object, node;
+    bool only_travels;    /* As in game_object. */
+    affine before, after; /* Its transform is these two round the node's. */
+} moving_object;
+
 /* An object's model is its mesh's number in the scene. The ground's tiles come first, all at the origin. */
 typedef struct layout {
     lod_object *objects;
     tint *tints;
+    uint8_t *phases;
+    LIST(moving_object) moving; /* In `objects` they are at rest. */
     uint32_t count;
     uint32_t first_count; /* Those that one copy would have. */
     bool has_mirrors;     /* Some object is mirrored. */

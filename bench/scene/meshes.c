@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "figure.h"
 #include "scene/parts/fields.h"
 #include "terrain.h"
 #include "tree.h"
@@ -38,7 +39,7 @@ static bool read_generated(const reader *r, scene_mesh *mesh) {
     shape *s = &mesh->shape;
     if (!reader_check_keys(r, KEYS("generator", "resolution"),
                            KEYS("min_resolution", "roughness", "frequency", "octaves", "seed", "craters", "species",
-                                "terrain", "file")) ||
+                                "terrain", "file", "animation")) ||
         !read_generator(r, s) || !read_species(r, s))
         return false;
     if (json_object_get(r->json, "craters") && !s->kind->craters)
@@ -96,7 +97,7 @@ static bool read_file(const reader *r, load_context *context, scene_file *file) 
         return READER_FAIL(r, "path", "unknown key \"path\"; did you mean \"file\"?");
     if (json_object_get(r->json, "generator"))
         return READER_FAIL(r, "generator", "a mesh has either \"file\" or \"generator\", not both");
-    if (!reader_check_keys(r, KEYS("file"), KEYS("up", "size", "origin", "lods", "screen_heights")) ||
+    if (!reader_check_keys(r, KEYS("file"), KEYS("up", "size", "origin", "lods", "screen_heights", "animation")) ||
         !read_string(r, "up", &up))
         return false;
     if (strcmp(up, "y") != 0 && strcmp(up, "z") != 0)
@@ -123,8 +124,13 @@ bool meshes_read(const reader *root, scene *s) {
         if (!read_child(&table, name, JSON_OBJECT, &entry) ||
             !(json_object_get(value, "file") || json_object_get(value, "path")
                   ? read_file(&entry, s->context, &mesh->file)
-                  : read_generated(&entry, mesh)))
+                  : read_generated(&entry, mesh)) ||
+            !read_string(&entry, "animation", &mesh->animation))
             return false;
+        if (mesh->shape.kind && mesh->shape.kind != &shape_figure && mesh->animation &&
+            !animation_is_none(mesh->animation))
+            return READER_FAIL(&entry, "animation", "\"animation\" is for a file or a figure, not a %s",
+                               mesh->shape.kind->name);
     }
     s->first_level_mesh = s->first_tile = s->mesh_count;
     s->mesh_count += ground_tile_count(&s->ground);

@@ -136,22 +136,24 @@ static scene default_scene(const char *name) {
                    .model_mesh = SCENE_NONE};
 }
 
-static bool load_level(scene *s, const char *owner, const char *camera_name, problem *p) {
+static bool load_level(scene *s, const char *owner, const level_choice *choice, problem *p) {
+    choice = choice ? choice : &(level_choice){0};
     if (s->level.path)
-        return scene_level_load(s, owner, camera_name, p);
-    return !camera_name || FAIL(p, STATUS_BAD_INPUT,
-                                "--camera picks one of a level's cameras, and the scene \"%s\" has no level", s->name);
+        return scene_level_load(s, owner, choice, p);
+    return !choice->camera ||
+           FAIL(p, STATUS_BAD_INPUT, "--camera picks one of a level's cameras, and the scene \"%s\" has no level",
+                s->name);
 }
 
-bool scene_load(const char *name_or_path, const char *camera_name, load_context *context, scene *s, problem *p) {
+bool scene_load(const char *name_or_path, const level_choice *choice, load_context *context, scene *s, problem *p) {
     *s = default_scene(name_or_path);
     s->context = context;
     if (!model_file_has_ending(name_or_path))
         return open_document(name_or_path, context, &s->doc, p) && read_scene(s, p) &&
-               load_level(s, s->doc.name, camera_name, p);
+               load_level(s, s->doc.name, choice, p);
     s->level.path = text_copy(name_or_path);
     return (s->level.path || FAIL_MEMORY(p)) && document_parse(name_or_path, "{\"format\": 1}", &s->doc, p) &&
-           read_scene(s, p) && load_level(s, NULL, camera_name, p);
+           read_scene(s, p) && load_level(s, NULL, choice, p);
 }
 
 bool scene_parse(const char *name, const char *text, scene *s, problem *p) {
@@ -167,6 +169,15 @@ uint32_t scene_frames(const scene *s, uint32_t copies) {
 camera scene_camera(const scene *s, uint32_t copies, uint32_t frame, uint32_t frames) {
     return s->route.advance != 0 ? route_camera_onward(&s->route, (double)frame * copies / frames, s->route.advance)
                                  : route_camera(&s->route, frame, frames);
+}
+
+/* An open route's last frame is at its end, and a closed one's is a step before its start. */
+scene_time scene_time_at(const scene *s, uint32_t copies, uint32_t frame, uint32_t frames) {
+    const uint32_t own = scene_frames(s, copies), open = !s->route.closed && s->route.count > 1;
+    const double share = frame / fmax(frames - open, 1), seconds = share * (own - open) / SCENE_ANIMATION_RATE;
+    const camera_track *track = s->level.on_track ? &s->level.content->track : NULL;
+    return (scene_time){(double)frame / frames * own / SCENE_FRAME_RATE, seconds,
+                        track ? track->start + share * (track->end - track->start) : seconds};
 }
 
 void scene_destroy(scene *s) {

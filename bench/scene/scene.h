@@ -16,7 +16,9 @@
 #define SCENE_MAX_MESHES 10000u
 #define SCENE_MAX_FRAMES SETTINGS_MAX_FRAMES
 #define SCENE_MAX_NESTING 32u
-#define SCENE_FRAME_RATE 30 /* Of a scene's own frames, in each second of its time. */
+/* A scene's own frames in each second: of water and recorded flights, and of animation. */
+#define SCENE_FRAME_RATE 30
+#define SCENE_ANIMATION_RATE 60
 #define SCENE_NONE UINT32_MAX
 
 typedef struct scene_file {
@@ -32,6 +34,7 @@ typedef struct scene_file {
 /* A file if it has a path, and otherwise generated, unless it is a level's or a tile. */
 typedef struct scene_mesh {
     const char *name;
+    const char *animation; /* As in asset_def. */
     scene_file file;
     shape shape;
     terrain terrain;
@@ -83,7 +86,20 @@ typedef struct scene_level {
     game_level *content; /* The world that is made of the scene takes its meshes' vertices and its textures. */
     double origin[3];    /* The point of the file that is the scene's origin. */
     camera_list cameras; /* Still ones for a route to pass through, in the scene's coordinates. */
+    bool on_track;       /* The route is its animated camera's. */
 } scene_level;
+
+/* What the user asks of a level. Each may be NULL. */
+typedef struct level_choice {
+    const char *camera, *animation;
+} level_choice;
+
+/* Seconds. */
+typedef struct scene_time {
+    double water;
+    double clips; /* Before an object's phase. */
+    double level; /* Of the level's own clips. */
+} scene_time;
 
 /* Strings point into the document. */
 typedef struct scene {
@@ -120,10 +136,10 @@ const shape_kind *shape_kind_choose(const char *name, const char *noun, problem 
 /* A built-in scene's name, or NULL past the last. */
 const char *scene_builtin_name(uint32_t index, short_text *storage);
 
-/* Loads a built-in scene, a scene file or a level, with the camera of its level that is named, if any is. A level
+/* Loads a built-in scene, a scene file or a level, with what is chosen of its level, unless that is NULL. A level
  * without a route of its own leaves the scene with none. Destroy the scene even if this fails; the name and the context
  * must outlive it. */
-bool scene_load(const char *name_or_path, const char *camera_name, load_context *context, scene *s, problem *p);
+bool scene_load(const char *name_or_path, const level_choice *choice, load_context *context, scene *s, problem *p);
 bool scene_parse(const char *name, const char *text, scene *s, problem *p);
 void scene_destroy(scene *s);
 
@@ -137,5 +153,8 @@ uint32_t scene_frames(const scene *s, uint32_t copies);
 
 /* The camera at a frame, when a lap takes `frames` of them. */
 camera scene_camera(const scene *s, uint32_t copies, uint32_t frame, uint32_t frames);
+
+/* The same for the time, which goes by the place on the route. */
+scene_time scene_time_at(const scene *s, uint32_t copies, uint32_t frame, uint32_t frames);
 
 #endif

@@ -105,6 +105,7 @@ static bool follow_track(scene *s, problem *p) {
             key->up[axis] = (float)keys[i].up[axis];
         }
     }
+    s->level.on_track = true;
     s->frames = json_at(s->doc.root, "frames") ? s->frames : count;
     return true;
 }
@@ -133,12 +134,14 @@ static bool take_still_cameras(scene *s, const char *name, problem *p) {
     return !name || s->level.cameras.count || name_refuse(&search, "camera", p);
 }
 
-bool scene_level_load(scene *s, const char *owner, const char *camera_name, problem *p) {
+bool scene_level_load(scene *s, const char *owner, const level_choice *choice, problem *p) {
+    const char *camera_name = choice->camera;
     scene_level *level = &s->level;
     level->content = calloc(1, sizeof *level->content);
     if (!level->content)
         return FAIL_MEMORY(p);
-    if (!game_level_load(&(game_level_def){level->path, owner, camera_name, s->context}, level->content, p) ||
+    if (!game_level_load(&(game_level_def){level->path, owner, camera_name, s->context, choice->animation},
+                         level->content, p) ||
         !add_meshes(s, p))
         return false;
     s->environment.without_plane = 1;

@@ -45,10 +45,26 @@ bool cell_set_create(const cell_source *def, cell_set *s, problem *p) {
 bool cell_set_attach(cell_set *s, problem *p) {
     if (s->objects == &s->ring) /* Those cells made their own. */
         return true;
+    const world *w = s->def.world;
+    motion_destroy(&s->motion);
+    s->objects = w->layout.moving.count ? &s->motion.now : &w->layout;
+    if (w->layout.moving.count && !motion_create(w->scene->level.content->animations, &w->layout, &s->motion, p))
+        return false;
     lod_error error;
     lod_status status = lod_selector_set_objects(s->cells[0]->selector, s->objects->objects, s->objects->count, &error);
     s->report = lod_selector_report(s->cells[0]->selector);
     return check_lod(status, &error, p);
+}
+
+bool cell_set_move(cell_set *s, double seconds, problem *p) {
+    motion *m = &s->motion;
+    if (!m->moved)
+        return true;
+    motion_advance(m, seconds);
+    lod_error error;
+    return check_lod(lod_selector_move_objects(s->cells[0]->selector, m->now.objects, m->moved,
+                                               (uint32_t)m->now.moving.count, &error),
+                     &error, p);
 }
 
 void cell_set_reset(cell_set *s) {
@@ -64,6 +80,7 @@ void cell_set_destroy(cell_set *s) {
     for (uint32_t i = 0; i < CELL_SET_MAX_CELLS; i++)
         resident_cell_destroy(s->cells[i]);
     layout_destroy(&s->ring);
+    motion_destroy(&s->motion);
     memset(s, 0, sizeof *s);
 }
 
@@ -161,12 +178,13 @@ void cell_set_show(cell_set *s, cell_span span) {
             continue;
         uint32_t slot = slot_of(s, c->index);
         s->drawn[slot] = c;
-        if (c->layout == s->objects)
+        if (s->objects != &s->ring)
             continue;
         assert(c->layout->count <= s->slot_objects);
         memcpy(s->ring.objects + (size_t)slot * s->slot_objects, c->layout->objects,
                c->layout->count * sizeof(lod_object));
         memcpy(s->ring.tints + (size_t)slot * s->slot_objects, c->layout->tints, c->layout->count * sizeof(tint));
+        memcpy(s->ring.phases + (size_t)slot * s->slot_objects, c->layout->phases, c->layout->count);
     }
 }
 

@@ -3,6 +3,7 @@
 #define STAGE_CELL_SET_H
 
 #include "platform/worker.h"
+#include "scene/motion.h"
 #include "stage/list_buffer.h"
 #include "stage/resident_cell.h"
 
@@ -24,7 +25,8 @@ typedef struct cell_set {
     uint32_t capacity;                        /* The cells that the memory holds, with the one being built. */
     resident_cell *building;                  /* The worker's. */
     uint64_t ticket;
-    const layout *objects; /* That the draw lists number: the only cell's own, or the next. */
+    const layout *objects; /* That the draw lists number: the only cell's own, or one of the next two. */
+    motion motion;         /* Where a level's nodes move. */
     /* The objects of the cells that are drawn, with a slot to spare: a cell that leaves and one that enters in the same
      * frame never share numbers. */
     layout ring;
@@ -39,6 +41,9 @@ bool cell_set_create(const cell_source *def, cell_set *s, problem *p);
 
 /* Takes the world's present objects. */
 bool cell_set_attach(cell_set *s, problem *p);
+
+/* Moves the objects that nodes carry. */
+bool cell_set_move(cell_set *s, double seconds, problem *p);
 
 /* Makes every cell forget its earlier frames. */
 void cell_set_reset(cell_set *s);

@@ -60,6 +60,7 @@ bool stage_attach(stage *s, uint32_t frames, problem *p) {
     assert(s->built && frames > 0);
     if (!cell_set_attach(&s->cells, p))
         return false;
+    s->layout = s->cells.objects;
     s->report = s->cells.report;
     s->report.uses_worker |= loads_on_worker(s);
     s->frames = frames;
@@ -160,30 +161,30 @@ static bool load_cells(stage *s, const camera *c, load_mode mode, problem *p) {
 }
 
 /* From those of the cells that are loaded. */
-static bool select_cells(stage *s, const camera *c, cell_span span, uint64_t uploaded_before, problem *p) {
+static bool select_cells(stage *s, const camera *c, uint32_t frame, cell_span span, uint64_t uploaded_before,
+                         problem *p) {
     s->camera = *c;
+    s->time = scene_time_at(s->def.world->scene, s->def.world->copies, frame, s->frames);
     meter_charge_meshoptimizer(&s->meter);
     cell_set_show(&s->cells, span);
-    return conclude(s, select_passes(s, uploaded_before, p), p);
+    return conclude(s, cell_set_move(&s->cells, s->time.level, p) && select_passes(s, uploaded_before, p), p);
 }
 
-bool stage_select_camera(stage *s, const camera *c, problem *p) {
+bool stage_select_camera(stage *s, const camera *c, uint32_t frame, problem *p) {
     uint64_t uploaded = s->geometry.uploaded_bytes;
     return load_cells(s, c,
                       !s->timed            ? LOAD_ON_DEMAND
                       : loads_on_worker(s) ? LOAD_ON_WORKER
                                            : LOAD_AT_ONCE,
                       p) &&
-           select_cells(s, c, cells_in_reach(s, c), uploaded, p);
+           select_cells(s, c, frame, cells_in_reach(s, c), uploaded, p);
 }
 
 bool stage_select(stage *s, uint32_t frame, problem *p) {
     assert(frame < s->frames);
-    const world *w = s->def.world;
     camera c = stage_camera(s, frame);
     s->next_frame = frame + 1;
-    s->seconds = (double)frame / s->frames * scene_frames(w->scene, w->copies) / SCENE_FRAME_RATE;
-    return stage_select_camera(s, &c, p);
+    return stage_select_camera(s, &c, frame, p);
 }
 
 bool stage_rewind(stage *s, problem *p) {
@@ -191,11 +192,10 @@ bool stage_rewind(stage *s, problem *p) {
     camera start = stage_camera(s, 0);
     s->timed = false;
     s->next_frame = 0;
-    s->seconds = 0;
     cell_set_reset(&s->cells);
     /* A picture's next frame may be anywhere, so cells are loaded only for a lap. */
     bool ok = (!timed || load_cells(s, &start, LOAD_AT_ONCE, p)) &&
-              select_cells(s, &start, cells_in_reach(s, &start), s->geometry.uploaded_bytes, p);
+              select_cells(s, &start, 0, cells_in_reach(s, &start), s->geometry.uploaded_bytes, p);
     s->timed = timed;
     return ok;
 }
@@ -210,7 +210,7 @@ static bool replay(stage *s, uint32_t frame, problem *p) {
         cell_span span = cells_in_reach(s, &c);
         span = (cell_span){span.first > wanted.first ? span.first : wanted.first,
                            span.end < wanted.end ? span.end : wanted.end};
-        ok = select_cells(s, &c, span, s->geometry.uploaded_bytes, p);
+        ok = select_cells(s, &c, s->next_frame, span, s->geometry.uploaded_bytes, p);
     }
     return ok;
 }
@@ -221,12 +221,12 @@ bool stage_seek(stage *s, uint32_t frame, problem *p) {
 }
 
 bool stage_fit(stage *s, const lod_draw_list *list, problem *p) {
-    return renderer_fit(s->def.renderer, &(drawing){&s->camera, s->layout, &s->geometry, list, &s->shadows, s->seconds},
+    return renderer_fit(s->def.renderer, &(drawing){&s->camera, s->layout, &s->geometry, list, &s->shadows, s->time},
                         p);
 }
 
 void stage_draw_as(stage *s, const camera *c, const lod_draw_list *list) {
-    renderer_draw(s->def.renderer, &(drawing){c, s->layout, &s->geometry, list, &s->shadows, s->seconds});
+    renderer_draw(s->def.renderer, &(drawing){c, s->layout, &s->geometry, list, &s->shadows, s->time});
 }
 
 void stage_draw(stage *s) {

@@ -38,7 +38,7 @@ typedef struct stage {
     lod_draw_list list;
     shadow_lists shadows;
     list_buffer buffers[1 + CASCADES]; /* By pass. */
-    double seconds;                    /* The scene's time. */
+    scene_time time;
 } stage;
 
 /* Builds the method's meshes. Destroy the stage even if this fails. */
@@ -54,8 +54,8 @@ bool stage_rewind(stage *s, problem *p);
 /* Chooses a frame's detail. Hysteresis and fades remember, so a lap is a rewind and then every frame in order. */
 bool stage_select(stage *s, uint32_t frame, problem *p);
 
-/* The same for a camera off the route. */
-bool stage_select_camera(stage *s, const camera *c, problem *p);
+/* The same for a camera off the route, at the time of a frame. */
+bool stage_select_camera(stage *s, const camera *c, uint32_t frame, problem *p);
 
 /* Whether it still has them. Only the permanent cell gives any. */
 static inline bool stage_has_copies(const stage *s) {

@@ -97,9 +97,9 @@ static bool choose_detail(viewer *v, viewer_side *side, int64_t *start_ns, probl
     bool was_current = side->current, ok = true;
     side->current = v->on_route || v->frozen;
     if (v->frozen)
-        return was_current || stage_select_camera(s, &v->frozen_camera, p);
+        return was_current || stage_select_camera(s, &v->frozen_camera, v->frame, p);
     if (!v->on_route)
-        return stage_select_camera(s, &v->camera, p);
+        return stage_select_camera(s, &v->camera, v->frame, p);
     if (was_current && s->next_frame == v->frame + 1)
         return true;
     if (!was_current || s->next_frame > v->frame)

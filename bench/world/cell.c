@@ -14,6 +14,7 @@ bool cell_create(const world *w, int64_t index, const lod_allocator *allocator, 
             ok = generated_tile(&s->ground, w->seed, i - s->first_tile, index, &place, p);
         } else if (w->meshes[i].shape.kind) {
             a->meshes[i].shape = w->meshes[i].shape;
+            a->meshes[i].skin = w->meshes[i].skin;
             a->meshes[i].shape.seed += (uint32_t)index * 0x85ebca6bu;
             ok = generated_shape(&s->meshes[i], &place, p);
         } else {

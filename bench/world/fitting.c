@@ -45,7 +45,7 @@ static bool fit_model(const world *w, const json_t *stored, json_t *derived, pro
     const scene *s = w->scene;
     const lod_model *model = w->models[s->model_mesh];
     const lod_mesh *mesh = lod_model_mesh(model);
-    lod_bounds bounds = lod_model_bounds(model);
+    lod_bounds bounds = lod_mesh_bounds(mesh); /* Whatever it plays, so that the route stays the same. */
     double footprint = LEAST_FOOTPRINT * bounds.center[1];
     for (uint32_t v = 0; v < mesh->vertex_count; v++)
         footprint = greater(footprint, hypotf(mesh->vertices[v].position[0], mesh->vertices[v].position[2]));

@@ -17,6 +17,7 @@ bool generated_shape(const scene_mesh *source, const model_place *place, problem
     def.generator = &generator;
     def.one_sided = s->kind != &shape_tree;
     def.material = place->material;
+    def.skin = place->mesh->skin.pose_count ? &place->mesh->skin : NULL;
     if (place->allocator)
         def.allocator = *place->allocator;
     lod_error error;

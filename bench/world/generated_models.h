@@ -10,6 +10,7 @@
 typedef struct world_mesh {
     shape shape;      /* The scene's, with the run's seed mixed in. Zeros for a file or a tile. */
     ground_tile land; /* Of a tile of the ground, or of a terrain. */
+    lod_skin skin;    /* A walking figure's, which cells share. Otherwise all zero. */
     double offset[3]; /* Of the model's positions from the mesh's own origin. */
     bool untinted;    /* A --model with colours of its own does not take those meant for the mesh that it replaces. */
 } world_mesh;

@@ -2,10 +2,14 @@
 
 #include <math.h>
 
+#include "animation/pose_samples.h"
 #include "base/hash.h"
 
-void loaded_place(asset *a, const double *origin, double size, double offset[3]) {
-    lod_bounds bounds = lod_mesh_bounds(&a->levels[0]);
+bool loaded_place(asset *a, const double *origin, double size, double offset[3]) {
+    lod_mesh rest = {0};
+    bool ok = !a->rig || asset_copy_at_rest(a, &rest);
+    const lod_bounds bounds = lod_mesh_bounds(ok && a->rig ? &rest : a->levels);
+    lod_mesh_destroy(NULL, &rest);
     double longest = 0;
     for (int axis = 0; axis < 3; axis++)
         longest = fmax(longest, (double)bounds.max[axis] - bounds.min[axis]);
@@ -19,6 +23,9 @@ void loaded_place(asset *a, const double *origin, double size, double offset[3])
         for (uint32_t v = 0; v < mesh->vertex_count; v++)
             for (int axis = 0; axis < 3; axis++)
                 mesh->vertices[v].position[axis] = (float)((mesh->vertices[v].position[axis] - base[axis]) * scale);
+    if (a->rig)
+        rig_place(a->rig, (vec){base[0], base[1], base[2]}, scale);
+    return ok;
 }
 
 bool loaded_model(const asset *a, const model_options *options, lod_model **model, problem *p) {
@@ -40,11 +47,18 @@ bool loaded_model(const asset *a, const model_options *options, lod_model **mode
         def.one_sided = def.one_sided && !a->materials[i].double_sided;
     def.level_count = a->level_count - 1;
     lod_error error;
-    return check_lod(lod_model_create(&def, model, &error), &error, p);
+    lod_skin skin = {0};
+    def.skin = a->rig ? &skin : NULL;
+    bool ok = (!a->rig || pose_samples_create(a->rig, &skin) || FAIL_MEMORY(p)) &&
+              check_lod(lod_model_create(&def, model, &error), &error, p);
+    pose_samples_destroy(&skin);
+    return ok;
 }
 
 uint64_t loaded_hash(const asset *a) {
     uint64_t hash = hash_bytes(0, a->origin, sizeof a->origin);
+    if (a->rig) /* A level's set is hashed once, for all its meshes. */
+        hash = hash_word(hash_word(hash, rig_hash(a->rig)), a->rig->is_level ? 0 : animation_set_hash(a->rig->set));
     for (const lod_mesh *mesh = a->levels; mesh < a->levels + a->level_count; mesh++)
         hash = hash_bytes(hash_bytes(hash, mesh->vertices, mesh->vertex_count * sizeof(lod_vertex)), mesh->indices,
                           mesh->index_count * sizeof(uint32_t));

@@ -8,8 +8,8 @@
 /* Moves and scales every level, and leaves the asset's origin at 0. The point `origin`, in the file's coordinates, goes
  * to 0. With NULL that is the middle of the underside of the full mesh's box. A size above 0 is the longest side that
  * the box then gets. `offset` receives what must still be added to each position: it is kept apart while floats would
- * lose detail by it. */
-void loaded_place(asset *a, const double *origin, double size, double offset[3]);
+ * lose detail by it. The box is that of the rest pose. False without memory. */
+bool loaded_place(asset *a, const double *origin, double size, double offset[3]);
 
 /* Start with all zeros for a model on its own. */
 typedef struct model_options {

@@ -2,11 +2,33 @@
 
 #include <stdlib.h>
 
+#include "animation/figure_rig.h"
+#include "animation/pose_samples.h"
 #include "base/hash.h"
+#include "figure.h"
 #include "tree.h"
 #include "world/world_files.h"
 
-static bool generate_model(world *w, uint32_t index, uint32_t seed, problem *p) {
+/* Its material is the last. */
+static bool animate_figure(const world_def *def, world *w, uint32_t index, problem *p) {
+    const scene_mesh *mesh = &w->scene->meshes[index];
+    const char *name = def->animation && !def->model_path ? def->animation : mesh->animation;
+    if (animation_is_none(name))
+        return true;
+    rig *r = w->rigs[index] = figure_rig_create();
+    if (!r || !pose_samples_create(r, &w->meshes[index].skin))
+        return FAIL_MEMORY(p);
+    w->has_rigs = true;
+    w->mesh_hash = hash_word(w->mesh_hash, animation_set_hash(r->set));
+    scene_materials_set_rig(&w->scene_materials, scene_materials_next(&w->scene_materials) - 1, r);
+    if (!name || animation_find_clip(r->set, name, &r->clip, p))
+        return true;
+    problem_prefix(p, "the mesh \"%.100s\"", mesh->name);
+    return false;
+}
+
+static bool generate_model(const world_def *def, world *w, uint32_t index, problem *p) {
+    const uint32_t seed = def->seed;
     const scene_mesh *mesh = &w->scene->meshes[index];
     shape *s = &w->meshes[index].shape;
     *s = mesh->shape;
@@ -24,6 +46,15 @@ static bool generate_model(world *w, uint32_t index, uint32_t seed, problem *p) 
         w->mesh_hash = hash_bytes(w->mesh_hash, &mesh->terrain, sizeof mesh->terrain);
         place.material = scene_materials_next(&w->scene_materials);
         if (!scene_materials_add_terrain(&w->scene_materials, &mesh->terrain, p))
+            return false;
+    }
+    if (s->kind == &shape_figure) {
+        if (!place.material) {
+            place.material = scene_materials_next(&w->scene_materials);
+            if (!scene_materials_add_matte(&w->scene_materials, p))
+                return false;
+        }
+        if (!animate_figure(def, w, index, p))
             return false;
     }
     return generated_shape(mesh, &place, p);
@@ -46,6 +77,8 @@ static uint64_t hash_setting(const world *w, uint32_t count) {
     uint64_t hash = hash_bytes(route_hash(&s->route, w->mesh_hash), distances, sizeof distances);
     hash = hash_bytes(hash, &s->environment, sizeof s->environment);
     hash = hash_bytes(hash, &s->water, sizeof s->water);
+    if (w->has_rigs || w->layout.moving.count)
+        hash = hash_bytes(hash_word(hash, s->frames), w->layout.phases, count);
     hash = hash_bytes(hash, w->layout.objects, count * sizeof(lod_object));
     return hash_bytes(hash, w->layout.tints, count * sizeof(tint));
 }
@@ -64,13 +97,18 @@ bool world_create(const world_def *def, world *w, problem *p) {
         return false;
     w->meshes = calloc(s->mesh_count, sizeof *w->meshes);
     w->models = calloc(s->mesh_count, sizeof(lod_model *));
-    if (!w->meshes || !w->models)
+    w->rigs = calloc(s->mesh_count, sizeof(rig *));
+    if (!w->meshes || !w->models || !w->rigs)
         return FAIL_MEMORY(p);
     if (!scene_materials_create(&w->scene_materials, p))
         return false;
     bool ok = world_files_load(def, w, p);
     for (uint32_t i = 0; ok && i < s->first_level_mesh; i++)
-        ok = w->models[i] || generate_model(w, i, def->seed, p);
+        ok = w->models[i] || generate_model(def, w, i, p);
+    if (ok && def->animation && !animation_is_none(def->animation) && !def->model_path && !s->level.content &&
+        !w->has_rigs)
+        return FAIL(p, STATUS_BAD_INPUT, "--animation %.100s: nothing in the scene \"%s\" has animations",
+                    def->animation, s->name);
     return ok && (!ground_tile_count(&s->ground) || make_ground(w, p));
 }
 
@@ -116,8 +154,12 @@ bool world_lay_out(world *w, uint32_t copies, problem *p) {
 void world_destroy(world *w) {
     for (uint32_t i = 0; w->models && i < w->scene->mesh_count; i++)
         lod_model_destroy(w->models[i]);
-    for (uint32_t i = 0; w->meshes && i < w->scene->mesh_count; i++)
+    for (uint32_t i = 0; w->meshes && w->rigs && i < w->scene->mesh_count; i++) {
         tile_destroy(&w->meshes[i].land.tile);
+        pose_samples_destroy(&w->meshes[i].skin);
+        rig_destroy(w->rigs[i]);
+    }
+    free(w->rigs);
     free(w->models);
     free(w->meshes);
     scene_materials_destroy(&w->scene_materials);

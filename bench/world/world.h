@@ -11,6 +11,7 @@ typedef struct world_def {
     uint32_t seed;
     asset_up up;             /* Of that model. */
     const char *model_owner; /* As in asset_def. */
+    const char *animation;   /* For that model; or without one, for every mesh that has clips. Or NULL. */
 } world_def;
 
 typedef struct world {
@@ -20,6 +21,8 @@ typedef struct world {
     scene_materials scene_materials;
     world_mesh *meshes;
     lod_model **models; /* For each of the scene's meshes. */
+    rig **rigs;         /* The same; NULL for one that has none. */
+    bool has_rigs;
     uint64_t object_count;
     uint64_t triangles;   /* Of all objects in full. */
     uint64_t hash;        /* Of everything that can be seen, whatever the method and meshoptimizer's version. */

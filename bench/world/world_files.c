@@ -15,6 +15,8 @@ typedef struct loaded_mesh {
     asset own;
     asset *asset; /* That one or the level's; NULL for a mesh that is generated. */
     const char *path;
+    const char *animation; /* As in asset_def, as is the next. */
+    bool may_be_still;
     uint64_t hash; /* Of a file's content. */
     model_options options;
 } loaded_mesh;
@@ -34,6 +36,8 @@ static bool add_asset(world *w, uint32_t first_texture, loaded_mesh *mesh, probl
     w->has_chain |= mesh->asset->level_count > 1;
     if (!scene_materials_add_asset(&w->scene_materials, mesh->asset, first_texture, p))
         return false;
+    scene_materials_set_rig(&w->scene_materials, first, mesh->asset->rig);
+    w->has_rigs |= mesh->asset->rig != NULL;
     mesh->options.no_impostor =
         glass_share(mesh->asset->levels, &w->scene_materials.materials.items[first]) > MOST_GLASS;
     return true;
@@ -46,7 +50,9 @@ static bool load_file(world *w, uint32_t index, const scene_file *file, const ch
                            .level_path_count = file->path_count - 1,
                            .up = file->up,
                            .owner = owner,
-                           .context = w->scene->context};
+                           .context = w->scene->context,
+                           .animation = mesh->animation,
+                           .may_be_still = mesh->may_be_still};
     asset *a = mesh->asset = &mesh->own;
     mesh->path = def.path;
     if (!asset_load(&def, a, p))
@@ -59,7 +65,9 @@ static bool load_file(world *w, uint32_t index, const scene_file *file, const ch
     mesh->options.screen_heights = file->height_count ? file->screen_heights : NULL;
     mesh->hash = loaded_hash(a);
     double *offset = w->meshes[index].offset;
-    loaded_place(a, file->on_base ? NULL : file->origin, file->size, offset);
+    if (!loaded_place(a, file->on_base ? NULL : file->origin, file->size, offset))
+        return FAIL_MEMORY(p);
+    w->mesh_hash = a->rig ? hash_word(w->mesh_hash, a->rig->clip) : w->mesh_hash;
     const double recipe[] = {index, file->size, file->on_base, offset[0], offset[1], offset[2]};
     w->mesh_hash = hash_bytes(hash_bytes(hash_word(w->mesh_hash, mesh->hash), recipe, sizeof recipe),
                               file->screen_heights, file->height_count * sizeof(float));
@@ -71,6 +79,7 @@ static bool load_file(world *w, uint32_t index, const scene_file *file, const ch
 static bool load_given_model(const world_def *def, world *w, loaded_mesh *mesh, problem *p) {
     const scene_file file = {
         .paths = {(char *)def->model_path}, .path_count = 1, .up = def->up, .size = MODEL_SIZE, .on_base = true};
+    mesh->animation = def->animation;
     if (!load_file(w, w->scene->model_mesh, &file, def->model_owner, mesh, p))
         return false;
     w->model_hash = mesh->hash;
@@ -89,6 +98,8 @@ static bool take_level(world *w, loaded_mesh *meshes, problem *p) {
     const scene_level *level = &w->scene->level;
     game_level *content = level->content;
     w->mesh_hash = loaded_hash_textures(w->mesh_hash, content->textures.items, content->textures.count);
+    if (content->animations)
+        w->mesh_hash = hash_word(w->mesh_hash, animation_set_hash(content->animations));
     uint32_t first_texture;
     bool ok = scene_materials_take_textures(&w->scene_materials, content->textures.items, content->textures.count,
                                             &first_texture, p);
@@ -131,8 +142,11 @@ static bool load_all(const world_def *def, world *w, loaded_mesh *meshes, proble
     bool ok = !w->model_refused, any = def->model_path || s->level.content;
     for (uint32_t i = 0; ok && i < s->first_level_mesh; i++) {
         any = any || s->meshes[i].file.path_count;
-        if (!meshes[i].asset && s->meshes[i].file.path_count)
-            ok = load_file(w, i, &s->meshes[i].file, s->doc.name, &meshes[i], p);
+        if (meshes[i].asset || !s->meshes[i].file.path_count)
+            continue;
+        meshes[i].may_be_still = def->animation && !def->model_path;
+        meshes[i].animation = meshes[i].may_be_still ? def->animation : s->meshes[i].animation;
+        ok = load_file(w, i, &s->meshes[i].file, s->doc.name, &meshes[i], p);
     }
     return ok && (!s->level.content || take_level(w, meshes + s->first_level_mesh, p)) &&
            (!any || find_borders(w, meshes, p));
@@ -151,8 +165,11 @@ bool world_files_load(const world_def *def, world *w, problem *p) {
             w->model_refused = def->model_path && i == s->model_mesh;
             ok = false;
         }
-        if (mesh->asset)
+        if (mesh->asset) {
+            w->rigs[i] = mesh->asset->rig;
+            mesh->asset->rig = NULL;
             asset_destroy(mesh->asset);
+        }
         free(mesh->options.shared_border.points);
     }
     free(meshes);

@@ -2,7 +2,7 @@
 
 #include "base/numbers.h"
 #include "support/assets.h"
-#include "support/rig.h"
+#include "support/fixture.h"
 #include "support/sandbox.h"
 #include "support/testing.h"
 
@@ -58,7 +58,7 @@ static int add_accessor(gltf_writer *w, const void *words, size_t count, size_t 
     memcpy(w->bytes.items + w->bytes.count, words, size);
     w->bytes.count += size;
     return gltf_add(w, "accessors", "{'bufferView':%d,'componentType':%d,'count':%zu,'type':'%s'}", view, component,
-                    count, (const char *[]){"SCALAR", "VEC2", "VEC3", "VEC4"}[width - 1]);
+                    count, width == 16 ? "MAT4" : (const char *[]){"SCALAR", "VEC2", "VEC3", "VEC4"}[width - 1]);
 }
 
 int gltf_add_floats(gltf_writer *w, const float *values, size_t count, size_t width) {

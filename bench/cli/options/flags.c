@@ -21,6 +21,8 @@ static const flag flags[] = {
      FIELD(FLAG_TEXT, run.settings.model), .commands = FOR_SCENES | FOR_CHECK},
     {"--up", "y|z", "the axis that is up in the model's file", "y",
      FIELD(FLAG_CHOICE, run.settings.up), .commands = FOR_SCENES | FOR_INSPECT | FOR_SIMPLIFY},
+    {"--animation", "NAME|none", "the clip that the model plays (default: its first), or else the scene's meshes", NULL,
+     FIELD(FLAG_TEXT, run.settings.animation), .commands = FOR_SCENES | FOR_INSPECT | FOR_SIMPLIFY},
     {"--allow-dir", "DIR", "a further folder that models and scenes may read from; may be repeated", NULL,
      FIELD(FLAG_PATHS, run.rules.allow_dirs), .commands = FOR_SCENES | FOR_CHECK | FOR_INSPECT | FOR_SIMPLIFY},
     {"--allow-missing", NULL, "let compare and check give a verdict without a texture or material file", NULL,

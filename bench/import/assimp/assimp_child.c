@@ -13,7 +13,9 @@ typedef struct sender {
     LIST(assimp_node) nodes;
     LIST(assimp_placement) placements;
     camera_list cameras;
-    camera_track track;
+    assimp_frames frames;
+    assimp_clip_list clips;
+    bool sends_skins;
 } sender;
 
 static void send_blob(const sender *s, const struct aiTexture *texture) {
@@ -44,8 +46,10 @@ static void send_vertices(const sender *s, const struct aiMesh *mesh) {
     }
 }
 
-static void send_mesh(const sender *s, const struct aiMesh *mesh) {
-    assimp_mesh sent = {.vertex_count = mesh->mNumVertices, .material = mesh->mMaterialIndex};
+static bool send_mesh(const sender *s, const struct aiMesh *mesh, problem *p) {
+    assimp_mesh sent = {.vertex_count = mesh->mNumVertices,
+                        .material = mesh->mMaterialIndex,
+                        .joint_count = s->sends_skins ? mesh->mNumBones : 0};
     for (uint32_t i = 0; i < mesh->mNumFaces; i++)
         sent.index_count += mesh->mFaces[i].mNumIndices == 3 ? 3 : 0;
     fwrite(&sent, sizeof sent, 1, s->answer);
@@ -53,13 +57,29 @@ static void send_mesh(const sender *s, const struct aiMesh *mesh) {
     for (uint32_t i = 0; i < mesh->mNumFaces; i++)
         if (mesh->mFaces[i].mNumIndices == 3)
             fwrite(mesh->mFaces[i].mIndices, sizeof(uint32_t), 3, s->answer);
+    return !sent.joint_count || assimp_send_skin(mesh, &s->frames, s->answer, p);
+}
+
+/* Returns its place; or 0 without memory. Of nodes with one name, clips and joints mean the first. */
+static uint32_t add_frame(assimp_frames *frames, const char *name, affine local, uint32_t parent) {
+    assimp_frame frame = {.local = local, .parent = parent};
+    snprintf(frame.name, sizeof frame.name, "%.*s", (int)sizeof frame.name - 1, name);
+    return LIST_ADD(frames->list, frame) &&
+                   (json_object_get(frames->places, name) ||
+                    json_object_set_new_nocheck(frames->places, name, json_integer((json_int_t)frames->list.count)) ==
+                        0)
+               ? (uint32_t)frames->list.count
+               : 0;
 }
 
 /* The nodes that assimp adds for an FBX node's pivots are no part of the tree. */
-static bool gather(sender *s, const struct aiNode *node, const affine *above, uint32_t parent) {
-    const affine local = assimp_local_transform(node), world = affine_product(above, &local);
+static bool gather(sender *s, const struct aiNode *node, const affine *above, uint32_t parent, uint32_t parent_place) {
+    const affine local = assimp_transform(&node->mTransformation), world = affine_product(above, &local);
+    const uint32_t place = add_frame(&s->frames, node->mName.data, local, parent_place);
+    if (!place)
+        return false;
     if (node->mNumMeshes || (node->mParent && !strstr(node->mName.data, "$AssimpFbx$"))) {
-        assimp_node sent = {.world = world, .parent = parent, .has_mesh = node->mNumMeshes > 0};
+        assimp_node sent = {.world = world, .parent = parent, .has_mesh = node->mNumMeshes > 0, .place = place};
         snprintf(sent.name, sizeof sent.name, "%.*s", (int)sizeof sent.name - 1, node->mName.data);
         if (sent.has_mesh)
             snprintf(sent.mesh_name, sizeof sent.mesh_name, "%.*s", (int)sizeof sent.mesh_name - 1,
@@ -72,7 +92,7 @@ static bool gather(sender *s, const struct aiNode *node, const affine *above, ui
         if (!LIST_ADD(s->placements, ((assimp_placement){parent, node->mMeshes[i]})))
             return false;
     for (uint32_t i = 0; i < node->mNumChildren; i++)
-        if (!gather(s, node->mChildren[i], &world, parent))
+        if (!gather(s, node->mChildren[i], &world, parent, place))
             return false;
     return true;
 }
@@ -98,12 +118,14 @@ static void send_items(const sender *s, const void *items, size_t size, size_t c
         fwrite(items, size, count, s->answer);
 }
 
-static void send_all(const sender *s) {
+static bool send_all(const sender *s, problem *p) {
     const struct aiScene *scene = s->scene;
     assimp_counts counts = {scene->mNumTextures,      scene->mNumMaterials,          scene->mNumMeshes,
                             (uint32_t)s->nodes.count, (uint32_t)s->placements.count, (uint32_t)s->cameras.count,
-                            s->track.camera,          (uint32_t)s->track.keys.count};
+                            (uint32_t)s->clips.count, (uint32_t)s->frames.list.count};
     send_items(s, &counts, sizeof counts, 1);
+    assimp_send_clips(&s->clips, &s->frames, s->answer);
+    send_items(s, s->frames.list.items, sizeof(assimp_frame), counts.frames);
     for (uint32_t i = 0; i < counts.blobs; i++)
         send_blob(s, scene->mTextures[i]);
     for (uint32_t i = 0; i < counts.materials; i++) {
@@ -112,11 +134,12 @@ static void send_all(const sender *s) {
         send_items(s, &sent, sizeof sent, 1);
     }
     for (uint32_t i = 0; i < counts.meshes; i++)
-        send_mesh(s, scene->mMeshes[i]);
+        if (!send_mesh(s, scene->mMeshes[i], p))
+            return false;
     send_items(s, s->nodes.items, sizeof(assimp_node), counts.nodes);
     send_items(s, s->placements.items, sizeof(assimp_placement), counts.placements);
     send_items(s, s->cameras.items, sizeof(file_camera), counts.cameras);
-    send_items(s, s->track.keys.items, sizeof(track_key), counts.track_keys);
+    return true;
 }
 
 /* For a bad index, assimp drops an FBX mesh or bends a 3DS face, and only its log says so. */
@@ -138,16 +161,20 @@ bool assimp_send(const void *context, FILE *answer, problem *p) {
         return FAIL(p, STATUS_BAD_INPUT, "assimp cannot load it: %s", aiGetErrorString());
     sender s = {
         .scene = scene, .answer = answer, .uv_sets = calloc(scene->mNumMaterials + (size_t)1, sizeof *s.uv_sets)};
-    affine root = upright(scene);
-    bool ok = ((s.uv_sets && gather(&s, scene->mRootNode, &root, ASSET_NONE)) ||
+    s.frames.places = json_object();
+    const affine root = upright(scene);
+    bool ok = ((s.uv_sets && add_frame(&s.frames, "", root, 0) && gather(&s, scene->mRootNode, &root, ASSET_NONE, 1) &&
+                (!def->wanted->as_level || assimp_find_cameras(scene, &s.frames, &s.cameras))) ||
                FAIL(p, STATUS_BAD_INPUT, "it has too many nodes")) &&
-              (!def->as_level || assimp_find_cameras(scene, &root, def->as_level, &s.cameras, &s.track, p));
-    if (ok)
-        send_all(&s);
+              assimp_list_clips(scene, &s.frames, def->wanted, &s.clips, p);
+    s.sends_skins = def->keeps_skins || def->wanted->leader || (s.clips.count && !def->wanted->still);
+    ok = ok && send_all(&s, p);
     free(s.uv_sets);
     free(s.nodes.items);
     free(s.placements.items);
     free(s.cameras.items);
-    free(s.track.keys.items);
+    free(s.frames.list.items);
+    json_decref(s.frames.places);
+    free(s.clips.items);
     return ok;
 }

@@ -1,11 +1,10 @@
-/* The parent's side of assimp: checks what the child sent, and makes raw meshes of FBX and 3DS files from it. */
+/* The parent's side of assimp: checks what the child sent. */
 #include "import/assimp/assimp_scene.h"
 
 #include <string.h>
 
-#include "base/srgb.h"
-#include "import/core/readers.h"
 #include "platform/subprocess.h"
+#include "skin/bindings.h"
 
 /* FBX packs its arrays, and assimp then holds several copies with a vertex for each corner. */
 #define BASE_SECONDS 5.0
@@ -18,6 +17,8 @@ typedef struct receiver {
     char *at;
     size_t left;
     bool no_memory;
+    uint32_t frames;
+    uint8_t *paths; /* For each node of the set, as it will have them. */
 } receiver;
 
 /* With no `into`, it skips the bytes. */
@@ -34,6 +35,60 @@ static bool take(receiver *r, void *into, size_t size) {
 static bool lacks_memory(receiver *r) {
     r->no_memory = true;
     return false;
+}
+
+static bool take_channel(receiver *r, assimp_scene *scene) {
+    animation_channel own;
+    if (!take(r, &own, sizeof own) || own.source > r->frames || (uint32_t)own.path >= TRS_PARTS || !own.keys.count ||
+        own.keys.width != (own.path == ROTATION ? 4 : 3) || own.keys.interpolation != INTERPOLATE_LINEAR ||
+        keyframes_size(&own.keys) > r->left / sizeof(float))
+        return false;
+    r->paths[own.source] |= (uint8_t)(1u << own.path);
+    float *numbers = animation_set_add_keys(scene->set, &own.keys);
+    return (numbers && take(r, numbers, keyframes_size(&own.keys) * sizeof(float)) &&
+            LIST_ADD(scene->set->channels, own)) ||
+           lacks_memory(r);
+}
+
+static bool take_clip(receiver *r, assimp_scene *scene) {
+    assimp_clip clip;
+    bool ok = take(r, &clip, sizeof clip) && !clip.name[sizeof clip.name - 1] && clip.channel_count;
+    for (uint32_t i = 0; ok && i < clip.channel_count; i++)
+        ok = take_channel(r, scene);
+    if (ok && !clip.name[0])
+        snprintf(clip.name, sizeof clip.name, "animations[%zu]", scene->set->clips.count);
+    return ok && (animation_set_close_clip(scene->set, clip.name) || lacks_memory(r));
+}
+
+static bool take_frame(receiver *r, assimp_scene *scene) {
+    assimp_frame frame;
+    const uint32_t place = (uint32_t)scene->set->nodes.count;
+    if (!take(r, &frame, sizeof frame) || frame.name[sizeof frame.name - 1] || frame.parent >= place)
+        return false;
+    animation_node node = {.parent = frame.parent, .source = place, .paths = r->paths[place], .local = frame.local};
+    affine_to_parts(&node.local, node.rest[TRANSLATION], node.rest[ROTATION], node.rest[SCALE]);
+    return animation_set_add_node(scene->set, node, frame.name) || lacks_memory(r);
+}
+
+static bool take_skin(receiver *r, const assimp_mesh *m, raw_primitive *piece, assimp_scene *scene) {
+    if (!LIST_ADD(scene->skins, ((raw_skin){.first = (uint32_t)scene->joints.count, .count = m->joint_count})))
+        return lacks_memory(r);
+    if (!m->joint_count)
+        return true;
+    piece->bindings = calloc(m->vertex_count + (size_t)1, sizeof(lod_binding));
+    bool ok = (piece->bindings || lacks_memory(r)) && m->joint_count <= RIG_MAX_JOINTS &&
+              take(r, piece->bindings, m->vertex_count * sizeof(lod_binding));
+    for (uint32_t v = 0; ok && v < m->vertex_count; v++) {
+        ok = !piece->bindings[v].offset_count && piece->bindings[v].weights[0] >= 0;
+        LOD_EACH_INFLUENCE (i, &piece->bindings[v])
+            ok = ok && piece->bindings[v].joints[i] < m->joint_count && isfinite(piece->bindings[v].weights[i]);
+    }
+    for (uint32_t i = 0; ok && i < m->joint_count; i++) {
+        rig_joint joint;
+        ok = take(r, &joint, sizeof joint) && joint.node <= r->frames &&
+             (LIST_ADD(scene->joints, joint) || lacks_memory(r));
+    }
+    return ok;
 }
 
 static bool take_blob(receiver *r, assimp_scene *scene) {
@@ -63,21 +118,24 @@ static bool take_mesh(receiver *r, assimp_scene *scene) {
     if (!LIST_RESERVE(scene->meshes, 1))
         return lacks_memory(r);
     raw_primitive *piece = &scene->meshes.items[scene->meshes.count++];
-    *piece =
-        (raw_primitive){calloc(m.vertex_count + (size_t)1, sizeof(raw_vertex)),
-                        calloc(m.index_count + (size_t)1, sizeof(uint32_t)), m.vertex_count, m.index_count, m.material};
+    *piece = (raw_primitive){calloc(m.vertex_count + (size_t)1, sizeof(raw_vertex)),
+                             calloc(m.index_count + (size_t)1, sizeof(uint32_t)),
+                             m.vertex_count,
+                             m.index_count,
+                             m.material,
+                             NULL};
     if (!piece->vertices || !piece->indices)
         return lacks_memory(r);
     bool ok = take(r, piece->vertices, vertex_bytes) && take(r, piece->indices, index_bytes);
     for (uint32_t i = 0; ok && i < m.index_count; i++)
         ok = piece->indices[i] < m.vertex_count;
-    return ok;
+    return ok && take_skin(r, &m, piece, scene);
 }
 
 static bool take_node(receiver *r, assimp_scene *scene) {
     assimp_node node;
     return take(r, &node, sizeof node) && !node.name[sizeof node.name - 1] &&
-           !node.mesh_name[sizeof node.mesh_name - 1] &&
+           !node.mesh_name[sizeof node.mesh_name - 1] && node.place <= r->frames &&
            (node.parent == ASSET_NONE || node.parent < scene->nodes.count) &&
            (LIST_ADD(scene->nodes, node) || lacks_memory(r));
 }
@@ -91,13 +149,7 @@ static bool take_placement(receiver *r, assimp_scene *scene) {
 static bool take_camera(receiver *r, assimp_scene *scene) {
     file_camera own;
     return take(r, &own, sizeof own) && !own.name[sizeof own.name - 1] && !own.lens_name[sizeof own.lens_name - 1] &&
-           (LIST_ADD(scene->cameras, own) || lacks_memory(r));
-}
-
-static bool take_key(receiver *r, assimp_scene *scene) {
-    track_key key;
-    return take(r, &key, sizeof key) && scene->track.camera < scene->cameras.count &&
-           (LIST_ADD(scene->track.keys, key) || lacks_memory(r));
+           own.node <= r->frames && (LIST_ADD(scene->cameras, own) || lacks_memory(r));
 }
 
 bool assimp_load(const assimp_def *def, assimp_scene *scene, problem *p) {
@@ -109,17 +161,21 @@ bool assimp_load(const assimp_def *def, assimp_scene *scene, problem *p) {
         return false;
     receiver r = {.at = scene->answer.bytes, .left = scene->answer.size};
     assimp_counts counts = {0};
-    bool ok = take(&r, &counts, sizeof counts);
-    scene->track.camera = counts.track_camera;
+    bool ok = take(&r, &counts, sizeof counts) && counts.frames <= r.left;
+    r.frames = counts.frames;
+    r.paths = ok ? calloc(counts.frames + (size_t)1, 1) : NULL;
+    scene->set = animation_set_create();
+    ok = ok && ((r.paths && scene->set) || lacks_memory(&r));
     const struct {
         uint32_t count;
         bool (*take)(receiver *r, assimp_scene *scene);
-    } kinds[] = {{counts.blobs, take_blob},    {counts.materials, take_material},   {counts.meshes, take_mesh},
-                 {counts.nodes, take_node},    {counts.placements, take_placement}, {counts.cameras, take_camera},
-                 {counts.track_keys, take_key}};
+    } kinds[] = {{counts.clips, take_clip},           {counts.frames, take_frame},  {counts.blobs, take_blob},
+                 {counts.materials, take_material},   {counts.meshes, take_mesh},   {counts.nodes, take_node},
+                 {counts.placements, take_placement}, {counts.cameras, take_camera}};
     for (size_t kind = 0; kind < COUNT_OF(kinds); kind++)
         for (uint32_t i = 0; ok && i < kinds[kind].count; i++)
             ok = kinds[kind].take(&r, scene);
+    free(r.paths);
     if (r.no_memory)
         return FAIL_MEMORY(p);
     return (ok && !r.left) || FAIL(p, STATUS_BAD_INPUT, "assimp made a scene of it with an index out of range");
@@ -135,120 +191,8 @@ void assimp_destroy(assimp_scene *scene) {
     free(scene->nodes.items);
     free(scene->placements.items);
     free(scene->cameras.items);
-    free(scene->track.keys.items);
+    free(scene->skins.items);
+    free(scene->joints.items);
+    animation_set_release(scene->set);
     *scene = (assimp_scene){0};
-}
-
-/* The raw mesh's first images are the scene's blobs. */
-static bool add_image(raw_mesh *d, const assimp_image *image, asset_map *map, uint32_t *index) {
-    if (!image->name[0])
-        return true;
-    *index = image->blob;
-    *map = (asset_map){ASSET_NONE,
-                       image->uv_set,
-                       {.wrap = {(uint8_t)image->wrap[0], (uint8_t)image->wrap[1]}},
-                       {{finite_float(image->scale[0]), 0, finite_float(image->offset[0])},
-                        {0, finite_float(image->scale[1]), finite_float(1.0 - image->scale[1] - image->offset[1])}}};
-    return image->blob != ASSET_NONE || raw_mesh_add_image(d, image->name, d->path, NULL, index);
-}
-
-static float share(float value) {
-    return fminf(fmaxf(value, 0), 1);
-}
-
-static bool add_material(const assimp_material *from, raw_mesh *d, uv_source uvs[2]) {
-    uint32_t index;
-    if (!raw_mesh_add_material(d, from->name, strlen(from->name), &index))
-        return false;
-    raw_material *to = &d->materials.items[index];
-    asset_material *look = &to->look;
-    memcpy(to->color, from->color, sizeof to->color);
-    to->image_replaces_color = true;
-    look->alpha_mode = to->color[3] >= 0 && to->color[3] < 1 ? ALPHA_BLEND : ALPHA_OPAQUE;
-    to->color[3] = look->alpha_mode == ALPHA_BLEND ? to->color[3] : 1;
-    look->double_sided = from->two_sided != 0;
-    look->metallic = share(from->metallic);
-    look->roughness = share(from->roughness);
-    for (int i = 0; i < 3; i++)
-        look->emissive[i] = from->images[MAP_EMISSIVE].name[0] ? 1 : srgb_to_linear(share(from->emissive[i]));
-    for (uint32_t i = RAW_IMAGES; i-- > 0;) /* A map's own image comes last, and decides how it is mapped. */
-        if (!add_image(d, &from->images[i], &look->maps[raw_image_slot(i)], &to->images[i]))
-            return false;
-    raw_material_choose_uvs(to, uvs);
-    return true;
-}
-
-static bool add_materials(assimp_scene *scene, raw_mesh *d) {
-    uv_source(*uvs)[2] = calloc(scene->materials.count + 1, sizeof *uvs);
-    bool ok = uvs || FAIL_MEMORY(d->problem);
-    for (size_t i = 0; ok && i < scene->blobs.count; i++) {
-        char name[40];
-        snprintf(name, sizeof name, "embedded image %zu", i);
-        ok = raw_mesh_add_image(d, name, d->path, &scene->blobs.items[i], &(uint32_t){0});
-    }
-    for (size_t i = 0; ok && i < scene->materials.count; i++)
-        ok = add_material(&scene->materials.items[i], d, uvs[i]);
-    for (size_t i = 0; ok && i < scene->meshes.count; i++)
-        raw_primitive_map_uvs(&scene->meshes.items[i],
-                              uvs[scene->meshes.items[i].material++]); /* Past the plain one. */
-    free(uvs);
-    return ok;
-}
-
-/* They follow the tree's first node. */
-static bool add_nodes(const assimp_scene *scene, raw_mesh *d) {
-    for (size_t i = 0; i < scene->nodes.count; i++) {
-        const assimp_node *node = &scene->nodes.items[i];
-        if (!node_tree_add(&d->tree, node->parent == ASSET_NONE ? ASSET_NONE : node->parent + 1, node->name,
-                           strlen(node->name)) ||
-            (node->has_mesh && !node_tree_set_mesh(&d->tree, node->mesh_name)))
-            return FAIL_MEMORY(d->problem);
-        for (int axis = 0; axis < 3; axis++)
-            d->tree.nodes.items[i + 1].pivot[axis] = node->world.m[axis][3];
-    }
-    return true;
-}
-
-static bool add_placements(const assimp_scene *scene, raw_mesh *d) {
-    double triangles = 0;
-    for (size_t i = 0; i < scene->placements.count; i++)
-        triangles += scene->meshes.items[scene->placements.items[i].mesh].index_count / 3.0;
-    run_span *spans = calloc(scene->meshes.count + 1, sizeof *spans);
-    bool ok =
-        (spans || FAIL_MEMORY(d->problem)) && raw_mesh_allow_instances(d, (double)scene->placements.count, triangles);
-    for (size_t i = 0; ok && i < scene->placements.count; i++) {
-        assimp_placement own = scene->placements.items[i];
-        run_span *runs = &spans[own.mesh];
-        if (!runs->end) {
-            runs->first = raw_mesh_start_mesh(d);
-            ok = raw_mesh_add_piece(d, &scene->meshes.items[own.mesh], false);
-            runs->end = (uint32_t)d->runs.count;
-        }
-        ok =
-            ok && raw_mesh_add_instance(d, &(raw_instance){*runs, own.node + 1, 0, scene->nodes.items[own.node].world});
-    }
-    free(spans);
-    return ok;
-}
-
-static bool read_with_assimp(const file_data *data, const char *ending, raw_mesh *d) {
-    assimp_scene scene;
-    bool ok = assimp_load(&(assimp_def){data, ending, (double)data->size, d->as_level}, &scene, d->problem);
-    if (!ok)
-        problem_prefix(d->problem, "%s", d->path);
-    ok = ok && add_materials(&scene, d) && add_nodes(&scene, d) && add_placements(&scene, d);
-    d->cameras = scene.cameras;
-    d->track = scene.track;
-    scene.cameras.items = NULL;
-    scene.track.keys.items = NULL;
-    assimp_destroy(&scene);
-    return ok;
-}
-
-bool fbx_read(const file_data *data, raw_mesh *d) {
-    return read_with_assimp(data, "fbx", d);
-}
-
-bool max_3ds_read(const file_data *data, raw_mesh *d) {
-    return read_with_assimp(data, "3ds", d);
 }

@@ -8,16 +8,17 @@
 
 typedef struct assimp_def {
     const file_data *data;
-    const char *ending;            /* Such as "fbx". */
-    double weight;                 /* Bytes of data when unpacked, roughly, which set the limits on time and memory. */
-    const level_request *as_level; /* Or NULL. */
+    const char *ending;     /* Such as "fbx". */
+    double weight;          /* Bytes of data when unpacked, roughly, which set the limits on time and memory. */
+    const raw_mesh *wanted; /* Says whether cameras and clips are. */
+    bool keeps_skins;       /* Even where no clip moves them. */
 } assimp_def;
 
 /* The child sends the counts and then each kind of record in their order. A blob is its size and its bytes, and a mesh
- * is a assimp_mesh, its vertices and its indices. */
+ * is an assimp_mesh, its vertices, its indices, and if it has joints its bindings and those joints. */
 typedef struct assimp_counts {
     uint32_t blobs, materials, meshes, nodes, placements, cameras;
-    uint32_t track_camera, track_keys;
+    uint32_t clips, frames; /* These are sent first. */
 } assimp_counts;
 
 typedef struct assimp_image {
@@ -37,14 +38,29 @@ typedef struct assimp_material {
 } assimp_material;
 
 typedef struct assimp_mesh {
-    uint32_t vertex_count, index_count, material;
+    uint32_t vertex_count, index_count, material, joint_count;
 } assimp_mesh;
+
+/* Any of assimp's nodes, those that it adds for pivots too. Frame n is node n + 1 of the animation set, and has that
+ * number as its source. */
+typedef struct assimp_frame {
+    affine local;
+    char name[256];
+    uint32_t parent; /* In that set. */
+} assimp_frame;
+
+/* Its channels follow, each with its numbers. */
+typedef struct assimp_clip {
+    char name[128];
+    uint32_t channel_count;
+} assimp_clip;
 
 typedef struct assimp_node {
     affine world;
     char name[256], mesh_name[256];
     uint32_t parent; /* An earlier node, or ASSET_NONE. */
     uint32_t has_mesh;
+    uint32_t place; /* In the animation set. */
 } assimp_node;
 
 typedef struct assimp_placement {
@@ -60,7 +76,9 @@ typedef struct assimp_scene {
     LIST(assimp_node) nodes;
     LIST(assimp_placement) placements;
     camera_list cameras;
-    camera_track track;
+    LIST(raw_skin) skins; /* For each mesh. */
+    LIST(rig_joint) joints;
+    animation_set *set;
 } assimp_scene;
 
 /* Destroy the scene even if this fails. The message does not name the file. */

@@ -2,73 +2,11 @@
 
 #include <string.h>
 
-#include "core/vec.h"
+#include "animation/skeleton.h"
 
-void camera_rig_add_still(camera_rig *rig, const affine *local) {
-    affine *last = rig->count ? &rig->movers[rig->count - 1].above : &rig->below;
-    *last = affine_product(local, last);
-}
-
-moving_node *camera_rig_add_moving(camera_rig *rig, problem *p) {
-    if (rig->count == TRACK_MAX_MOVERS) {
-        problem_set(p, STATUS_BAD_INPUT, "more than %u animated nodes carry its camera", TRACK_MAX_MOVERS);
-        return NULL;
-    }
-    rig->movers[rig->count] = (moving_node){.above = AFFINE_IDENTITY};
-    return &rig->movers[rig->count++];
-}
-
-void camera_rig_destroy(camera_rig *rig) {
-    for (uint32_t i = 0; i < rig->count * TRS_PARTS; i++) {
-        free(rig->movers[i / TRS_PARTS].channels[i % TRS_PARTS].times);
-        free(rig->movers[i / TRS_PARTS].channels[i % TRS_PARTS].values);
-    }
-    rig->count = 0;
-}
-
-bool animation_channel_create(uint32_t count, interpolation kind, animation_channel *channel) {
-    *channel = (animation_channel){calloc(count + (size_t)1, sizeof(double)),
-                                   calloc(count + (size_t)1, sizeof(double[4]) * (kind == INTERPOLATE_CUBIC ? 3 : 1)),
-                                   count, kind};
-    return channel->times && channel->values;
-}
-
-/* The last key at or before the time, or else the first. */
-static uint32_t key_before(const animation_channel *channel, double time) {
-    uint32_t low = 0;
-    for (uint32_t high = channel->count; high - low > 1;) {
-        uint32_t middle = low + (high - low) / 2;
-        *(channel->times[middle] <= time ? &low : &high) = middle;
-    }
-    return low;
-}
-
-/* The weights of two quaternions along the shorter arc. */
-static void slerp_weights(const double from[4], const double to[4], double share, double weights[2]) {
-    double cosine = from[0] * to[0] + from[1] * to[1] + from[2] * to[2] + from[3] * to[3];
-    double angle = greater(acos(lesser(fabs(cosine), 1)), 1e-9);
-    weights[0] = sin((1 - share) * angle) / sin(angle);
-    weights[1] = copysign(1, cosine) * sin(share * angle) / sin(angle);
-}
-
-static void evaluate(const animation_channel *channel, bool is_rotation, double time, double value[4]) {
-    size_t key = key_before(channel, time), next = key + (key + 1 < channel->count);
-    double span = channel->times[next] - channel->times[key];
-    double t =
-        span > 0 && channel->interpolation != INTERPOLATE_STEP ? clamp((time - channel->times[key]) / span, 0, 1) : 0;
-    double(*v)[4] = channel->values, weights[2] = {1 - t, t};
-    if (channel->interpolation == INTERPOLATE_CUBIC) {
-        double eased = t * t * (3 - 2 * t);
-        for (int i = 0; i < 4; i++)
-            value[i] = (1 - eased) * v[3 * key + 1][i] + eased * v[3 * next + 1][i] +
-                       span * t * (1 - t) * ((1 - t) * v[3 * key + 2][i] - t * v[3 * next][i]);
-        return;
-    }
-    if (is_rotation)
-        slerp_weights(v[key], v[next], t, weights);
-    for (int i = 0; i < 4; i++)
-        value[i] = weights[0] * v[key][i] + weights[1] * v[next][i];
-}
+enum {
+    FEWEST_STEPS = 30
+};
 
 track_key track_key_at(const affine *world) {
     const double(*m)[4] = world->m;
@@ -77,25 +15,17 @@ track_key track_key_at(const affine *world) {
     return (track_key){{m[0][3], m[1][3], m[2][3]}, {forward.x, forward.y, forward.z}, {up.x, up.y, up.z}, 0};
 }
 
-static track_key sample_at(const camera_rig *rig, double time, double next_time) {
-    affine world = rig->below;
-    bool cut = false;
-    for (const moving_node *node = rig->movers; node < rig->movers + rig->count; node++) {
-        double parts[TRS_PARTS][4];
-        memcpy(parts, node->rest, sizeof parts);
-        for (int part = 0; part < TRS_PARTS; part++) {
-            const animation_channel *channel = &node->channels[part];
-            if (channel->count)
-                evaluate(channel, part == ROTATION, time, parts[part]);
-            cut = cut || (channel->interpolation == INTERPOLATE_STEP &&
-                          key_before(channel, time) != key_before(channel, next_time));
-        }
-        affine local = affine_from_parts(parts[TRANSLATION], parts[ROTATION], parts[SCALE]);
-        local = affine_product(&node->above, &local);
-        world = affine_product(&local, &world);
-    }
+static track_key sample_at(skeleton *s, const file_camera *camera, double time, double next_time) {
+    skeleton_pose(s, time);
+    const affine world = affine_product(skeleton_world(s, camera->node), &camera->lens);
     track_key key = track_key_at(&world);
-    key.cut = cut;
+    for (size_t i = 0; i < TRS_PARTS * s->nodes.count; i++) {
+        const animation_channel *own = s->nodes.items[i / TRS_PARTS].channels[i % TRS_PARTS];
+        if (own && own->keys.interpolation == INTERPOLATE_STEP &&
+            keyframes_find(&own->keys, s->set->numbers.items, channel_time(own, time)) !=
+                keyframes_find(&own->keys, s->set->numbers.items, channel_time(own, next_time)))
+            key.cut = 1;
+    }
     return key;
 }
 
@@ -107,32 +37,58 @@ static bool differ(const track_key *a, const track_key *b) {
     return moved;
 }
 
-bool camera_rig_sample(const camera_rig *rig, camera_track *track, problem *p) {
+static bool sample_camera(skeleton *s, const file_camera *camera, camera_track *track) {
     double start = INFINITY, end = -INFINITY;
-    for (uint32_t i = 0; i < rig->count * TRS_PARTS; i++) {
-        const animation_channel *channel = &rig->movers[i / TRS_PARTS].channels[i % TRS_PARTS];
-        for (uint32_t key = 0; key < channel->count; key++) {
-            if (!isfinite(channel->times[key]) || (key && channel->times[key] < channel->times[key - 1]))
-                return FAIL(p, STATUS_BAD_INPUT,
-                            "the times of its camera's animation go backwards, or are not numbers");
-            start = lesser(start, channel->times[key]);
-            end = greater(end, channel->times[key]);
-        }
+    for (size_t i = 0; i < TRS_PARTS * s->nodes.count; i++) {
+        const animation_channel *own = s->nodes.items[i / TRS_PARTS].channels[i % TRS_PARTS];
+        start = own ? lesser(start, s->set->numbers.items[own->keys.first]) : start;
+        end = own ? greater(end, s->set->numbers.items[own->keys.first + own->keys.count - 1]) : end;
     }
-    track->keys.count = 0;
     if (!(end > start))
         return true;
-    uint32_t steps = (uint32_t)clamp(round((end - start) * TRACK_RATE), TRACK_RATE, TRACK_MAX_KEYS - 1);
+    track->start = start;
+    track->end = end;
+    uint32_t steps = (uint32_t)clamp(round((end - start) * TRACK_RATE), FEWEST_STEPS, TRACK_MAX_KEYS - 1);
     bool moves = false;
     for (uint32_t i = 0; i <= steps; i++) {
         double time = i == steps ? end : start + (end - start) * i / steps;
         if (!LIST_ADD(track->keys,
-                      sample_at(rig, time, i + 1 == steps ? end : start + (end - start) * (i + 1) / steps)))
-            return FAIL_MEMORY(p);
+                      sample_at(s, camera, time, i + 1 >= steps ? end : start + (end - start) * (i + 1) / steps)))
+            return false;
         moves = moves || differ(track->keys.items, &track->keys.items[i]);
     }
     track->keys.count = moves ? track->keys.count : 0;
     return true;
+}
+
+static bool may_move(const animation_set *set, const file_camera *camera, const char *name) {
+    return set->nodes.items[camera->node].mover && camera_is_named(camera, name);
+}
+
+uint32_t camera_find_clip(const animation_set *set, const camera_list *cameras, const char *name) {
+    size_t first = 0;
+    while (first < cameras->count && !may_move(set, &cameras->items[first], name))
+        first++;
+    const animation_node *own =
+        first < cameras->count ? &set->nodes.items[set->nodes.items[cameras->items[first].node].mover] : NULL;
+    for (uint32_t i = 0; own && i < TRS_PARTS * set->clips.count; i++)
+        if (animation_find_channel(set, &set->clips.items[i / TRS_PARTS], own->source, i % TRS_PARTS))
+            return i / TRS_PARTS;
+    return LOD_NONE;
+}
+
+bool camera_track_sample(const animation_set *set, const camera_list *cameras, const char *name, camera_track *track) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && !track->keys.count && i < cameras->count; i++) {
+        if (!may_move(set, &cameras->items[i], name))
+            continue;
+        skeleton s;
+        track->camera = i;
+        ok = skeleton_create(set, &cameras->items[i].node, 1, &s) &&
+             (!skeleton_use_clip(&s, set->clips.items) || sample_camera(&s, &cameras->items[i], track));
+        skeleton_destroy(&s);
+    }
+    return ok;
 }
 
 bool camera_is_named(const file_camera *camera, const char *name) {

@@ -29,7 +29,12 @@ void raw_mesh_destroy(raw_mesh *d) {
     free(d->corners.items);
     free(d->instances.items);
     free(d->cameras.items);
-    free(d->track.keys.items);
+    animation_set_release(d->rig.set);
+    free(d->rig.skins.items);
+    free(d->rig.joints.items);
+    free(d->rig.shapes.items);
+    free(d->rig.bindings.items);
+    free(d->rig.offsets.items);
     node_tree_destroy(&d->tree);
     *d = (raw_mesh){0};
 }
@@ -37,6 +42,7 @@ void raw_mesh_destroy(raw_mesh *d) {
 void raw_primitive_destroy(raw_primitive *piece) {
     free(piece->vertices);
     free(piece->indices);
+    free(piece->bindings);
     *piece = (raw_primitive){0};
 }
 
@@ -153,8 +159,18 @@ uint32_t raw_mesh_start_mesh(raw_mesh *d) {
     return (uint32_t)d->runs.count;
 }
 
+static bool add_bindings(raw_mesh *d, const raw_primitive *piece) {
+    const size_t gap = d->vertices.count - d->rig.bindings.count;
+    if (!LIST_RESERVE(d->rig.bindings, gap + piece->vertex_count))
+        return FAIL_MEMORY(d->problem);
+    memset(d->rig.bindings.items + d->rig.bindings.count, 0, gap * sizeof(lod_binding));
+    memcpy(d->rig.bindings.items + d->vertices.count, piece->bindings, piece->vertex_count * sizeof(lod_binding));
+    d->rig.bindings.count += gap + piece->vertex_count;
+    return true;
+}
+
 bool raw_mesh_add_piece(raw_mesh *d, const raw_primitive *piece, bool reversed) {
-    if (!reserve_vertices(d, piece->vertex_count))
+    if (!reserve_vertices(d, piece->vertex_count) || (piece->bindings && !add_bindings(d, piece)))
         return false;
     uint32_t first = (uint32_t)d->vertices.count;
     memcpy(d->vertices.items + first, piece->vertices, piece->vertex_count * sizeof(raw_vertex));
@@ -191,7 +207,7 @@ bool raw_mesh_settle_instances(raw_mesh *d) {
         uint32_t node = d->runs.items[first].style.group;
         while (end < d->runs.count && d->runs.items[end].style.group == node)
             end++;
-        if (!raw_mesh_add_instance(d, &(raw_instance){{first, end}, node, 0, AFFINE_IDENTITY}))
+        if (!raw_mesh_add_instance(d, &(raw_instance){.runs = {first, end}, .node = node, .world = AFFINE_IDENTITY}))
             return false;
     }
     if (!node_tree_resolve(&d->tree))
@@ -231,6 +247,25 @@ bool raw_mesh_add_image(raw_mesh *d, const char *name, const char *named_in, con
         memcpy(added->embedded.bytes, embedded->bytes, embedded->size);
         added->hash = hash_bytes(1, embedded->bytes, embedded->size);
     }
+    return true;
+}
+
+bool raw_mesh_allow_clips(raw_mesh *d, double clips, double keys) {
+    if (clips > ANIMATION_MAX_CLIPS)
+        return RAW_FAIL(d, "it has more than %s animations", text_count(ANIMATION_MAX_CLIPS).text);
+    return keys <= ANIMATION_MAX_KEYS ||
+           RAW_FAIL(d, "its animations have more than %u million keys", ANIMATION_MAX_KEYS / 1000000);
+}
+
+bool binding_add_influence(lod_binding *binding, uint32_t joint, float weight) {
+    assert(joint <= UINT16_MAX && weight > 0);
+    uint32_t i = 0;
+    while (i < LOD_MAX_INFLUENCES && binding->weights[i] > 0 && binding->joints[i] != joint)
+        i++;
+    if (i == LOD_MAX_INFLUENCES)
+        return false;
+    binding->joints[i] = (uint16_t)joint;
+    binding->weights[i] += fminf(weight, 1e30f);
     return true;
 }
 

@@ -5,9 +5,10 @@
 
 #include <jansson.h>
 
+#include "animation/rig.h"
+#include "base/affine.h"
 #include "base/list.h"
 #include "base/text.h"
-#include "import/core/affine.h"
 #include "import/core/camera_track.h"
 #include "import/core/load_context.h"
 #include "import/core/node_tree.h"
@@ -58,20 +59,38 @@ typedef struct raw_instance {
     uint32_t node;
     uint32_t copy; /* Among the node's GPU instances. */
     affine world;
+    uint32_t carrier; /* The node of the animation set that moves it as one body; or 0. */
+    uint32_t skin;    /* Among the skins, plus 1; or 0. raw_rig_settle gives such an instance its transform. */
+    bool has_shapes;
 } raw_instance;
 
 typedef LIST(raw_instance) instance_list;
 
-/* Given when a file is read as a game's level: then only its distinct meshes count as triangles, and it has cameras. */
-typedef struct level_request {
-    const char *camera; /* The one to sample; NULL for the first that moves. */
-} level_request;
+/* Its joints, among those of a raw rig. */
+typedef struct raw_skin {
+    uint32_t first, count;
+    affine world; /* Of its meshes in the bind pose. */
+} raw_skin;
+
+/* What moves in a file. A reader leaves it empty, and gives the rest pose, where nothing does. */
+typedef struct raw_rig {
+    animation_set *set; /* Or NULL. */
+    LIST(raw_skin) skins;
+    LIST(rig_joint) joints; /* A reader gives their inverse bind matrices as the file has them. */
+    LIST(rig_shape) shapes;
+    LIST(lod_binding) bindings; /* For each vertex, as far as any has one. Their joints are those of a skin. */
+    LIST(lod_shape_offset) offsets;
+} raw_rig;
 
 typedef struct raw_mesh {
     const char *path;
     load_context *context;
     problem *problem;
-    const level_request *as_level; /* Or NULL. */
+    bool as_level; /* Then only its distinct meshes count as triangles, and it has cameras. */
+    bool still;    /* Its meshes are wanted at rest. */
+    /* If not NULL, the file holds a further level of detail, and these are the clips that move it, in place of its own.
+     */
+    animation_set *leader;
     bool refused;    /* It named a file that it may not read. That fails the load, even for a mere texture, */
     problem refusal; /* with this. */
     LIST(raw_vertex) vertices;
@@ -84,7 +103,7 @@ typedef struct raw_mesh {
     node_tree tree;         /* Its first node has no name, and no children. */
     instance_list instances;
     camera_list cameras;
-    camera_track track;
+    raw_rig rig;
     bool has_instances; /* The reader lists them. Otherwise each run is drawn once, as it is. */
     bool knows_sides;   /* The format says of every material whether it is two-sided. */
     bool linear_colors; /* As against sRGB. */
@@ -98,6 +117,7 @@ typedef struct raw_primitive {
     raw_vertex *vertices;
     uint32_t *indices;
     uint32_t vertex_count, index_count, material;
+    lod_binding *bindings; /* For each vertex; or NULL. */
 } raw_primitive;
 
 /* Destroy the raw mesh even if this fails. All that follows reports to `p`. */
@@ -161,6 +181,26 @@ bool raw_mesh_add_material(raw_mesh *d, const char *name, size_t length, uint32_
 /* Copies all that it is given. `embedded` may be NULL. */
 bool raw_mesh_add_image(raw_mesh *d, const char *name, const char *named_in, const file_data *embedded,
                         uint32_t *index);
+
+/* Whether the reader must fill in an animation set, for a file with so many clips; and with them too. */
+static inline bool raw_mesh_needs_clips(const raw_mesh *d, size_t clips) {
+    return clips && !d->leader && (!d->still || d->as_level);
+}
+
+static inline bool raw_mesh_needs_nodes(const raw_mesh *d, size_t clips) {
+    return d->leader || raw_mesh_needs_clips(d, clips);
+}
+
+/* Whether meshes must follow this node of the set. */
+static inline bool raw_mesh_node_moves(const raw_mesh *d, uint32_t node) {
+    return d->leader || (!d->still && d->rig.set && d->rig.set->nodes.items[node].mover);
+}
+
+/* Refuses more than ANIMATION_MAX_CLIPS or ANIMATION_MAX_KEYS. Readers ask before they allocate. */
+bool raw_mesh_allow_clips(raw_mesh *d, double clips, double keys);
+
+/* Adds an influence to a binding that has room for it, or to the same joint's. False if there is none. */
+bool binding_add_influence(lod_binding *binding, uint32_t joint, float weight);
 
 /* Divides raw colours by 255 if the file's run that far. */
 void raw_mesh_settle_colors(raw_mesh *d);

@@ -14,6 +14,7 @@ typedef struct bundle {
     json_t *views, *accessors, *meshes, *children;
     LIST(char) bytes;
     double triangles;
+    uint32_t joints; /* The most that any of the file's skins has. */
 } bundle;
 
 static json_t *last_index(const json_t *array) {
@@ -27,7 +28,8 @@ static bool add_accessor(gltf *g, bundle *b, const json_t *object, const char *k
     if (!gltf_require(g, object, key, GLTF_ACCESSORS, &item) || !gltf_whole(g, item->json, "count", &count) ||
         !gltf_whole(g, item->json, "componentType", &type))
         return false;
-    if (type != GL_FLOAT && strcmp(name, "indices") != 0 && strcmp(name, "COLOR_0") != 0)
+    if (type != GL_FLOAT && strcmp(name, "indices") != 0 && strcmp(name, "COLOR_0") != 0 &&
+        strcmp(name, "JOINTS_0") != 0)
         return RAW_FAIL(g->raw, "its %s is also quantized, which assimp misreads", key);
     json_t *copy =
         json_pack("{sI sI ss sb}", "count", (json_int_t)count, "componentType", (json_int_t)type, "type",
@@ -66,13 +68,23 @@ static bool add_primitive(gltf *g, bundle *b, const gltf_primitive *primitive) {
     json_t *copy = json_array_get(json_at(mesh, "primitives"), 0);
     const json_t *ids = json_at(primitive->json, "extensions." GLTF_DRACO ".attributes");
     const json_t *attributes = json_at(primitive->json, "attributes");
+    const bool skinned =
+        b->joints && json_object_get(attributes, "JOINTS_0") && json_object_get(attributes, "WEIGHTS_0");
+    if (skinned && json_object_get(attributes, "JOINTS_1"))
+        return RAW_FAIL(g->raw, "it has a JOINTS_1, which assimp leaves out");
+    if (skinned && json_object_set_new(json_array_get(b->children, json_array_size(b->children) - 1), "skin",
+                                       json_integer(0)) != 0)
+        return FAIL_MEMORY(g->raw->problem);
     const char *const keys[] = {"POSITION",
                                 "NORMAL",
                                 primitive->uv_names[0],
                                 primitive->uv_names[1],
                                 "COLOR_0",
-                                primitive->needs_tangents ? "TANGENT" : ""};
-    const char *const names[] = {"POSITION", "NORMAL", "TEXCOORD_0", "TEXCOORD_1", "COLOR_0", "TANGENT"};
+                                primitive->needs_tangents ? "TANGENT" : "",
+                                skinned ? "JOINTS_0" : "",
+                                skinned ? "WEIGHTS_0" : ""};
+    const char *const names[] = {"POSITION", "NORMAL",  "TEXCOORD_0", "TEXCOORD_1",
+                                 "COLOR_0",  "TANGENT", "JOINTS_0",   "WEIGHTS_0"};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         uint32_t id = 0;
         if (i && !json_object_get(strcmp(keys[i], "TANGENT") == 0 ? ids : attributes, keys[i]))
@@ -88,20 +100,49 @@ static bool add_primitive(gltf *g, bundle *b, const gltf_primitive *primitive) {
     return add_accessor(g, b, primitive->json, "indices", copy, "indices");
 }
 
+/* assimp gives joints and weights only with a skin. One of blank nodes serves for all, and keeps the joints' numbers.
+ */
+static json_t *add_blank_skin(bundle *b) {
+    enum {
+        MATRIX_BYTES = 64
+    };
+    const size_t size = (size_t)b->joints * MATRIX_BYTES;
+    json_t *joints = json_array();
+    bool ok =
+        LIST_RESERVE(b->bytes, size) &&
+        json_array_append_new(b->views, json_pack("{si sI sI}", "buffer", 0, "byteOffset", (json_int_t)b->bytes.count,
+                                                  "byteLength", (json_int_t)size)) == 0 &&
+        json_array_append_new(b->accessors,
+                              json_pack("{so sI si ss}", "bufferView", last_index(b->views), "count",
+                                        (json_int_t)b->joints, "componentType", GL_FLOAT, "type", "MAT4")) == 0;
+    for (uint32_t i = 0; ok && i < b->joints; i++, b->bytes.count += MATRIX_BYTES) {
+        memcpy(b->bytes.items + b->bytes.count, (const float[16]){[0] = 1, [5] = 1, [10] = 1, [15] = 1}, MATRIX_BYTES);
+        ok = json_array_append_new(b->children, json_object()) == 0 &&
+             json_array_append_new(joints, last_index(b->children)) == 0;
+    }
+    json_t *skins =
+        ok ? json_pack("[{sO so}]", "joints", joints, "inverseBindMatrices", last_index(b->accessors)) : NULL;
+    json_decref(joints);
+    return skins;
+}
+
 static char *put_word(char *at, size_t value) {
     for (int i = 0; i < 4; i++)
         *at++ = (char)(value >> 8 * i & 0xff);
     return at;
 }
 
-static bool write_glb(const bundle *b, file_data *glb) {
+static bool write_glb(bundle *b, file_data *glb) {
+    json_t *skins = b->joints ? add_blank_skin(b) : NULL;
+    if (b->joints && !skins)
+        return false;
     json_t *roots = json_array();
     for (size_t i = 0; i < json_array_size(b->children); i++)
         json_array_append_new(roots, json_integer((json_int_t)i));
-    json_t *root = json_pack("{s{ss} s[s] s[s] s[{sI}] sO sO sO sO s[{so}] si}", "asset", "version", "2.0",
+    json_t *root = json_pack("{s{ss} s[s] s[s] s[{sI}] sO sO sO sO s[{so}] si so*}", "asset", "version", "2.0",
                              "extensionsUsed", GLTF_DRACO, "extensionsRequired", GLTF_DRACO, "buffers", "byteLength",
                              (json_int_t)b->bytes.count, "bufferViews", b->views, "accessors", b->accessors, "meshes",
-                             b->meshes, "nodes", b->children, "scenes", "nodes", roots, "scene", 0);
+                             b->meshes, "nodes", b->children, "scenes", "nodes", roots, "scene", 0, "skins", skins);
     size_t length = json_dumpb(root, NULL, 0, JSON_COMPACT), padded = (length + 3) / 4 * 4;
     glb->size = 28 + padded + b->bytes.count;
     glb->bytes = length && b->bytes.items ? malloc(glb->size) : NULL;
@@ -152,13 +193,14 @@ static bool take_piece(gltf *g, gltf_primitive *primitive, raw_primitive *decode
     return true;
 }
 
-static bool decode(gltf *g, const bundle *b) {
+static bool decode(gltf *g, bundle *b) {
     raw_mesh *d = g->raw;
     file_data glb;
     if (!write_glb(b, &glb))
         return FAIL_MEMORY(d->problem);
     assimp_scene scene;
-    bool ok = assimp_load(&(assimp_def){&glb, "glb", (double)glb.size + BYTES_PER_TRIANGLE * b->triangles, NULL},
+    bool ok = assimp_load(&(assimp_def){&glb, "glb", (double)glb.size + BYTES_PER_TRIANGLE * b->triangles,
+                                        &(raw_mesh){.still = true}, true},
                           &scene, d->problem);
     if (!ok)
         problem_prefix(d->problem, "%s", d->path);
@@ -174,6 +216,9 @@ static bool decode(gltf *g, const bundle *b) {
 bool gltf_unpack_draco(gltf *g) {
     problem *p = g->raw->problem;
     bundle b = {.views = json_array(), .accessors = json_array(), .meshes = json_array(), .children = json_array()};
+    for (uint32_t i = 0; i < g->counts[GLTF_SKINS]; i++)
+        b.joints = (uint32_t)clamp((double)json_array_size(json_object_get(g->items[GLTF_SKINS][i].json, "joints")),
+                                   b.joints, RIG_MAX_JOINTS);
     bool ok = true;
     for (size_t i = 0; ok && i < g->primitives.count; i++)
         ok = !g->primitives.items[i].compressed || add_primitive(g, &b, &g->primitives.items[i]);

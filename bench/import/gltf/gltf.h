@@ -6,7 +6,6 @@
 #include "import/core/raw_mesh.h"
 
 #define GLTF_DRACO "KHR_draco_mesh_compression"
-#define GLTF_INFLUENCES 8 /* Joints that may move one vertex: two sets of four. */
 
 typedef enum gltf_kind {
     GLTF_ACCESSORS,
@@ -31,16 +30,11 @@ typedef struct gltf_item {
     uint32_t index;
     bool ready;
     file_data data;      /* A buffer's or view's bytes. */
-    void *owned;         /* Those bytes if they are its own, a skin's matrices, a material's UVs, or sparse indices. */
+    void *owned;         /* Those bytes if they are its own, a skin's joints, a material's UVs, or sparse indices. */
     uint32_t first, end; /* A mesh's primitives. `first` is also a material's or image's place in the raw mesh. */
-    uint32_t joints;     /* A skin's. */
+    uint32_t joints;     /* A skin's. Its `first` is its place among the raw skins plus 1, or 0 if it stands still. */
     double triangles;    /* A mesh's. */
 } gltf_item;
-
-typedef struct gltf_influence {
-    uint16_t joints[GLTF_INFLUENCES];
-    float weights[GLTF_INFLUENCES];
-} gltf_influence;
 
 typedef struct gltf_primitive {
     const json_t *json;
@@ -50,13 +44,15 @@ typedef struct gltf_primitive {
     uv_source uvs[2];
     bool needs_tangents;
     raw_primitive piece;
-    gltf_influence *influences; /* For each vertex; NULL without joints. */
-    uint32_t *sources;          /* For each vertex, its element of any morph targets; NULL if they are in order. */
+    uint32_t mesh;
+    uint32_t *sources; /* For each vertex, its element of any morph targets; NULL if they are in order. */
 } gltf_primitive;
 
 typedef struct gltf_node {
     affine world;
     uint32_t parent; /* Or ASSET_NONE. */
+    uint32_t place;  /* In the animation set; 0 without one. */
+    uint32_t paths;  /* As in animation_node. */
     bool in_scene;
     bool is_coarser; /* MSFT_lod makes it a level of another. */
 } gltf_node;
@@ -66,6 +62,7 @@ typedef struct gltf_placement {
     uint32_t node; /* ASSET_NONE in a file without nodes. */
     gltf_item *mesh;
     uint32_t tree_node;
+    uint32_t place;     /* In the animation set; 0 without one. */
     uint32_t instances; /* 0 without EXT_mesh_gpu_instancing. */
     affine world;
 } gltf_placement;
@@ -157,12 +154,35 @@ bool gltf_unpack_draco(gltf *g);
 /* Reads the nodes, builds the raw mesh's tree, and lists the placements that are drawn. */
 bool gltf_read_nodes(gltf *g);
 
-/* A node's transform from its parent's space, and its parts, which are at rest if it has a matrix. */
-bool gltf_read_transform(gltf *g, const json_t *node, double parts[TRS_PARTS][4], affine *local);
+/* ---- animations.c ---- */
+
+/* Makes the raw mesh's animation set, if it needs one, with the clips and no nodes yet. Sets the nodes' paths. */
+bool gltf_read_animations(gltf *g);
+
+/* ---- skins.c ---- */
+
+/* Gives the primitive's piece the bindings of its JOINTS and WEIGHTS, if it has them. */
+bool gltf_read_influences(gltf *g, gltf_primitive *primitive, uint32_t count, const uint32_t *sources);
+
+/* Reads the skin if that has not been done, and refuses a primitive whose joints it lacks. Animated morph targets
+ * come before the skin, so with those it counts as moving. */
+bool gltf_read_skin(gltf *g, gltf_item *skin, const gltf_primitive *primitive, bool has_shapes);
+
+/* Moves a piece to where a skin that stands still has it. Returns whether that mirrors it. */
+bool gltf_apply_skin(const gltf *g, const gltf_item *skin, raw_primitive *piece);
+
+/* ---- morph_targets.c ---- */
+
+/* Both take a copy of the primitive's piece. The first adds the targets at these weights, which may be NULL. */
+bool gltf_apply_targets(gltf *g, const gltf_primitive *primitive, const json_t *weights, raw_primitive *piece);
+
+/* The second gives the piece's bindings the targets' offsets, as shapes of this source. */
+bool gltf_add_shapes(gltf *g, const gltf_primitive *primitive, const json_t *weights, uint32_t source,
+                     raw_primitive *piece);
 
 /* ---- placements.c ---- */
 
-/* Reads the placed meshes, posed by their skins and morph weights, and gives the raw mesh their instances. */
+/* Reads the placed meshes, at rest unless a clip moves them, and gives the raw mesh their instances. */
 bool gltf_place_meshes(gltf *g);
 
 /* ---- cameras.c ---- */

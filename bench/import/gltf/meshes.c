@@ -5,12 +5,11 @@
 enum {
     TRIANGLES = 4, /* Lower modes are points and lines. */
     STRIP,
-    FAN,
-    SETS = GLTF_INFLUENCES / 4
+    FAN
 };
 
 typedef struct attributes {
-    gltf_accessor position, normal, tangent, uv, uv1, color, joints[SETS], weights[SETS];
+    gltf_accessor position, normal, tangent, uv, uv1, color;
 } attributes;
 
 static bool survey_primitive(gltf *g, const gltf_item *mesh, gltf_primitive *primitive) {
@@ -45,7 +44,7 @@ bool gltf_survey_mesh(gltf *g, gltf_item *mesh) {
         return RAW_FAIL(g->raw, "meshes[%u] has no array of primitives", mesh->index);
     mesh->first = (uint32_t)g->primitives.count;
     for (size_t i = 0; i < json_array_size(list); i++) {
-        gltf_primitive primitive = {.json = json_array_get(list, i), .mode = TRIANGLES};
+        gltf_primitive primitive = {.json = json_array_get(list, i), .mode = TRIANGLES, .mesh = mesh->index};
         if (!survey_primitive(g, mesh, &primitive))
             return false;
         if (primitive.triangles && !LIST_ADD(g->primitives, primitive))
@@ -58,16 +57,10 @@ bool gltf_survey_mesh(gltf *g, gltf_item *mesh) {
 }
 
 static bool open_attributes(gltf *g, const gltf_primitive *primitive, attributes *a) {
-    static const char *const joint_names[SETS] = {"JOINTS_0", "JOINTS_1"};
-    static const char *const weight_names[SETS] = {"WEIGHTS_0", "WEIGHTS_1"};
     const json_t *json = json_object_get(primitive->json, "attributes");
     if (!gltf_open_attribute(g, json, "POSITION", GLTF_WIDTHS(3, 3), 1, &a->position))
         return false;
     uint32_t count = a->position.count;
-    for (int set = 0; set < SETS; set++)
-        if (!gltf_open_attribute(g, json, joint_names[set], GLTF_WIDTHS(4, 4), count, &a->joints[set]) ||
-            !gltf_open_attribute(g, json, weight_names[set], GLTF_WIDTHS(4, 4), count, &a->weights[set]))
-            return false;
     return gltf_open_attribute(g, json, "NORMAL", GLTF_WIDTHS(3, 3), count, &a->normal) &&
            gltf_open_attribute(g, primitive->needs_tangents ? json : NULL, "TANGENT", GLTF_WIDTHS(4, 4), count,
                                &a->tangent) &&
@@ -138,24 +131,10 @@ static void read_floats_of(const gltf_accessor *a, uint32_t index, float *floats
         floats[i] = finite_float(values[i]);
 }
 
-static gltf_influence read_influence(const attributes *a, uint32_t index) {
-    gltf_influence influence = {0};
-    for (int set = 0; set < SETS; set++) {
-        float joints[4] = {0};
-        read_floats_of(&a->joints[set], index, joints);
-        read_floats_of(&a->weights[set], index, &influence.weights[4 * set]);
-        for (int i = 0; i < 4; i++)
-            influence.joints[4 * set + i] = joints[i] >= 0 && joints[i] < UINT16_MAX ? (uint16_t)joints[i] : UINT16_MAX;
-    }
-    return influence;
-}
-
 static bool read_vertices(gltf_primitive *primitive, const attributes *a, const uint32_t *sources) {
     raw_primitive *piece = &primitive->piece;
-    bool skinned = a->joints[0].count && a->weights[0].count;
     piece->vertices = calloc(piece->vertex_count + (size_t)1, sizeof *piece->vertices);
-    primitive->influences = skinned ? calloc(piece->vertex_count + (size_t)1, sizeof(gltf_influence)) : NULL;
-    if (!piece->vertices || (skinned && !primitive->influences))
+    if (!piece->vertices)
         return false;
     for (uint32_t v = 0; v < piece->vertex_count; v++) {
         raw_vertex *vertex = &piece->vertices[v];
@@ -169,8 +148,6 @@ static bool read_vertices(gltf_primitive *primitive, const attributes *a, const 
         if (a->tangent.count)
             gltf_read_element(&a->tangent, sources[v], tangent);
         raw_vertex_set_tangent(vertex, tangent, tangent[3]);
-        if (skinned)
-            primitive->influences[v] = read_influence(a, sources[v]);
     }
     return true;
 }
@@ -180,12 +157,14 @@ static bool read_primitive(gltf *g, gltf_primitive *primitive) {
     if (!open_attributes(g, primitive, &a) || !read_indices(g, primitive, a.position.count))
         return false;
     uint32_t *sources = calloc(primitive->piece.index_count + (size_t)1, sizeof *sources);
-    bool ok = sources && renumber(&primitive->piece, sources) && read_vertices(primitive, &a, sources);
+    bool ok = ((sources && renumber(&primitive->piece, sources) && read_vertices(primitive, &a, sources)) ||
+               FAIL_MEMORY(g->raw->problem)) &&
+              gltf_read_influences(g, primitive, a.position.count, sources);
     if (json_object_get(primitive->json, "targets"))
         primitive->sources = sources;
     else
         free(sources);
-    return ok || FAIL_MEMORY(g->raw->problem);
+    return ok;
 }
 
 bool gltf_read_primitives(gltf *g) {

@@ -7,7 +7,8 @@ typedef struct visit {
     uint32_t node;
     uint32_t parent, finest, number; /* As in tree_node. */
     bool in_coarser;                 /* It is part of a coarser level, which has no levels of its own. */
-    affine above; /* Its parent's transform; for a coarser level with none of its own, the finest's. */
+    affine above;         /* Its parent's transform; for a coarser level with none of its own, the finest's. */
+    uint32_t above_place; /* The same in the animation set. */
 } visit;
 
 typedef LIST(visit) visit_list;
@@ -67,7 +68,7 @@ static bool mark_scene(gltf *g) {
     return true;
 }
 
-bool gltf_read_transform(gltf *g, const json_t *node, double parts[TRS_PARTS][4], affine *local) {
+static bool read_transform(gltf *g, const json_t *node, double parts[TRS_PARTS][4], affine *local) {
     double columns[16] = {0};
     memcpy(parts, (const double[TRS_PARTS][4]){[ROTATION] = {0, 0, 0, 1}, [SCALE] = {1, 1, 1}},
            sizeof(double[TRS_PARTS][4]));
@@ -77,15 +78,23 @@ bool gltf_read_transform(gltf *g, const json_t *node, double parts[TRS_PARTS][4]
         return false;
     *local = json_object_get(node, "matrix") ? affine_from_columns(columns)
                                              : affine_from_parts(parts[TRANSLATION], parts[ROTATION], parts[SCALE]);
+    if (json_object_get(node, "matrix"))
+        affine_to_parts(local, parts[TRANSLATION], parts[ROTATION], parts[SCALE]);
     return true;
 }
 
-static bool find_world(gltf *g, uint32_t node, const affine *above, affine *world) {
-    affine local;
-    if (!gltf_read_transform(g, json_of(g, node), (double[TRS_PARTS][4]){{0}}, &local))
+/* With `place`, it also joins any animation set, below the node that is there, and gives its own. */
+static bool find_world(gltf *g, uint32_t node, const affine *above, affine *world, uint32_t *place) {
+    animation_node own = {.source = node, .paths = g->nodes[node].paths};
+    if (!read_transform(g, json_of(g, node), own.rest, &own.local))
         return false;
-    *world = affine_product(above, &local);
-    return true;
+    *world = affine_product(above, &own.local);
+    animation_set *set = g->raw->rig.set;
+    if (!set || !place)
+        return true;
+    own.parent = *place;
+    *place = (uint32_t)set->nodes.count;
+    return animation_set_add_node(set, own, json_text_at(json_of(g, node), "name")) || FAIL_MEMORY(g->raw->problem);
 }
 
 /* Parents before children, by a queue, since a tree may be deeper than the stack. */
@@ -97,7 +106,8 @@ static bool find_worlds(gltf *g, uint32_t *queue) {
     for (uint32_t next = 0; next < count; next++) {
         gltf_node *own = &g->nodes[queue[next]], *parent = own->parent == ASSET_NONE ? NULL : &g->nodes[own->parent];
         own->in_scene = own->in_scene || (parent && parent->in_scene);
-        if (!find_world(g, queue[next], parent ? &parent->world : &AFFINE_IDENTITY, &own->world))
+        own->place = parent ? parent->place : 0;
+        if (!find_world(g, queue[next], parent ? &parent->world : &AFFINE_IDENTITY, &own->world, &own->place))
             return false;
         const json_t *children = json_object_get(json_of(g, queue[next]), "children");
         for (size_t i = 0; i < json_array_size(children); i++)
@@ -106,8 +116,8 @@ static bool find_worlds(gltf *g, uint32_t *queue) {
     return count == g->counts[GLTF_NODES] || RAW_FAIL(g->raw, "its nodes form a cycle");
 }
 
-static bool add_placement(gltf *g, uint32_t node, gltf_item *mesh, const affine *world) {
-    gltf_placement placement = {node, mesh, (uint32_t)g->raw->tree.nodes.count - 1, 0, *world};
+static bool add_placement(gltf *g, uint32_t node, gltf_item *mesh, const affine *world, uint32_t place) {
+    gltf_placement placement = {node, mesh, (uint32_t)g->raw->tree.nodes.count - 1, place, 0, *world};
     return (node_tree_set_mesh(&g->raw->tree, json_text_at(mesh->json, "name")) &&
             LIST_ADD(g->placements, placement)) ||
            FAIL_MEMORY(g->raw->problem);
@@ -118,7 +128,7 @@ static bool has_transform(const json_t *node) {
            json_object_get(node, "rotation") || json_object_get(node, "scale");
 }
 
-static bool queue_relatives(gltf *g, const visit *v, const affine *world, visit_list *queue) {
+static bool queue_relatives(gltf *g, const visit *v, const affine *world, uint32_t place, visit_list *queue) {
     const json_t *children = json_object_get(json_of(g, v->node), "children");
     const json_t *ids = v->in_coarser ? NULL : coarser_ids(json_of(g, v->node));
     uint32_t own = (uint32_t)g->raw->tree.nodes.count - 1;
@@ -127,12 +137,13 @@ static bool queue_relatives(gltf *g, const visit *v, const affine *world, visit_
     bool ok = true;
     for (size_t i = 0; ok && i < json_array_size(children); i++)
         ok = g->nodes[index_at(children, i)].is_coarser ||
-             LIST_ADD(*queue, ((visit){index_at(children, i), own, ASSET_NONE, 0, v->in_coarser, *world}));
+             LIST_ADD(*queue, ((visit){index_at(children, i), own, ASSET_NONE, 0, v->in_coarser, *world, place}));
     /* As the finest's children, the coarser levels are hidden with it. */
     for (uint32_t i = 0; ok && i < json_array_size(ids); i++) {
         g->raw->tree.nodes.items[own].finest = own;
         bool follows = !has_transform(json_of(g, index_at(ids, i))) || g->nodes[index_at(ids, i)].parent == v->node;
-        ok = LIST_ADD(*queue, ((visit){index_at(ids, i), own, own, i + 1, true, follows ? *world : v->above}));
+        ok = LIST_ADD(*queue, ((visit){index_at(ids, i), own, own, i + 1, true, follows ? *world : v->above,
+                                       follows ? place : v->above_place}));
     }
     return ok || FAIL_MEMORY(g->raw->problem);
 }
@@ -143,7 +154,9 @@ static bool add_to_tree(gltf *g, visit v, visit_list *queue) {
     const char *name = json_text_at(json, "name");
     affine world;
     gltf_item *mesh;
-    if (!find_world(g, v.node, &v.above, &world) || !gltf_follow(g, json, "mesh", GLTF_MESHES, &mesh))
+    uint32_t place = v.in_coarser ? v.above_place : g->nodes[v.node].place; /* A coarser level hangs from the finest. */
+    if (!find_world(g, v.node, &v.above, &world, v.in_coarser ? &place : NULL) ||
+        !gltf_follow(g, json, "mesh", GLTF_MESHES, &mesh))
         return false;
     if (!node_tree_add(tree, v.parent, name, strlen(name)))
         return FAIL_MEMORY(g->raw->problem);
@@ -153,7 +166,7 @@ static bool add_to_tree(gltf *g, visit v, visit_list *queue) {
     added->hidden = json_is_false(json_object_get(gltf_extension(json, "KHR_node_visibility"), "visible"));
     for (int axis = 0; axis < 3; axis++)
         added->pivot[axis] = world.m[axis][3];
-    return (!mesh || add_placement(g, v.node, mesh, &world)) && queue_relatives(g, &v, &world, queue);
+    return (!mesh || add_placement(g, v.node, mesh, &world, place)) && queue_relatives(g, &v, &world, place, queue);
 }
 
 static bool build_tree(gltf *g) {
@@ -162,8 +175,8 @@ static bool build_tree(gltf *g) {
     for (uint32_t n = 0; ok && n < g->counts[GLTF_NODES]; n++) {
         const gltf_node *own = &g->nodes[n], *parent = own->parent == ASSET_NONE ? NULL : &g->nodes[own->parent];
         if (own->in_scene && !own->is_coarser && !(parent && parent->in_scene))
-            ok = LIST_ADD(queue,
-                          ((visit){n, ASSET_NONE, ASSET_NONE, 0, false, parent ? parent->world : AFFINE_IDENTITY})) ||
+            ok = LIST_ADD(queue, ((visit){n, ASSET_NONE, ASSET_NONE, 0, false, parent ? parent->world : AFFINE_IDENTITY,
+                                          parent ? parent->place : 0})) ||
                  FAIL_MEMORY(g->raw->problem);
     }
     for (size_t next = 0; ok && next < queue.count; next++)
@@ -176,7 +189,7 @@ static bool build_tree(gltf *g) {
 static bool place_library(gltf *g) {
     for (uint32_t i = 0; i < g->counts[GLTF_MESHES]; i++)
         if (!raw_mesh_start_group(g->raw, ASSET_NONE, "", 0) ||
-            !add_placement(g, ASSET_NONE, &g->items[GLTF_MESHES][i], &AFFINE_IDENTITY))
+            !add_placement(g, ASSET_NONE, &g->items[GLTF_MESHES][i], &AFFINE_IDENTITY, 0))
             return false;
     return true;
 }
@@ -194,7 +207,7 @@ bool gltf_read_nodes(gltf *g) {
     g->nodes = calloc(count + (size_t)1, sizeof *g->nodes);
     for (uint32_t n = 0; g->nodes && n < count; n++)
         g->nodes[n].parent = ASSET_NONE;
-    bool ok = ((g->nodes && queue) || FAIL_MEMORY(g->raw->problem)) &&
+    bool ok = ((g->nodes && queue) || FAIL_MEMORY(g->raw->problem)) && gltf_read_animations(g) &&
               (count ? link_nodes(g) && mark_scene(g) && find_worlds(g, queue) && build_tree(g) : place_library(g)) &&
               (node_tree_resolve(&g->raw->tree) || FAIL_MEMORY(g->raw->problem));
     free(queue);

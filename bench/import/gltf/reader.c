@@ -182,7 +182,6 @@ bool gltf_read(const file_data *data, raw_mesh *d) {
     }
     for (size_t i = 0; i < g.primitives.count; i++) {
         raw_primitive_destroy(&g.primitives.items[i].piece);
-        free(g.primitives.items[i].influences);
         free(g.primitives.items[i].sources);
     }
     free(g.nodes);

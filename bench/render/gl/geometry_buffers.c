@@ -14,8 +14,8 @@ enum {
 };
 
 enum {
-    FIRST_TARGET_LOCATION = VERTEX_ATTRIBUTES,
-    FIRST_INSTANCE_LOCATION = 2 * VERTEX_ATTRIBUTES,
+    FIRST_TARGET_LOCATION = VERTEX_LOCATIONS,
+    FIRST_INSTANCE_LOCATION = 2 * VERTEX_LOCATIONS,
     INSTANCE_ROWS = 3
 };
 
@@ -35,8 +35,11 @@ static void describe(GLuint vertex_array, GLuint location, GLuint binding, attri
     static const GLenum types[] = {
         [ATTRIBUTE_FLOAT] = GL_FLOAT, [ATTRIBUTE_UNORM8] = GL_UNSIGNED_BYTE, [ATTRIBUTE_SNORM8] = GL_BYTE};
     glEnableVertexArrayAttrib(vertex_array, location);
-    glVertexArrayAttribFormat(vertex_array, location, (GLint)a.count, types[a.type], a.type != ATTRIBUTE_FLOAT,
-                              a.offset);
+    if (a.type == ATTRIBUTE_UINT)
+        glVertexArrayAttribIFormat(vertex_array, location, (GLint)a.count, GL_UNSIGNED_INT, a.offset);
+    else
+        glVertexArrayAttribFormat(vertex_array, location, (GLint)a.count, types[a.type], a.type != ATTRIBUTE_FLOAT,
+                                  a.offset);
     glVertexArrayAttribBinding(vertex_array, location, binding);
 }
 
@@ -45,11 +48,20 @@ static void describe_instance(GLuint vertex_array) {
     for (GLuint row = 0; row < INSTANCE_ROWS; row++)
         describe(vertex_array, FIRST_INSTANCE_LOCATION + row, INSTANCE_BINDING,
                  (attribute){4, ATTRIBUTE_FLOAT, row * (uint32_t)sizeof(float[4])});
-    const GLuint last = FIRST_INSTANCE_LOCATION + INSTANCE_ROWS;
-    glEnableVertexArrayAttrib(vertex_array, last);
-    glVertexArrayAttribIFormat(vertex_array, last, 4, GL_UNSIGNED_INT, offsetof(gpu_instance, tint));
-    glVertexArrayAttribBinding(vertex_array, last, INSTANCE_BINDING);
+    describe(vertex_array, FIRST_INSTANCE_LOCATION + INSTANCE_ROWS, INSTANCE_BINDING,
+             (attribute){4, ATTRIBUTE_UINT, offsetof(gpu_instance, tint)});
     glVertexArrayBindingDivisor(vertex_array, INSTANCE_BINDING, 1);
+}
+
+/* Leaves out the attributes that the layout lacks. */
+static void describe_layout(GLuint vertex_array, GLuint first_location, GLuint binding, const packed_layout *layout) {
+    for (GLuint i = 0, offset = 0; i < VERTEX_ATTRIBUTES; offset += layout->sizes[i++]) {
+        const attribute a = vertex_attributes[i];
+        const uint32_t count = i == UV_ATTRIBUTE && layout->sizes[i + 1] ? 2 * a.count : a.count;
+        if (layout->sizes[i] && i != UV_ATTRIBUTE + 1)
+            describe(vertex_array, first_location + i - (i > UV_ATTRIBUTE), binding,
+                     (attribute){count, a.type, offset});
+    }
 }
 
 /* Locations count up as in object.vert.glsl: the vertex, its target, and then the instance. */
@@ -60,18 +72,10 @@ static void describe_all(const stored_geometry *g, const packed_geometry *source
     if (target->stride)
         glVertexArrayVertexBuffer(g->vertex_array, TARGET_BINDING, g->buffers[PACKED_TARGETS], 0,
                                   (GLsizei)target->stride);
-    for (GLuint i = 0, offset = 0, target_offset = 0; i < VERTEX_ATTRIBUTES; i++) {
-        attribute a = vertex_attributes[i];
-        if (own->sizes[i])
-            describe(g->vertex_array, i, VERTEX_BINDING, (attribute){a.count, a.type, offset});
-        if (target->sizes[i])
-            describe(g->vertex_array, FIRST_TARGET_LOCATION + i, TARGET_BINDING,
-                     (attribute){a.count, a.type, target_offset});
-        else if (source->morphs && own->sizes[i])
-            describe(g->vertex_array, FIRST_TARGET_LOCATION + i, VERTEX_BINDING, (attribute){a.count, a.type, offset});
-        offset += own->sizes[i];
-        target_offset += target->sizes[i];
-    }
+    describe_layout(g->vertex_array, 0, VERTEX_BINDING, own);
+    if (source->morphs) /* Where the targets lack an attribute, they read the vertex's own. */
+        describe_layout(g->vertex_array, FIRST_TARGET_LOCATION, VERTEX_BINDING, own);
+    describe_layout(g->vertex_array, FIRST_TARGET_LOCATION, TARGET_BINDING, target);
     describe_instance(g->vertex_array);
 }
 

@@ -12,8 +12,10 @@ typedef struct gpu_instance {
     float transform[3][4];
     uint8_t tint[4];
     float morph, fade;
-    float handedness; /* -1 if the transform mirrors, and otherwise 1. */
+    uint32_t pose; /* From pose_buffers_find, plus INSTANCE_MIRRORED if the transform mirrors. */
 } gpu_instance;
+
+#define INSTANCE_MIRRORED 0x80000000u
 
 /* As glMultiDrawElementsIndirect reads it. */
 typedef struct gpu_command {

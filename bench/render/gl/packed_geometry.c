@@ -9,7 +9,8 @@ enum {
 const attribute vertex_attributes[VERTEX_ATTRIBUTES] = {
     {3, ATTRIBUTE_FLOAT, offsetof(lod_vertex, position)}, {3, ATTRIBUTE_FLOAT, offsetof(lod_vertex, normal)},
     {4, ATTRIBUTE_UNORM8, offsetof(lod_vertex, color)},   {2, ATTRIBUTE_FLOAT, offsetof(lod_vertex, uv)},
-    {2, ATTRIBUTE_FLOAT, offsetof(lod_vertex, uv1)},      {4, ATTRIBUTE_SNORM8, offsetof(lod_vertex, tangent)}};
+    {2, ATTRIBUTE_FLOAT, offsetof(lod_vertex, uv1)},      {4, ATTRIBUTE_SNORM8, offsetof(lod_vertex, tangent)},
+    {1, ATTRIBUTE_UINT, offsetof(lod_vertex, binding)}};
 
 static bool is_whole(const lod_mesh *mesh) {
     uint32_t highest = 0;
@@ -23,10 +24,10 @@ static bool is_whole(const lod_mesh *mesh) {
 static packed_layout choose_layout(const lod_vertex *vertices, const lod_vertex *others, uint32_t count, size_t first) {
     static const lod_vertex zeros;
     packed_layout layout = {0};
-    for (size_t i = 0; i < VERTEX_ATTRIBUTES; layout.stride += layout.sizes[i++]) {
+    for (size_t i = VERTEX_ATTRIBUTES; i-- > 0; layout.stride += layout.sizes[i]) {
         attribute a = vertex_attributes[i];
-        uint32_t size = a.count * (a.type == ATTRIBUTE_FLOAT ? (uint32_t)sizeof(float) : 1);
-        bool held = i < first;
+        uint32_t size = a.count * (a.type == ATTRIBUTE_FLOAT || a.type == ATTRIBUTE_UINT ? 4 : 1);
+        bool held = i < first || (i == UV_ATTRIBUTE && layout.sizes[i + 1]);
         for (uint32_t v = 0; !held && v < count; v++)
             held = memcmp((const char *)&vertices[v] + a.offset,
                           (const char *)(others ? &others[v] : &zeros) + a.offset, size) != 0;
@@ -54,6 +55,8 @@ lod_status packed_create(const lod_allocator *allocator, const lod_geometry *geo
     out->vertex = choose_layout(mesh->vertices, NULL, mesh->vertex_count, FIRST_OPTIONAL);
     if (out->morphs)
         out->target = choose_layout(geometry->morph_targets, mesh->vertices, mesh->vertex_count, 0);
+    if (out->target.sizes[UV_ATTRIBUTE] && !out->target.sizes[UV_ATTRIBUTE + 1])
+        out->target.stride += out->target.sizes[UV_ATTRIBUTE + 1] = out->vertex.sizes[UV_ATTRIBUTE + 1];
     size_t *sizes = out->sizes;
     sizes[PACKED_VERTICES] = (size_t)mesh->vertex_count * out->vertex.stride;
     sizes[PACKED_INDICES] = mesh->index_count * sizeof(uint32_t);

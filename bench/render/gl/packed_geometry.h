@@ -11,13 +11,18 @@ enum {
     PACKED_PARTS
 };
 enum {
-    VERTEX_ATTRIBUTES = 6
+    VERTEX_ATTRIBUTES = 7,
+    /* OpenGL promises only 16 locations, so the second set of UVs shares the first's. */
+    UV_ATTRIBUTE = 3,
+    VERTEX_LOCATIONS = 6,
+    BINDING_LOCATION = 5
 };
 
 typedef enum attribute_type {
     ATTRIBUTE_FLOAT,
     ATTRIBUTE_UNORM8,
-    ATTRIBUTE_SNORM8
+    ATTRIBUTE_SNORM8,
+    ATTRIBUTE_UINT
 } attribute_type;
 
 typedef struct attribute {
@@ -39,7 +44,7 @@ typedef struct packed_geometry {
     const void *parts[PACKED_PARTS];
     size_t sizes[PACKED_PARTS];
     bool morphs;
-    packed_layout vertex; /* Without UVs and tangents that are all 0. */
+    packed_layout vertex; /* Without UVs, tangents and bindings that are all 0. */
     packed_layout target; /* Only what some morph changes. For the rest, the shader reads the vertex's twice. */
     void *own;
 } packed_geometry;

@@ -13,6 +13,7 @@ static bool attach(GLuint program, GLenum type, const char *name, const char *de
                                    embedded_text("views.glsl"),
                                    "#ifdef OBJECTS\n",
                                    for_objects,
+                                   type == GL_VERTEX_SHADER ? embedded_text("skin.glsl") : "",
                                    "#endif\n",
                                    "#line 1\n",
                                    embedded_text(name)};

@@ -4,16 +4,16 @@
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec4 color;
-layout(location = 3) in vec2 uv;
-layout(location = 4) in vec2 uv1;
-layout(location = 5) in vec4 tangent;
+layout(location = 3) in vec4 uvs; // Both sets.
+layout(location = 4) in vec4 tangent;
+layout(location = 5) in uint binding;
 #ifdef MORPH
 layout(location = 6) in vec3 target_position;
 layout(location = 7) in vec3 target_normal;
 layout(location = 8) in vec4 target_color;
-layout(location = 9) in vec2 target_uv;
-layout(location = 10) in vec2 target_uv1;
-layout(location = 11) in vec4 target_tangent;
+layout(location = 9) in vec4 target_uvs;
+layout(location = 10) in vec4 target_tangent;
+layout(location = 11) in uint target_binding;
 #define MORPHED(value, target) (value + (target - value) * MORPH_SHARE)
 #else
 #define MORPHED(value, target) value
@@ -34,6 +34,26 @@ out vec3 own_position, own_normal;
 flat out mat3 own_normal_rows;
 #endif
 
+// The rows of the transform to positions relative to the eye. Blend shapes move the position and the normal first.
+mat3x4 find_transform(inout vec3 p, inout vec3 n) {
+    mat3x4 object = mat3x4(row_x, row_y, row_z);
+#ifdef SKINNED
+    vec4 header = texelFetch(poses, POSE);
+    mat3x4 skin = mat3x4(0.0);
+#ifdef MORPH
+    // The binding morphs too, so that the vertex ends just where the next level has it.
+    float share = target_binding == binding ? 0.0 : MORPH_SHARE;
+    for (int end = 0; end <= int(share > 0.0); end++)
+        add_binding(end == 0 ? binding : target_binding, end == 0 ? 1.0 - share : share, header, skin, p, n);
+#else
+    add_binding(binding, 1.0, header, skin, p, n);
+#endif
+    return mat4(skin[0], skin[1], skin[2], vec4(0.0, 0.0, 0.0, 1.0)) * object;
+#else
+    return object;
+#endif
+}
+
 void main() {
     vec3 p = MORPHED(position, target_position), n = MORPHED(normal, target_normal);
 #ifdef PAINTED
@@ -41,15 +61,16 @@ void main() {
 #else
     vec4 c = MORPHED(color, target_color);
 #endif
-    mat3 rows = mat3(row_x.xyz, row_y.xyz, row_z.xyz);
+    mat3x4 transform = find_transform(p, n);
+    mat3 rows = mat3(transform);
     mat3 for_normals = normal_rows(rows[0], rows[1], rows[2]);
-    from_eye = vec4(p, 1.0) * mat3x4(row_x, row_y, row_z);
+    from_eye = vec4(p, 1.0) * transform;
     facing = unit(n * for_normals) * HANDEDNESS;
     along = vec4(unit(MORPHED(tangent, target_tangent).xyz * rows), tangent.w * HANDEDNESS);
     base = to_linear(c.rgb * TINT);
     alpha = c.a;
-    place = MORPHED(uv, target_uv);
-    place1 = MORPHED(uv1, target_uv1);
+    place = MORPHED(uvs.xy, target_uvs.xy);
+    place1 = MORPHED(uvs.zw, target_uvs.zw);
     tint = TINT;
     fade = FADE_SHARE;
 #ifdef TERRAIN

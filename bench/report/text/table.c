@@ -1,4 +1,6 @@
 #include "report/text/table.h"
+
+#include "animation/animation_set.h"
 #include "report/text/verdict_lines.h"
 
 #include <string.h>
@@ -125,6 +127,9 @@ void result_headline(const summary *s, varied_setting varied, char *line, size_t
     text_escape(path_name(settings->scene), line, size);
     if (settings->model)
         text_append(line, size, " of %s", text_printable(path_name(settings->model)).text);
+    if (settings->animation)
+        text_append(line, size, animation_is_none(settings->animation) ? " at rest" : " playing %s",
+                    text_printable(settings->animation).text);
     if (settings->camera)
         text_append(line, size, " from %s", text_printable(settings->camera).text);
     if (varied != VARIED_COPIES)

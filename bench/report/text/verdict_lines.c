@@ -39,6 +39,10 @@ static void append_compare(const summary *s, const method_summary *candidate, co
     append_flag(line, "--model", settings->model);
     append_flag(line, "--up", settings->up ? "z" : NULL);
     append_flag(line, "--camera", settings->camera);
+    if (settings->animation) {
+        text_append(line, LINE_SIZE, " --animation");
+        shell_append_word(line, LINE_SIZE, settings->animation);
+    }
     text_append(line, LINE_SIZE, " --copies %u --size %ux%u%s", settings->copies, settings->size[0], settings->size[1],
                 settings->shadows ? " --shadows" : "");
     if (settings->pixel_error != 1)

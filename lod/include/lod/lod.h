@@ -78,6 +78,7 @@ typedef struct lod_vertex {
     float uv1[2];      /* A second set of UVs. */
     /* As glTF's, times 127: the unit direction in which u grows, then the bitangent's sign. All 0 for none. */
     int8_t tangent[4];
+    uint32_t binding; /* Its place among the bindings of its model's lod_skin; 0 without one. */
 } lod_vertex;
 
 /* Counter-clockwise triangles. Vertices that share a position but differ otherwise form a seam or a hard edge. */
@@ -109,8 +110,39 @@ lod_status lod_mesh_weld(const lod_allocator *allocator, const lod_mesh *mesh, l
 /* Sets each vertex's normal from the triangles that use that vertex, weighted by area. */
 void lod_mesh_compute_normals(lod_mesh *mesh);
 
-/* The vertex that lies `morph` (0 to 1) of the way to its target: what a morphing vertex shader computes. */
+/* The vertex that lies `morph` (0 to 1) of the way to its target: what a morphing vertex shader computes. It has
+ * the binding of the nearer of the two. */
 lod_vertex lod_vertex_morph(const lod_vertex *vertex, const lod_vertex *target, float morph);
+
+/* ---- Skins ---- */
+
+#define LOD_MAX_INFLUENCES 16u
+
+/* What a blend shape (in glTF, a morph target) adds to a vertex at a weight of 1. */
+typedef struct lod_shape_offset {
+    uint32_t shape;
+    float position[3], normal[3];
+} lod_shape_offset;
+
+/* How a vertex moves: by its offsets first, and then by the weighted sum of its joints' matrices. */
+typedef struct lod_binding {
+    uint16_t joints[LOD_MAX_INFLUENCES];
+    float weights[LOD_MAX_INFLUENCES]; /* They sum to 1. The first 0 ends them. */
+    uint32_t first_offset, offset_count;
+} lod_binding;
+
+/* The joints, weights and blend shapes of a mesh in its bind pose, with samples of the poses that it takes. Every level
+ * uses these same bindings: a vertex that a method makes takes over that of a vertex that it replaces. */
+typedef struct lod_skin {
+    const lod_binding *bindings;
+    const lod_shape_offset *offsets;
+    const float (*matrices)[3][4]; /* joint_count for each pose: from the bind pose to model space, by rows. */
+    const float *shape_weights;    /* shape_count for each pose. */
+    uint32_t binding_count, offset_count, joint_count, shape_count, pose_count;
+} lod_skin;
+
+/* The vertex in one of the skin's poses: what a skinning vertex shader computes. */
+lod_vertex lod_vertex_pose(const lod_vertex *vertex, const lod_skin *skin, uint32_t pose);
 
 /* ---- Models ---- */
 
@@ -148,6 +180,9 @@ typedef struct lod_model_def {
     uint32_t shared_point_count;
     bool has_uv1_or_tangents; /* Without it, those members of its vertices are taken to be 0. */
     bool no_impostor;         /* For a model that the baker cannot show, such as one of glass. */
+    /* Copied; or NULL. Errors and bounds then cover its poses, so give the extremes of every clip and enough between
+     * them. A model with a skin has no impostor. */
+    const lod_skin *skin;
 } lod_model_def;
 
 /* A full mesh, checked and made ready to draw. It never changes, so selectors on any threads may share it. */
@@ -160,7 +195,7 @@ void lod_model_destroy(lod_model *model);
 /* Welded except along the lines where UVs mirror, sorted by material, cache-ordered, and without the triangles that
  * have two corners in one place. */
 const lod_mesh *lod_model_mesh(const lod_model *model);
-lod_bounds lod_model_bounds(const lod_model *model);
+lod_bounds lod_model_bounds(const lod_model *model); /* With a skin, round all its poses. */
 uint32_t lod_model_material(const lod_model *model); /* The def's. */
 bool lod_model_keeps_border(const lod_model *model); /* The same. */
 /* The triangles at a resolution, as lod_visible gives one. */
@@ -183,7 +218,8 @@ lod_status lod_model_describe(const lod_model *model, lod_description *descripti
  * order of close layers have moved or changed, if that is more. */
 lod_status lod_model_measure(const lod_model *model, const lod_mesh *mesh, float *error);
 
-/* The two-sided Hausdorff distance between a mesh and the model's. Authored levels are selected by this alone. */
+/* The two-sided Hausdorff distance between a mesh and the model's; with a skin, the greatest in any pose. Authored
+ * levels are selected by this alone. */
 lod_status lod_model_distance(const lod_model *model, const lod_mesh *mesh, float *distance);
 
 /* ---- Geometry and draw lists ---- */

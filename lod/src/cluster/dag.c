@@ -5,15 +5,32 @@
 #include "mesh/mesh.h"
 #include "mesh/model.h"
 #include "meshopt/meshopt.h"
+#include "skin/posed_bounds.h"
 
 #define SLOW_ROUND 0.8 /* After a round that leaves more than this share of the triangles, groups double in size. */
 enum {
     CHUNK_TRIANGLES = 128 * LOD_MESHLET_TRIANGLES /* The full mesh is cut up so much at a time. */
 };
 
+/* A cluster that moves can face any way. */
+static lod_status cover_poses(const lod_dag_builder *b, lod_meshlets *meshlets) {
+    for (lod_cluster *own = meshlets->clusters; own < meshlets->clusters + meshlets->cluster_count; own++) {
+        const lod_mesh *all = &meshlets->mesh,
+                       mesh = {all->vertices, all->indices + own->first_index, all->vertex_count, own->index_count};
+        lod_bounds bounds;
+        if (lod_posed_bounds(b->allocator, &b->def->model->poses->skin, &mesh, &bounds) != LOD_OK)
+            return LOD_NO_MEMORY;
+        own->bounds = (lod_sphere){{bounds.center[0], bounds.center[1], bounds.center[2]}, bounds.radius};
+        own->cone_sine = 2;
+    }
+    return LOD_OK;
+}
+
 void lod_submesh_fill(const lod_dag_builder *b, lod_mesh *mesh, const lod_point_table *table, const uint32_t *points,
                       lod_submesh *submesh) {
     submesh->status = lod_meshlets_create(b->allocator, mesh, b->def->model->has_twins, &submesh->meshlets);
+    if (submesh->status == LOD_OK && b->def->model->poses)
+        submesh->status = cover_poses(b, &submesh->meshlets);
     const lod_mesh *own = &submesh->meshlets.mesh;
     submesh->points =
         submesh->status == LOD_OK ? lod_allocate(b->allocator, own->vertex_count, sizeof(uint32_t)) : NULL;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cluster/meshlets.h"
+#include "core/hash.h"
 #include "error/distance_sampling.h"
 #include "error/layering.h"
 #include "error/samples.h"
@@ -13,7 +14,9 @@ typedef struct measurer {
     lod_dag *dag;
     lod_reference reference;
     lod_sample *samples;
-    uint32_t *lists;         /* For each cluster: the samples that it stands for. */
+    uint32_t *lists; /* For each cluster: the samples that it stands for. */
+    /* With a skin, the same for the full mesh's vertices: each cluster's first, and each vertex's next. */
+    uint32_t *first_vertices, *next_vertices;
     uint32_t *made, *starts; /* Clusters, by the group that made them; last come those of the full mesh. */
     lod_status *statuses;    /* For each group. */
     uint32_t first_group;    /* Of the round. */
@@ -91,13 +94,39 @@ static lod_status search_full_members(const measurer *s, const lod_cluster_group
     return status;
 }
 
+static void attach_vertex(const measurer *s, uint32_t vertex, uint32_t cluster) {
+    s->next_vertices[vertex] = s->first_vertices[cluster];
+    s->first_vertices[cluster] = vertex;
+}
+
+static lod_status search_poses(const measurer *s, const lod_cluster_group *group, lod_pool *pool, target *to) {
+    const lod_posed_surface *full = &s->reference.posed;
+    lod_posed_surface posed;
+    if (lod_posed_surface_create(pool, full->poses, &to->surface, NULL, &posed) != LOD_OK)
+        return LOD_NO_MEMORY;
+    lod_posed_search there = {&posed, full, to->worst, 0};
+    lod_posed_search_all(&there);
+    lod_posed_search back = {full, &posed, there.worst, 0};
+    for (uint32_t i = 0; i < group->member_count; i++) {
+        for (uint32_t v = s->first_vertices[s->dag->members[group->first_member + i]], next; v != LOD_NONE; v = next) {
+            next = s->next_vertices[v];
+            lod_posed_search_vertex(&back, v);
+            attach_vertex(s, v, to->owners[back.hint]);
+        }
+    }
+    to->worst = back.worst;
+    return LOD_OK;
+}
+
 static lod_status measure_part(const measurer *s, const lod_cluster_group *group, lod_pool *pool, target *to) {
     lod_status status = lod_surface_create(pool, &to->mesh, &to->surface);
     if (status == LOD_OK)
         status = search_full_members(s, group, pool, to);
     for (uint32_t i = 0; status == LOD_OK && i < group->member_count; i++)
         reattach_samples(s, s->lists[s->dag->members[group->first_member + i]], to);
-    return status == LOD_OK ? sample_mesh(s, &to->mesh, &s->reference.surface, &to->worst) : status;
+    if (status == LOD_OK)
+        status = sample_mesh(s, &to->mesh, &s->reference.surface, &to->worst);
+    return status == LOD_OK && s->reference.posed.poses ? search_poses(s, group, pool, to) : status;
 }
 
 static uint32_t find_first_whole(const lod_dag *dag) {
@@ -137,6 +166,30 @@ static void measure_group(void *context, uint32_t index) {
     lod_pool_destroy(&pool);
 }
 
+/* The clusters have copies of the model's vertices, which are found by their values. `full` has their triangles. */
+static lod_status attach_vertices(measurer *s, const lod_mesh *full, const uint32_t *owners, lod_pool *pool) {
+    const lod_mesh *own = s->reference.surface.mesh;
+    const size_t size = lod_hash_table_size(own->vertex_count);
+    uint32_t *slots = lod_pool_take(pool, size, sizeof *slots); /* Corners of `full`, plus 1. */
+    s->first_vertices = lod_pool_take(pool, s->dag->cluster_count, sizeof *s->first_vertices);
+    s->next_vertices = lod_pool_take(pool, own->vertex_count, sizeof *s->next_vertices);
+    if (pool->failed)
+        return LOD_NO_MEMORY;
+    memset(s->first_vertices, 0xff, s->dag->cluster_count * sizeof *s->first_vertices);
+    for (uint32_t i = 0; i < full->index_count + own->vertex_count; i++) {
+        const lod_vertex *vertex =
+            i < full->index_count ? &full->vertices[full->indices[i]] : &own->vertices[i - full->index_count];
+        size_t slot = (size_t)lod_hash_word(lod_hash_position(vertex->position), vertex->binding) & (size - 1);
+        while (slots[slot] && !lod_vertices_are_equal(&full->vertices[full->indices[slots[slot] - 1]], vertex))
+            slot = (slot + 1) & (size - 1);
+        if (i < full->index_count)
+            slots[slot] = i + 1;
+        else if (slots[slot])
+            attach_vertex(s, i - full->index_count, owners[(slots[slot] - 1) / 3]);
+    }
+    return LOD_OK;
+}
+
 static lod_status prepare(measurer *s, const lod_model *model, lod_pool *pool) {
     const lod_dag *dag = s->dag;
     uint32_t root = dag->group_count - 1, *owners, *lists = NULL;
@@ -159,7 +212,7 @@ static lod_status prepare(measurer *s, const lod_model *model, lod_pool *pool) {
         return LOD_NO_MEMORY;
     for (uint32_t t = 0; s->first_whole && t < lod_mesh_triangles(&full); t++)
         lod_samples_move(s->samples, lists[t], &s->lists[owners[t]]);
-    return LOD_OK;
+    return model->poses ? attach_vertices(s, &full, owners, pool) : LOD_OK;
 }
 
 lod_status lod_dag_measure(const lod_dag_def *def, const uint32_t *round_ends, lod_dag *dag) {

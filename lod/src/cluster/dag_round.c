@@ -50,7 +50,7 @@ static lod_status find_adjacency(lod_dag_builder *b, link_list *links) {
 
 static lod_status find_groups(round_plan *r, lod_pool *pool, uint32_t max_triangles) {
     lod_dag_builder *b = r->b;
-    const lod_bounds *bounds = &b->def->model->bounds;
+    const lod_bounds *bounds = &b->def->model->posed_bounds;
     lod_partition_item *items = lod_pool_take(pool, b->live.count, sizeof *items);
     r->groups = lod_pool_take(pool, b->live.count, sizeof *r->groups);
     link_list links = {0};

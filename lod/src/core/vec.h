@@ -79,6 +79,11 @@ static inline vec vec_cross(vec a, vec b) {
     return (vec){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
+/* By a matrix, given as its rows. */
+static inline vec vec_transform(const vec rows[3], vec a) {
+    return (vec){vec_dot(rows[0], a), vec_dot(rows[1], a), vec_dot(rows[2], a)};
+}
+
 static inline double vec_length(vec a) {
     return sqrt(vec_dot(a, a));
 }

@@ -67,11 +67,13 @@ typedef struct morph_job {
 } morph_job;
 
 /* On a plain surface, all that a morph adds is a vertex or an edge that strays on its way. That is found from the
- * morphed mesh's side, in time that goes with its own size. Paint and layers need the whole measure. */
-static lod_status measure_halfway(const lod_proxy *proxy, const lod_mesh *mesh, float *error) {
+ * morphed mesh's side, in time that goes with its own size. Paint, layers and poses need the whole measure. */
+static lod_status measure_halfway(const lod_proxy *proxy, const lod_mesh *mesh, const lod_morph_state *morph,
+                                  float *error) {
     const lod_reference *reference = &proxy->reference;
-    if (!reference->looks.plain || proxy->model.chart_widths || lod_mesh_triangles(mesh) < FEWEST_IN_PROXY / 4)
-        return lod_measure(reference, mesh, error);
+    if (!reference->looks.plain || proxy->model.chart_widths || proxy->model.poses ||
+        lod_mesh_triangles(mesh) < FEWEST_IN_PROXY / 4)
+        return lod_measure_morph(reference, mesh, morph, error);
     lod_distance_search search = {&reference->surface, lod_coarse_spacing(mesh), greater(*error, reference->zero)};
     lod_status status = lod_sample_mesh(&reference->allocator, &search, mesh);
     *error = search.worst > reference->zero ? (float)search.worst : 0;
@@ -91,7 +93,8 @@ static void measure_morph(void *context, uint32_t level) {
         mesh.vertices[v] =
             lod_vertex_morph(&levels->meshes[level].vertices[v], &levels->targets[level][v], WORST_MORPH);
     float *end = &levels->errors[level + 1], error = *end - proxy->error;
-    job->statuses[level] = mesh.vertices ? measure_halfway(proxy, &mesh, &error) : LOD_NO_MEMORY;
+    const lod_morph_state morph = {levels->meshes[level].vertices, levels->targets[level], WORST_MORPH};
+    job->statuses[level] = mesh.vertices ? measure_halfway(proxy, &mesh, &morph, &error) : LOD_NO_MEMORY;
     *end = fmaxf(*end, error + proxy->error);
     lod_release(&m->pool.allocator, mesh.vertices);
 }

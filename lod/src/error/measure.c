@@ -5,29 +5,54 @@
 
 #define ZERO_SHARE 1e-5 /* Of the radius. */
 
-static bool is_finite(const lod_mesh *mesh) {
+static bool is_sound(const lod_mesh *mesh, const lod_key_poses *poses) {
     for (const lod_vertex *v = mesh->vertices; v < mesh->vertices + mesh->vertex_count; v++)
-        if (!isfinite(v->position[0]) || !isfinite(v->position[1]) || !isfinite(v->position[2]))
+        if (!isfinite(v->position[0]) || !isfinite(v->position[1]) || !isfinite(v->position[2]) ||
+            (poses && v->binding >= poses->skin.binding_count))
             return false;
     return true;
 }
 
-lod_status lod_measure(const lod_reference *reference, const lod_mesh *mesh, float *error) {
-    if (!mesh->index_count || !is_finite(mesh)) {
+static lod_status measure_poses(lod_pool *pool, const lod_reference *reference, const lod_surface *surface,
+                                const lod_morph_state *morph, double *worst) {
+    lod_posed_surface posed;
+    if (lod_posed_surface_create(pool, reference->posed.poses, surface, morph, &posed) != LOD_OK)
+        return LOD_NO_MEMORY;
+    lod_posed_search there = {&posed, &reference->posed, *worst, 0};
+    lod_posed_search_all(&there);
+    lod_posed_search back = {&reference->posed, &posed, there.worst, 0};
+    lod_posed_search_all(&back);
+    *worst = back.worst;
+    return LOD_OK;
+}
+
+lod_status lod_measure_morph(const lod_reference *reference, const lod_mesh *mesh, const lod_morph_state *morph,
+                             float *error) {
+    const lod_key_poses *poses = reference->posed.poses;
+    if (!mesh->index_count || !is_sound(mesh, poses)) {
         *error = INFINITY;
         return LOD_OK;
     }
     lod_pool pool = lod_pool_create(&reference->allocator);
     lod_surface surface;
-    double worst = greater(*error, reference->zero);
+    /* A pose that enlarges the whole model enlarges every error of the bind pose. */
+    const double scale = poses ? poses->common_scale : 1;
+    double worst = greater(*error, reference->zero) / scale;
     lod_status status = lod_surface_create(&pool, mesh, &surface);
     if (status == LOD_OK)
         status =
             lod_hausdorff_distance(&reference->allocator, &reference->surface, &surface, reference->spacing, &worst);
     if (status == LOD_OK)
         worst = lod_appearance_error(&reference->looks, &surface, worst);
-    *error = worst > reference->zero ? (float)worst : 0;
+    worst *= scale;
+    if (status == LOD_OK && poses)
+        status = measure_poses(&pool, reference, &surface, morph, &worst);
+    *error = (float)worst > (float)reference->zero ? (float)worst : 0;
     return lod_pool_finish(&pool, status);
+}
+
+lod_status lod_measure(const lod_reference *reference, const lod_mesh *mesh, float *error) {
+    return lod_measure_morph(reference, mesh, NULL, error);
 }
 
 lod_status lod_reference_create(lod_pool *pool, const lod_model *model, const lod_mesh *seen,
@@ -42,9 +67,11 @@ lod_status lod_reference_create(lod_pool *pool, const lod_model *model, const lo
     }
     /* The full mesh has few features narrower than two of its edges; a mesh of few faces needs samples inside them. */
     *reference = (lod_reference){.allocator = pool->allocator,
-                                 .zero = ZERO_SHARE * model->bounds.radius,
+                                 .zero = ZERO_SHARE * greater(model->bounds.radius, model->posed_bounds.radius),
                                  .spacing = lesser(2 * edges / full->index_count, model->bounds.radius / 32)};
     lod_status status = lod_surface_create(pool, full, &reference->surface);
+    if (status == LOD_OK && model->poses)
+        status = lod_posed_surface_create(pool, model->poses, &reference->surface, NULL, &reference->posed);
     return status == LOD_OK && seen ? lod_looks_create(pool, model, seen, &reference->surface.bvh, &reference->looks)
                                     : status;
 }

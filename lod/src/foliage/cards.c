@@ -66,7 +66,7 @@ static lod_status create_part(lod_pool *pool, const lod_model *model, const lod_
             memcpy(points[def.shared_point_count++], mesh->vertices[mesh->indices[i]].position, sizeof *points);
     def.shared_points = (const float(*)[3])points;
     def.keeps_border = def.shared_point_count > 0;
-    return lod_model_create(&def, part, NULL);
+    return lod_model_create_part(model, &def, part);
 }
 
 /* The components and their facts live in the pool. */

@@ -123,7 +123,7 @@ static lod_status list_points(const lod_model_def *def, const lod_mesh *mesh, po
     lod_pool pool = lod_pool_create(allocator);
     uint32_t *faces = lod_pool_take(&pool, mesh->vertex_count, sizeof *faces);
     lod_topology topology;
-    lod_status status = lod_topology_create(&pool, mesh, &topology);
+    lod_status status = lod_topology_create(&pool, mesh, NULL, &topology);
     const bool *shared = status == LOD_OK && def->shared_points ? mark_shared(&pool, def, &topology, mesh) : NULL;
     for (uint32_t point = 0; status == LOD_OK && !pool.failed && point < mesh->vertex_count; point++) {
         border_point found = examine_point(&topology, point, faces);

@@ -5,7 +5,7 @@
 #include "mesh/point_table.h"
 #include "meshopt/meshopt.h"
 
-_Static_assert(sizeof(lod_vertex) == 52, "vertices are compared and hashed as words, so they must have no padding");
+_Static_assert(sizeof(lod_vertex) == 56, "vertices are compared and hashed as words, so they must have no padding");
 
 lod_status lod_mesh_create(const lod_allocator *allocator, uint32_t vertex_count, uint32_t index_count,
                            lod_mesh *mesh) {
@@ -102,7 +102,7 @@ static void vertex_key(const lod_mesh *mesh, uint32_t v, const uint32_t *winding
 static bool have_one_chart(const lod_vertex *a, const lod_vertex *b) {
     return a->uv[0] == b->uv[0] && a->uv[1] == b->uv[1] && a->uv1[0] == b->uv1[0] && a->uv1[1] == b->uv1[1] &&
            a->material == b->material && a->chart == b->chart && a->tangent[3] == b->tangent[3] &&
-           memcmp(a->color, b->color, sizeof a->color) == 0;
+           a->binding == b->binding && memcmp(a->color, b->color, sizeof a->color) == 0;
 }
 
 static bool shade_alike(const lod_vertex *a, const lod_vertex *b) {
@@ -290,7 +290,9 @@ static double blend(double from, double to, double share) {
 }
 
 lod_vertex lod_vertex_morph(const lod_vertex *vertex, const lod_vertex *target, float morph) {
-    lod_vertex result = {.material = vertex->material, .chart = vertex->chart};
+    lod_vertex result = {.material = vertex->material,
+                         .chart = vertex->chart,
+                         .binding = morph < 0.5f ? vertex->binding : target->binding};
     for (int i = 0; i < 3; i++) {
         result.position[i] = (float)blend(vertex->position[i], target->position[i], morph);
         result.normal[i] = (float)blend(vertex->normal[i], target->normal[i], morph);

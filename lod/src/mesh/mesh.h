@@ -27,7 +27,7 @@ uint32_t lod_mesh_material_run(const lod_mesh *mesh, uint32_t first);
 
 typedef enum lod_weld_mode {
     LOD_WELD_EXACT,
-    LOD_WELD_BASIC,         /* Ignores uv1 and the tangent. */
+    LOD_WELD_BASIC,         /* Ignores uv1, the tangent and the binding. */
     LOD_WELD_IGNORE_NORMAL, /* And the direction of the tangent, which follows the normal. */
     LOD_WELD_POSITION
 } lod_weld_mode;

@@ -5,6 +5,8 @@
 #include "core/union_find.h"
 #include "mesh/charts.h"
 #include "mesh/doubled_faces.h"
+#include "skin/bindings.h"
+#include "skin/posed_bounds.h"
 
 /* Beyond these the squares of lengths leave a float's range, in meshoptimizer and in shaders. */
 #define MAX_COORDINATE 1e15
@@ -21,7 +23,7 @@ static bool all_within(const float *values, int count, double limit) {
     return true;
 }
 
-static lod_status check_mesh(const lod_mesh *mesh, bool has_uv1, lod_error *error) {
+static lod_status check_mesh(const lod_mesh *mesh, bool has_uv1, const lod_skin *skin, lod_error *error) {
     if (!mesh->vertices || !mesh->indices || !mesh->index_count || mesh->index_count % 3)
         return lod_refuse(error, "mesh", "it needs one or more whole triangles");
     for (uint32_t i = 0; i < mesh->index_count; i++) {
@@ -33,37 +35,76 @@ static lod_status check_mesh(const lod_mesh *mesh, bool has_uv1, lod_error *erro
             return lod_refuse(error, "mesh", "a vertex holds a value that is not a number or is beyond 1e15");
         if (vertex->material != mesh->vertices[mesh->indices[i - i % 3]].material)
             return lod_refuse(error, "mesh", "a triangle has more than one material");
+        if (skin && vertex->binding >= skin->binding_count)
+            return lod_refuse(error, "mesh", "a vertex names a binding past the last");
     }
     return LOD_OK;
 }
 
-static void drop_degenerate_triangles(lod_mesh *mesh) {
+/* A triangle that a pose opens up is kept. */
+static void drop_degenerate_triangles(const lod_key_poses *poses, lod_mesh *mesh) {
     uint32_t kept = 0;
-    for (uint32_t t = 0; t < lod_mesh_triangles(mesh); t++) {
-        vec c[3];
-        lod_mesh_corners(mesh, t, c);
-        if (vec_distance2(c[0], c[1]) > 0 && vec_distance2(c[1], c[2]) > 0 && vec_distance2(c[2], c[0]) > 0)
-            memmove(&mesh->indices[3 * (size_t)kept++], &mesh->indices[3 * (size_t)t], 3 * sizeof(uint32_t));
+    for (size_t first = 0; first < mesh->index_count; first += 3) {
+        bool whole = true;
+        for (size_t i = 0; i < 3; i++) {
+            const lod_vertex *a = &mesh->vertices[mesh->indices[first + i]],
+                             *b = &mesh->vertices[mesh->indices[first + (i + 1) % 3]];
+            whole = whole &&
+                    (vec_distance2(vec_load(a->position), vec_load(b->position)) > 0 || lod_vertices_part(poses, a, b));
+        }
+        if (whole)
+            memmove(&mesh->indices[3 * (size_t)kept++], &mesh->indices[first], 3 * sizeof(uint32_t));
     }
     mesh->index_count = 3 * kept;
 }
 
-static lod_status prepare_mesh(const lod_model_def *def, const lod_mesh *mesh, lod_mesh *prepared, lod_error *error) {
-    const lod_allocator *allocator = &def->allocator;
-    if (check_mesh(mesh, def->has_uv1_or_tangents, error) != LOD_OK)
-        return LOD_INVALID;
-    lod_mesh welded;
-    lod_status status =
-        lod_mesh_weld_by(allocator, mesh, def->has_uv1_or_tangents ? LOD_WELD_EXACT : LOD_WELD_BASIC, &welded);
-    if (status == LOD_OK) {
-        drop_degenerate_triangles(&welded);
-        for (lod_vertex *vertex = welded.vertices; vertex < welded.vertices + welded.vertex_count; vertex++) {
-            vertex->chart = 0;
-            if (!def->has_uv1_or_tangents) {
-                memset(vertex->uv1, 0, sizeof vertex->uv1);
-                memset(vertex->tangent, 0, sizeof vertex->tangent);
-            }
+/* Clears the members that the def has not asked for. */
+static void clear_unused(const lod_model_def *def, bool has_skin, lod_mesh *mesh) {
+    for (lod_vertex *vertex = mesh->vertices; vertex < mesh->vertices + mesh->vertex_count; vertex++) {
+        vertex->chart = 0;
+        vertex->binding = has_skin ? vertex->binding : 0;
+        if (!def->has_uv1_or_tangents) {
+            memset(vertex->uv1, 0, sizeof vertex->uv1);
+            memset(vertex->tangent, 0, sizeof vertex->tangent);
         }
+    }
+}
+
+/* Equal bindings become one first, so that they make no seam. */
+static lod_status weld_skinned(const lod_model_def *def, const lod_skin *skin, const lod_mesh *mesh, lod_mesh *welded) {
+    lod_mesh copy = {0};
+    uint32_t *firsts = lod_allocate(&def->allocator, skin->binding_count, sizeof *firsts);
+    lod_status status = firsts ? lod_bindings_find_equal(&def->allocator, skin, firsts) : LOD_NO_MEMORY;
+    status = status == LOD_OK ? lod_mesh_compact(&def->allocator, mesh, &copy, NULL) : status;
+    for (uint32_t v = 0; v < copy.vertex_count; v++)
+        copy.vertices[v].binding = firsts[copy.vertices[v].binding];
+    if (status == LOD_OK) {
+        clear_unused(def, true, &copy);
+        status = lod_mesh_weld(&def->allocator, &copy, welded);
+    }
+    lod_mesh_destroy(&def->allocator, &copy);
+    lod_release(&def->allocator, firsts);
+    return status;
+}
+
+/* The first mesh of a model with a skin chooses its key poses. */
+static lod_status prepare_mesh(lod_model *model, const lod_model_def *def, const lod_mesh *mesh, lod_mesh *prepared,
+                               lod_error *error) {
+    const lod_allocator *allocator = &def->allocator;
+    const lod_skin *skin = model->poses ? &model->poses->skin : def->skin;
+    if (check_mesh(mesh, def->has_uv1_or_tangents, skin, error) != LOD_OK)
+        return LOD_INVALID;
+    lod_mesh welded = {0};
+    lod_status status =
+        skin ? weld_skinned(def, skin, mesh, &welded)
+             : lod_mesh_weld_by(allocator, mesh, def->has_uv1_or_tangents ? LOD_WELD_EXACT : LOD_WELD_BASIC, &welded);
+    if (status == LOD_OK && skin && !model->poses) {
+        status = lod_key_poses_create(allocator, skin, &welded, lod_mesh_bounds(&welded).radius, &model->own_poses);
+        model->poses = model->own_poses;
+    }
+    if (status == LOD_OK) {
+        drop_degenerate_triangles(model->poses, &welded);
+        clear_unused(def, skin != NULL, &welded);
         status = lod_mesh_split_mirrors(allocator, &welded);
     }
     if (status == LOD_OK)
@@ -100,13 +141,15 @@ static lod_status look_for_twins(lod_model *model) {
 }
 
 static lod_status take_mesh(lod_model *model, const lod_model_def *def, const lod_mesh *mesh, lod_error *error) {
-    lod_status status = prepare_mesh(def, mesh, &model->mesh, error);
+    lod_status status = prepare_mesh(model, def, mesh, &model->mesh, error);
     if (status != LOD_OK)
         return status;
-    model->bounds = lod_mesh_bounds(&model->mesh);
+    model->bounds = model->posed_bounds = lod_mesh_bounds(&model->mesh);
     if (model->bounds.radius < MIN_RADIUS)
         return lod_refuse(error, "mesh", "it is less than 1e-15 across");
     status = count_components(model);
+    if (status == LOD_OK && model->poses)
+        status = lod_posed_bounds(&model->allocator, &model->poses->skin, &model->mesh, &model->posed_bounds);
     if (status == LOD_OK)
         status = look_for_twins(model);
     if (status == LOD_OK && model->keeps_border)
@@ -131,7 +174,7 @@ static lod_status take_levels(lod_model *model, const lod_model_def *def, lod_er
               before = i ? model->screen_heights[i - 1] : INFINITY;
         if (!def->levels[i].mesh || !(model->screen_heights[0] == 0 ? height == 0 : height > 0 && height < before))
             return lod_refuse(error, "levels", "each needs a mesh, and the screen heights must fall or all be 0");
-        status = prepare_mesh(def, def->levels[i].mesh, &model->authored[model->authored_count++], error);
+        status = prepare_mesh(model, def, def->levels[i].mesh, &model->authored[model->authored_count++], error);
     }
     return status;
 }
@@ -168,10 +211,12 @@ static lod_status tabulate_resolutions(lod_model *model) {
     return LOD_OK;
 }
 
-lod_status lod_model_create(const lod_model_def *def, lod_model **model, lod_error *error) {
+static lod_status create(const lod_model_def *def, const lod_key_poses *poses, lod_model **model, lod_error *error) {
     *model = NULL;
     if ((def->mesh != NULL) == (def->generator != NULL))
         return lod_refuse(error, "model", "give either a mesh or a generator");
+    if (def->skin && lod_skin_check(def->skin, error) != LOD_OK)
+        return LOD_INVALID;
     lod_model *made = lod_allocate(&def->allocator, 1, sizeof *made);
     if (!made)
         return lod_set_error(error, LOD_NO_MEMORY);
@@ -179,7 +224,8 @@ lod_status lod_model_create(const lod_model_def *def, lod_model **model, lod_err
     made->material = def->material;
     made->one_sided = def->one_sided;
     made->keeps_border = def->keeps_border;
-    made->no_impostor = def->no_impostor || def->keeps_border; /* One would open cracks. */
+    made->no_impostor = def->no_impostor || def->keeps_border || def->skin; /* One would open cracks, or stand still. */
+    made->poses = poses;
     lod_status status = def->generator ? take_generator(made, def, error) : take_mesh(made, def, def->mesh, error);
     if (status == LOD_OK && def->level_count)
         status = take_levels(made, def, error);
@@ -192,6 +238,14 @@ lod_status lod_model_create(const lod_model_def *def, lod_model **model, lod_err
     return status;
 }
 
+lod_status lod_model_create(const lod_model_def *def, lod_model **model, lod_error *error) {
+    return create(def, NULL, model, error);
+}
+
+lod_status lod_model_create_part(const lod_model *whole, const lod_model_def *def, lod_model **part) {
+    return create(def, whole->poses, part, NULL);
+}
+
 void lod_model_destroy(lod_model *model) {
     if (!model)
         return;
@@ -199,6 +253,7 @@ void lod_model_destroy(lod_model *model) {
     lod_mesh_destroy(&allocator, &model->mesh);
     for (uint32_t i = 0; i < model->authored_count; i++)
         lod_mesh_destroy(&allocator, &model->authored[i]);
+    lod_key_poses_destroy(model->own_poses);
     lod_border_destroy(&allocator, &model->border);
     lod_release(&allocator, model->authored);
     lod_release(&allocator, model->chart_widths);
@@ -212,7 +267,7 @@ const lod_mesh *lod_model_mesh(const lod_model *model) {
 }
 
 lod_bounds lod_model_bounds(const lod_model *model) {
-    return model->bounds;
+    return model->posed_bounds;
 }
 
 uint32_t lod_model_material(const lod_model *model) {

@@ -4,6 +4,7 @@
 
 #include "mesh/border.h"
 #include "mesh/layers.h"
+#include "skin/key_poses.h"
 
 /* No method goes below a tetrahedron. */
 #define LOD_MIN_TRIANGLES 4u
@@ -13,7 +14,9 @@
 struct lod_model {
     lod_allocator allocator;
     lod_mesh mesh;
-    lod_bounds bounds;
+    lod_bounds bounds, posed_bounds;          /* Of the mesh as it is, and in any pose. */
+    const lod_key_poses *poses;               /* NULL without a skin. */
+    lod_key_poses *own_poses;                 /* The same, unless they are another model's. */
     uint32_t material, material_count;        /* The def's, and how many the mesh uses. */
     uint32_t component_count, split_vertices; /* The second counts vertices beyond the first at each position. */
     float *chart_widths;                      /* By chart number, or NULL. */
@@ -28,6 +31,9 @@ struct lod_model {
     uint32_t min_resolution, max_resolution; /* A loaded mesh has about r * r triangles at resolution r. */
     uint32_t *triangles;                     /* At each resolution, from the lowest. */
 };
+
+/* As lod_model_create for some of a model's triangles, which keep its skin. That model must outlive the part. */
+lod_status lod_model_create_part(const lod_model *whole, const lod_model_def *def, lod_model **part);
 
 /* Notes in the report if a simplifier that was asked to go all the way stopped early. */
 void lod_report_coarsest(lod_report *report, const lod_setup *setup, uint32_t model, uint32_t triangles);

@@ -25,14 +25,37 @@ static void unlink_corner(lod_topology *topology, uint32_t corner) {
     gone->point = LOD_NONE;
 }
 
-lod_status lod_topology_create(lod_pool *pool, const lod_mesh *mesh, lod_topology *topology) {
+/* Only so many points at one position are tried, so that a pile of parts takes linear time. */
+static void split_points(const lod_mesh *mesh, const lod_key_poses *poses, uint32_t *point_of, uint32_t *nexts) {
+    enum {
+        MAX_TRIED = 16
+    };
+    for (uint32_t v = 0; v < mesh->vertex_count; v++) {
+        const uint32_t first = point_of[v];
+        uint32_t point = first;
+        for (uint32_t tried = 0; lod_vertices_part(poses, &mesh->vertices[point], &mesh->vertices[v]); tried++) {
+            if (!nexts[point] || tried == MAX_TRIED) {
+                nexts[v] = nexts[first];
+                point = nexts[first] = v;
+            } else {
+                point = nexts[point];
+            }
+        }
+        point_of[v] = point;
+    }
+}
+
+lod_status lod_topology_create(lod_pool *pool, const lod_mesh *mesh, const lod_key_poses *poses,
+                               lod_topology *topology) {
     topology->points = lod_pool_take(pool, mesh->vertex_count, sizeof(lod_point));
     topology->corners = lod_pool_take(pool, mesh->index_count, sizeof(lod_corner));
     topology->twins = NULL;
     topology->triangle_count = lod_mesh_triangles(mesh);
-    uint32_t *point_of = lod_pool_take(pool, mesh->vertex_count, sizeof *point_of);
+    uint32_t *point_of = lod_pool_take(pool, mesh->vertex_count, (poses ? 2 : 1) * sizeof *point_of);
     if (pool->failed || lod_mesh_find_points(&pool->allocator, mesh, point_of) != LOD_OK)
         return LOD_NO_MEMORY;
+    if (poses)
+        split_points(mesh, poses, point_of, point_of + mesh->vertex_count);
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
         memcpy(topology->points[v].position, mesh->vertices[v].position, sizeof topology->points[v].position);
         topology->points[v].first_corner = LOD_NONE;

@@ -5,6 +5,7 @@
 
 #include "core/memory.h"
 #include "mesh/mesh.h"
+#include "skin/key_poses.h"
 
 typedef struct lod_point {
     float position[3];
@@ -24,8 +25,10 @@ typedef struct lod_topology {
     bool *twins;             /* From lod_find_twins, for the caller to set; or NULL. */
 } lod_topology;
 
-/* The mesh must have no triangle with two corners in one place. The topology lives in the pool. */
-lod_status lod_topology_create(lod_pool *pool, const lod_mesh *mesh, lod_topology *topology);
+/* The mesh must have no triangle with two corners in one place. Vertices that the poses part, if any are given, count
+ * as in different places. The topology lives in the pool. */
+lod_status lod_topology_create(lod_pool *pool, const lod_mesh *mesh, const lod_key_poses *poses,
+                               lod_topology *topology);
 
 /* Removes the triangles on the edge, gives the rest of `removed`'s to `kept`, and moves `kept`. */
 void lod_topology_collapse(lod_topology *topology, uint32_t kept, uint32_t removed, const float position[3]);

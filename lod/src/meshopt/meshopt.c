@@ -115,8 +115,8 @@ static lod_status protect_seams(lod_pool *pool, const lod_mesh *mesh, const uint
     meshopt_generatePositionRemap(points, mesh->vertices->position, mesh->vertex_count, sizeof(lod_vertex));
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
         const lod_vertex *a = &mesh->vertices[v], *b = &mesh->vertices[points[v]];
-        bool seam = a->chart != b->chart || a->material != b->material || a->uv[0] != b->uv[0] ||
-                    a->uv[1] != b->uv[1] || memcmp(a->color, b->color, sizeof a->color) != 0;
+        bool seam = a->chart != b->chart || a->material != b->material || a->binding != b->binding ||
+                    a->uv[0] != b->uv[0] || a->uv[1] != b->uv[1] || memcmp(a->color, b->color, sizeof a->color) != 0;
         own[points[v]] |= seam ? meshopt_SimplifyVertex_Protect : 0;
     }
     for (uint32_t v = 0; v < mesh->vertex_count; v++)

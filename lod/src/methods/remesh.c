@@ -216,9 +216,9 @@ static uint32_t request_slot(remesh *self, const lod_view *view, uint32_t object
     const lod_object *at = &self->base.setup->objects[object];
     float middle[3];
     for (int axis = 0; axis < 3; axis++)
-        middle[axis] =
-            (float)vec_dot(vec_load(at->transform[axis]), vec_load(self->sources[at->model].model.bounds.center)) +
-            at->transform[axis][3];
+        middle[axis] = (float)vec_dot(vec_load(at->transform[axis]),
+                                      vec_load(self->sources[at->model].model.posed_bounds.center)) +
+                       at->transform[axis][3];
     double distance = sqrt(vec_distance2(vec_load(middle), vec_load(view->eye)));
     self->uses[slot].urgency = (float)greater(self->uses[slot].urgency, 1 / clamp(distance, 1e-30, 1e30));
     /* A mesh that came too late for the eye that asked for it may still be nearer than the old one. */

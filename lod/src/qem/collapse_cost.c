@@ -2,10 +2,13 @@
 
 #include <string.h>
 
+#include "mesh/model.h"
+
 #define ANCHOR_PULL 2e-4      /* Too weak to move a vertex off a well-defined minimum. */
 #define COLOR_WEIGHT 0.5      /* As normal_weight: the error, in widths of the merged region, of a change of 1. */
 #define UV_WEIGHT 0.5         /* A texture that slides counts this share of a surface that moves as far. */
 #define OUTLINE_WEIGHT 0.06   /* The width, in radii, of the surface that counts as much as a length of outline. */
+#define POSED_SHARE 0.9       /* Of a skinned triangle's plane, in the poses. The rest is in the bind pose. */
 #define CONCAVE_COSINE (-0.5) /* Between a point's mean curvature normal and its normal. At a border it is 0. */
 
 enum {
@@ -121,7 +124,12 @@ static void add_plane(lod_quadrics *quadrics, const vec p[3], const lod_corner c
     double area = vec_length(normal) / 2;
     vec unit = vec_normalize(normal, (vec){0});
     quadric plane = {0};
-    quadric_add_square(&plane, (linear){unit, -vec_dot(unit, p[0])}, weight * area);
+    const double posed = quadrics->posed.poses ? POSED_SHARE : 0;
+    quadric_add_square(&plane, (linear){unit, -vec_dot(unit, p[0])}, (1 - posed) * weight * area);
+    if (quadrics->posed.poses)
+        lod_posed_quadrics_add(&quadrics->posed,
+                               (const uint32_t[]){corners[0].point, corners[1].point, corners[2].point}, p,
+                               posed * weight);
     for (uint32_t i = 0; i < 3; i++) {
         quadric_add(&quadrics->points[corners[i].point].planes, &plane, 1);
         quadrics->points[corners[i].point].area += weight * area;
@@ -172,10 +180,16 @@ static void update_facing(lod_quadrics *quadrics, uint32_t wedge) {
     vec_store(vec_normalize(quadrics->facing_sums[wedge], (vec){0}), quadrics->facings[wedge]);
 }
 
-lod_status lod_quadrics_create(lod_pool *pool, const lod_mesh *mesh, const lod_bounds *bounds,
+lod_status lod_quadrics_create(lod_pool *pool, const lod_mesh *mesh, const lod_model *model,
                                const lod_topology *topology, float normal_weight, lod_quadrics *quadrics) {
-    *quadrics = (lod_quadrics){
-        .center = vec_load(bounds->center), .radius = bounds->radius, .inverse_radius = 1.0 / bounds->radius};
+    const vec center = vec_load(model->bounds.center);
+    const double radius = model->bounds.radius;
+    *quadrics = (lod_quadrics){.center = center,
+                               .radius = radius,
+                               .inverse_radius = 1 / radius,
+                               .posed = {.poses = model->poses, .center = center, .inverse_radius = 1 / radius}};
+    if (model->poses)
+        lod_posed_quadrics_create(pool, mesh, &quadrics->posed);
     choose_channels(quadrics, mesh, normal_weight);
     quadrics->points = lod_pool_take(pool, mesh->vertex_count, sizeof(point_quadric));
     quadrics->wedges = lod_pool_take(pool, mesh->vertex_count, sizeof(wedge_quadric));
@@ -206,6 +220,8 @@ static void forget(lod_quadrics *quadrics, const lod_topology *topology, const l
         point_quadric *own = &quadrics->points[point], old = *own;
         *own = (point_quadric){.area = (1 - share) * old.area};
         quadric_add(&own->planes, &old.planes, 1 - share);
+        if (quadrics->posed.poses)
+            lod_posed_quadrics_scale(&quadrics->posed, point, 1 - share);
         uint32_t last = LOD_NONE;
         LOD_EACH_CORNER (corner, topology, point) {
             if (map->wedges[corner] == last)
@@ -267,6 +283,34 @@ static void add_attribute_error(const lod_quadrics *quadrics, const uint32_t pai
     }
 }
 
+/* Returns the value at *p, under the binding of the better end. With `optimize`, first moves *p to where that is least.
+ */
+static double add_poses(const lod_posed_quadrics *posed, const uint32_t points[2], const quadric *still, bool optimize,
+                        vec *p, uint32_t *better) {
+    const vec start = *p;
+    double least = INFINITY;
+    for (uint32_t end = 0; end < 1u + (posed->bindings[points[0]] != posed->bindings[points[1]]); end++) {
+        quadric total = *still;
+        lod_posed_quadrics_pull_back(posed, points, posed->bindings[points[end]], &total);
+        vec own = optimize ? quadric_minimum(&total, start, ANCHOR_PULL) : start;
+        double value = quadric_at(&total, own);
+        if (end == 0 || value < least) {
+            least = value;
+            *p = own;
+            *better = end;
+        }
+    }
+    return least;
+}
+
+uint32_t lod_cheaper_binding(const lod_quadrics *quadrics, const lod_merge *merge, vec position) {
+    uint32_t end = 0;
+    position = to_unit(quadrics, position);
+    if (quadrics->posed.bindings[merge->points[0]] != quadrics->posed.bindings[merge->points[1]])
+        add_poses(&quadrics->posed, merge->points, &(quadric){0}, false, &position, &end);
+    return end;
+}
+
 LOD_VECTORISED static double find_cost(const lod_quadrics *quadrics, const lod_merge *merge, bool optimize,
                                        vec *position) {
     const point_quadric *a = &quadrics->points[merge->points[0]], *b = &quadrics->points[merge->points[1]];
@@ -275,14 +319,17 @@ LOD_VECTORISED static double find_cost(const lod_quadrics *quadrics, const lod_m
     for (uint32_t side = 0; side < merge->side_count; side++)
         add_attribute_error(quadrics, merge->wedges[side], &total);
     vec p = to_unit(quadrics, *position);
-    if (optimize) {
+    if (optimize && !quadrics->posed.poses)
         p = quadric_minimum(&total, p, ANCHOR_PULL);
+    const double value = quadrics->posed.poses
+                             ? add_poses(&quadrics->posed, merge->points, &total, optimize, &p, &(uint32_t){0})
+                             : quadric_at(&total, p);
+    if (optimize)
         *position = vec_add(quadrics->center, vec_scale(p, quadrics->radius));
-    }
     double area = a->area + b->area + 1e-30;
     /* Dividing by the area would favour the greatest error and not dividing the mean; its root did best at both. The
      * second term breaks ties on flat ground in favour of small regions, which keeps the fans there short. */
-    return (greater(quadric_at(&total, p), 0) + 1e-10 * area * area) / sqrt(area);
+    return (greater(value, 0) + 1e-10 * area * area) / sqrt(area);
 }
 
 double lod_collapse_cost(const lod_quadrics *quadrics, const lod_merge *merge, bool optimize, vec *position) {
@@ -302,6 +349,8 @@ double lod_quadrics_cost_of_share(const lod_quadrics *quadrics, const uint32_t p
 void lod_quadrics_merge_points(lod_quadrics *quadrics, uint32_t kept, uint32_t removed) {
     quadric_add(&quadrics->points[kept].planes, &quadrics->points[removed].planes, 1);
     quadrics->points[kept].area += quadrics->points[removed].area;
+    if (quadrics->posed.poses)
+        lod_posed_quadrics_merge(&quadrics->posed, kept, removed);
 }
 
 void lod_quadrics_merge_wedges(lod_quadrics *quadrics, uint32_t kept, uint32_t removed) {

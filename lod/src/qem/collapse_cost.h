@@ -5,7 +5,7 @@
 #define LOD_QEM_COLLAPSE_COST_H
 
 #include "mesh/topology.h"
-#include "qem/quadric.h"
+#include "qem/posed_quadrics.h"
 
 #define LOD_CHANNELS 14 /* Normal, colour, tangent, and two sets of UVs. */
 
@@ -22,6 +22,7 @@ typedef struct lod_quadrics {
     uint32_t channels[LOD_CHANNELS];
     double low[LOD_CHANNELS], high[LOD_CHANNELS]; /* Each channel's range over the mesh. */
     double weights[LOD_CHANNELS];
+    lod_posed_quadrics posed;
 } lod_quadrics;
 
 /* An edge's two points, and the wedges that meet across it: one pair, or two along a seam. */
@@ -32,7 +33,7 @@ typedef struct lod_merge {
 } lod_merge;
 
 /* Sums the quadrics of the mesh's triangles. They live in the pool. */
-lod_status lod_quadrics_create(lod_pool *pool, const lod_mesh *mesh, const lod_bounds *bounds,
+lod_status lod_quadrics_create(lod_pool *pool, const lod_mesh *mesh, const lod_model *model,
                                const lod_topology *topology, float normal_weight, lod_quadrics *quadrics);
 
 /* Where the attributes of a mesh that is being simplified are. */
@@ -53,6 +54,9 @@ void lod_quadrics_constrain_edge(lod_quadrics *quadrics, const lod_topology *top
 
 /* The cost of merging the ends at *position. With `optimize`, first moves *position to where that is least. */
 double lod_collapse_cost(const lod_quadrics *quadrics, const lod_merge *merge, bool optimize, vec *position);
+
+/* For a model with a skin: the end, 0 or 1, whose binding makes the merge at this position cheaper. */
+uint32_t lod_cheaper_binding(const lod_quadrics *quadrics, const lod_merge *merge, vec position);
 
 /* The root mean square distance, in model units, that a cost at these points stands for. */
 double lod_quadrics_distance(const lod_quadrics *quadrics, const uint32_t points[2], double cost);

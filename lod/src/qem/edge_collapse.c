@@ -147,9 +147,9 @@ lod_status lod_collapse_mesh_create(lod_pool *pool, const lod_qem_def *def, lod_
     s->points = lod_pool_take(pool, mesh->vertex_count, sizeof *s->points);
     s->vertices = lod_pool_take(pool, mesh->vertex_count, sizeof *s->vertices);
     s->wedges = lod_pool_take(pool, mesh->index_count, sizeof *s->wedges);
-    if (lod_topology_create(pool, mesh, &s->topology) != LOD_OK ||
+    if (lod_topology_create(pool, mesh, model->poses, &s->topology) != LOD_OK ||
         (model->has_twins && lod_find_twins(pool, mesh, &s->topology.twins) != LOD_OK) ||
-        lod_quadrics_create(pool, mesh, &model->bounds, &s->topology, def->normal_weight, &s->quadrics) != LOD_OK ||
+        lod_quadrics_create(pool, mesh, model, &s->topology, def->normal_weight, &s->quadrics) != LOD_OK ||
         take_clearances(pool, def, mesh, s) != LOD_OK)
         return LOD_NO_MEMORY;
     memcpy(s->wedges, mesh->indices, mesh->index_count * sizeof *s->wedges);
@@ -264,6 +264,19 @@ static void soften_edges(operation *op) {
     }
 }
 
+/* Gives the merged point the binding of one end. Each wedge keeps its own where they differ only in what blend shapes
+ * do to the normal. */
+static void rebind(const operation *op, uint32_t end, const uint32_t side_bindings[2], const lod_merge *merge) {
+    lod_collapse_mesh *s = op->s;
+    uint32_t *bindings = s->quadrics.posed.bindings;
+    LOD_EACH_CORNER (at, &s->topology, op->ends[!end])
+        vertex_of(s, s->wedges[at])->binding = side_bindings[0];
+    for (uint32_t side = 0; side < merge->side_count; side++)
+        if (s->vertices[merge->wedges[side][0]] >= op->first_new)
+            vertex_of(s, merge->wedges[side][0])->binding = side_bindings[side];
+    bindings[op->ends[0]] = bindings[op->ends[end]];
+}
+
 /* Links the positions of the ends, and of the new vertices, to the last new vertex. */
 static void link_positions(const operation *op, const uint32_t old_vertices[2]) {
     uint32_t *position_links = op->s->progressive->position_links, anchor = op->vertex_count - 1;
@@ -286,12 +299,19 @@ lod_status lod_edge_collapse(lod_collapse_mesh *s, const lod_edge *e, const floa
     uint32_t used = progressive->steps[progressive->last_step].vertex_count;
     const uint32_t old_vertices[2] = {s->vertices[e->merge.wedges[0][0]], s->vertices[e->merge.wedges[0][1]]};
     operation op = {s, e->merge.points, position, crossing, used, used};
+    const bool has_skin = s->quadrics.posed.poses != NULL;
+    const uint32_t end =
+        has_skin && !s->points[kept].locked ? lod_cheaper_binding(&s->quadrics, &e->merge, vec_load(position)) : 0;
+    const uint32_t side_bindings[2] = {vertex_of(s, e->merge.wedges[0][end])->binding,
+                                       vertex_of(s, e->merge.wedges[e->merge.side_count - 1][end])->binding};
     close_faces(&op);
     if (!s->points[kept].locked && (crossing || s->points[kept].faceted || s->points[removed].faceted))
         soften_edges(&op);
-    for (int end = 0; end < 2; end++)
-        LOD_EACH_CORNER (at, &s->topology, e->merge.points[end])
+    for (int i = 0; i < 2; i++)
+        LOD_EACH_CORNER (at, &s->topology, e->merge.points[i])
             renew_wedge(&op, s->wedges[at]);
+    if (has_skin)
+        rebind(&op, end, side_bindings, &e->merge);
     link_positions(&op, old_vertices);
     lod_quadrics_merge_points(&s->quadrics, kept, removed);
     lod_topology_collapse(&s->topology, kept, removed, position);

@@ -131,6 +131,8 @@ lod_status lod_progressive_targets(const lod_progressive *progressive, const lod
         memcpy(targets[v].position,
                placed ? to->mesh.vertices[placed - 1].position : progressive->vertices[point].position,
                sizeof targets[v].position);
+        if (!found[last].same)
+            targets[v].binding = placed ? to->mesh.vertices[placed - 1].binding : progressive->vertices[point].binding;
     }
     lod_release(&progressive->pool.allocator, found);
     return LOD_OK;

@@ -73,7 +73,7 @@ lod_status lod_culling_create(lod_pool *pool, const lod_selector_def *def, lod_c
 void lod_culling_update(lod_culling *culling, uint32_t index) {
     assert(index < culling->def->setup.object_count);
     const lod_object *object = &culling->def->setup.objects[index];
-    const lod_bounds *bounds = &culling->def->setup.models[object->model]->bounds;
+    const lod_bounds *bounds = &culling->def->setup.models[object->model]->posed_bounds;
     double scale = greater(lod_largest_scale(object->transform), 1e-30);
     sphere_block *b = &culling->blocks[index / BLOCK];
     float *const center[3] = {b->x, b->y, b->z};

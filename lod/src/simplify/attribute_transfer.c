@@ -64,6 +64,7 @@ static lod_vertex vertex_from(const transfer *t, uint32_t like, uint32_t triangl
     const lod_vertex *found = choose_vertex(t, like, guide, rate);
     lod_vertex made = found ? *found : *guide;
     memcpy(made.position, own->position, sizeof made.position);
+    made.binding = found ? found->binding : own->binding;
     if (!found && lod_border_has(t->border, own->position))
         memcpy(made.normal, choose_vertex(t, like, NULL, 0)->normal, sizeof made.normal);
     return made;

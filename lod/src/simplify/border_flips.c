@@ -100,7 +100,7 @@ lod_status lod_flip_border_edges(const lod_allocator *allocator, const lod_borde
                                  uint8_t *defective) {
     lod_pool pool = lod_pool_create(allocator);
     flipper m = {.border = border, .mesh = mesh, .on_border = lod_pool_take(&pool, mesh->vertex_count, sizeof(bool))};
-    lod_status status = lod_topology_create(&pool, mesh, &m.topology);
+    lod_status status = lod_topology_create(&pool, mesh, NULL, &m.topology);
     if (status == LOD_OK) {
         for (uint32_t v = 0; v < mesh->vertex_count; v++)
             m.on_border[v] = lod_border_has(border, mesh->vertices[v].position);

@@ -53,7 +53,7 @@ static lod_status count_edges(const lod_model *model, lod_description *d) {
     lod_pool pool = lod_pool_create(&model->allocator);
     ring_edge *ring = lod_pool_take(&pool, model->mesh.vertex_count, sizeof *ring);
     lod_topology topology;
-    lod_status status = lod_topology_create(&pool, &model->mesh, &topology);
+    lod_status status = lod_topology_create(&pool, &model->mesh, model->poses, &topology);
     for (uint32_t point = 0; status == LOD_OK && point < model->mesh.vertex_count; point++)
         describe_point(&model->mesh, &topology, point, ring, d);
     return lod_pool_finish(&pool, status);

@@ -14,6 +14,7 @@
 #define FEW_SPLITS 0.1      /* Fewer split vertices than this for each triangle asked for are no hindrance. */
 #define ROUNDING 1e-3       /* Of the radius: meshoptimizer works in floats, and finds this much error on a plane. */
 #define UNDERSTATEMENT 2.0  /* meshoptimizer's estimate is about this much below the true error. */
+#define SHRUNKEN 0.5f       /* A joint's scale. */
 enum {
     MAX_RETRIES = 4 /* With more locks where flips could not repair the border; then all of it gets them. */
 };
@@ -48,6 +49,32 @@ static void keep_better(fallback *r) {
     }
 }
 
+/* The most extreme key pose in which no joint is scaled away; or LOD_NONE. */
+static uint32_t find_whole_pose(const lod_key_poses *poses) {
+    for (uint32_t key = 0; poses && key < poses->block_count * LOD_POSE_LANES; key++)
+        if (poses->least_scales[key] > SHRUNKEN)
+            return poses->chosen[key];
+    return LOD_NONE;
+}
+
+/* meshoptimizer knows no joints. It is given the mesh in its most extreme pose, where the edge loops at joints have
+ * shape, and only chooses vertices. */
+static lod_status run_meshopt(const lod_allocator *allocator, const lod_key_poses *poses, lod_meshopt_target target,
+                              lod_mesh *mesh, double *error) {
+    const uint32_t pose = find_whole_pose(poses);
+    if (pose == LOD_NONE)
+        return lod_meshopt_simplify(allocator, &target, mesh, error);
+    lod_mesh posed = *mesh;
+    posed.vertices = lod_allocate(allocator, mesh->vertex_count, sizeof *posed.vertices);
+    for (uint32_t v = 0; posed.vertices && v < mesh->vertex_count; v++)
+        posed.vertices[v] = lod_vertex_pose(&mesh->vertices[v], &poses->skin, pose);
+    target.updates = false;
+    lod_status status = posed.vertices ? lod_meshopt_simplify(allocator, &target, &posed, error) : LOD_NO_MEMORY;
+    mesh->index_count = posed.index_count;
+    lod_release(allocator, posed.vertices);
+    return status;
+}
+
 /* meshoptimizer finds seams by position, among unused vertices too, so it gets a mesh with only the joined ones. */
 static lod_status try_welded(fallback *r, lod_pool *pool, lod_weld_mode weld_mode) {
     const lod_mesh *source = r->wanted->mesh;
@@ -68,9 +95,9 @@ static lod_status try_welded(fallback *r, lod_pool *pool, lod_weld_mode weld_mod
         r->next.weld_mode = weld_mode;
         for (uint32_t v = 0; r->locked && v < joined.vertex_count; v++)
             r->locked[v] = r->wanted->locked[sources[v]];
-        status = lod_meshopt_simplify(&pool->allocator,
-                                      &(lod_meshopt_target){.triangles = r->wanted->triangles, .locked = r->locked},
-                                      &joined, &r->next.error);
+        status = run_meshopt(&pool->allocator, r->wanted->model->poses,
+                             (lod_meshopt_target){.triangles = r->wanted->triangles, .locked = r->locked}, &joined,
+                             &r->next.error);
         next->index_count = joined.index_count;
         for (uint32_t i = 0; i < joined.index_count; i++)
             next->indices[i] = sources[joined.indices[i]];
@@ -98,9 +125,9 @@ static lod_status find_best(fallback *r, lod_pool *pool) {
     start_attempt(source, LOD_WELD_EXACT, &r->best);
     r->best.mesh.vertices = memcpy(updated, source->vertices, source->vertex_count * sizeof *updated);
     /* The repair of a kept border finds points by their positions. */
-    if (lod_meshopt_simplify(
-            &pool->allocator,
-            &(lod_meshopt_target){wanted->triangles, wanted->normal_weight, wanted->locked, true, !wanted->locked},
+    if (run_meshopt(
+            &pool->allocator, wanted->model->poses,
+            (lod_meshopt_target){wanted->triangles, wanted->normal_weight, wanted->locked, true, !wanted->locked},
             &r->best.mesh, &r->best.error) != LOD_OK)
         return LOD_NO_MEMORY;
     if (!falls_short(r, &r->best) && wanted->model->split_vertices <= FEW_SPLITS * wanted->triangles)

@@ -1,4 +1,4 @@
-#include "support/rig.h"
+#include "support/fixture.h"
 
 #include "base/hash.h"
 #include "platform/machine.h"
@@ -50,26 +50,26 @@ lod_mesh make_sheet(uint32_t n, float height, uint32_t seed) {
     return mesh;
 }
 
-static void make_model(rig *r, const lod_model_def *def) {
+static void make_model(fixture *r, const lod_model_def *def) {
     assert_ok(lod_model_create(def, &r->model, NULL));
-    for (int i = 0; i < RIG_MAX_OBJECTS; i++)
+    for (int i = 0; i < FIXTURE_MAX_OBJECTS; i++)
         r->objects[i] = (lod_object){.transform = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
 }
 
-void rig_from_mesh(rig *r, const lod_mesh *mesh) {
-    *r = (rig){0};
+void fixture_from_mesh(fixture *r, const lod_mesh *mesh) {
+    *r = (fixture){0};
     make_model(r, &(lod_model_def){.mesh = mesh});
 }
 
-void rig_from_shape(rig *r, shape s, uint32_t resolution, bool loaded) {
+void fixture_from_shape(fixture *r, shape s, uint32_t resolution, bool loaded) {
     if (loaded) {
         lod_mesh mesh;
         assert_ok(shape_generate(&s, resolution, NULL, &mesh));
-        rig_from_mesh(r, &mesh);
+        fixture_from_mesh(r, &mesh);
         lod_mesh_destroy(NULL, &mesh);
         return;
     }
-    *r = (rig){.shape = s};
+    *r = (fixture){.shape = s};
     lod_generator generator = shape_generator(&r->shape, s.kind->min_resolution, resolution);
     make_model(r, &(lod_model_def){.generator = &generator});
 }
@@ -83,29 +83,29 @@ static lod_status bake_nothing(void *user, const lod_impostor *wanted, uint32_t 
 }
 
 static uint64_t queue_task(void *user, lod_task *task, void *task_context) {
-    rig *r = user;
-    r->tasks[r->queued % RIG_MAX_TASKS].run = task;
-    r->tasks[r->queued % RIG_MAX_TASKS].context = task_context;
+    fixture *r = user;
+    r->tasks[r->queued % FIXTURE_MAX_TASKS].run = task;
+    r->tasks[r->queued % FIXTURE_MAX_TASKS].context = task_context;
     return ++r->queued;
 }
 
-bool rig_work(rig *r) {
+bool fixture_work(fixture *r) {
     if (r->done == r->queued)
         return false;
-    size_t next = r->done++ % RIG_MAX_TASKS;
+    size_t next = r->done++ % FIXTURE_MAX_TASKS;
     r->tasks[next].run(r->tasks[next].context, 0);
     return true;
 }
 
 static bool is_done(void *user, uint64_t ticket, bool wait) {
-    rig *r = user;
+    fixture *r = user;
     while (wait && r->done < ticket)
-        rig_work(r);
+        fixture_work(r);
     return r->done >= ticket;
 }
 
-void rig_define(rig *r, const char *spec_text) {
-    rig_stop(r);
+void fixture_define(fixture *r, const char *spec_text) {
+    fixture_stop(r);
     method_spec s;
     problem p;
     require(spec_parse(spec_text, 1, &s, &p), "%s", p.message);
@@ -120,19 +120,19 @@ void rig_define(rig *r, const char *spec_text) {
     r->def.setup.worker = (lod_worker){queue_task, is_done, r};
 }
 
-void rig_start(rig *r) {
+void fixture_start(fixture *r) {
     assert_ok(lod_selector_create(&r->def, &r->selector, NULL));
 }
 
-void rig_stop(rig *r) {
+void fixture_stop(fixture *r) {
     lod_selector_destroy(r->selector);
     r->selector = NULL;
-    assert_int_equal(rig_live_geometries(r), 0);
+    assert_int_equal(fixture_live_geometries(r), 0);
     memory_sink_destroy(&r->memory_sink);
 }
 
-void rig_destroy(rig *r) {
-    rig_stop(r);
+void fixture_destroy(fixture *r) {
+    fixture_stop(r);
     lod_model_destroy(r->model);
 }
 
@@ -142,7 +142,7 @@ lod_view view_from(float distance) {
         .eye = {0, 0, distance}, .fov_y = 1.57079633f, .height_px = 200, .near_distance = 0.01f, .max_error_px = 1};
 }
 
-lod_view rig_view(const rig *r, double max_error) {
+lod_view fixture_view(const fixture *r, double max_error) {
     lod_bounds bounds = lod_model_bounds(r->model);
     lod_view view = view_from(0);
     memcpy(view.eye, bounds.center, sizeof view.eye);
@@ -151,7 +151,7 @@ lod_view rig_view(const rig *r, double max_error) {
     return view;
 }
 
-lod_draw_list rig_select(rig *r, lod_view view) {
+lod_draw_list fixture_select(fixture *r, lod_view view) {
     lod_draw_list list;
     assert_ok(lod_selector_select(r->selector, &view, &list));
     return list;
@@ -162,19 +162,19 @@ uint32_t first_triangles(lod_draw_list list) {
     return list.draws[0].index_count / 3;
 }
 
-lod_mesh rig_mesh(const rig *r, lod_draw_list list) {
+lod_mesh fixture_mesh(const fixture *r, lod_draw_list list) {
     lod_mesh mesh;
     assert_ok(memory_sink_mesh(&r->memory_sink, &list, list.instances[0].object, &mesh));
     return mesh;
 }
 
-lod_extraction rig_extract(const rig *r, uint32_t max_triangles) {
+lod_extraction fixture_extract(const fixture *r, uint32_t max_triangles) {
     lod_extraction extraction;
     assert_ok(lod_extract(&r->def, max_triangles, &extraction, NULL));
     return extraction;
 }
 
-uint32_t rig_live_geometries(const rig *r) {
+uint32_t fixture_live_geometries(const fixture *r) {
     uint32_t live = 0;
     for (uint32_t i = 0; i < r->memory_sink.count; i++)
         live += r->memory_sink.geometries[i].mesh.vertices != NULL;

@@ -1,6 +1,6 @@
 /* Node transforms, in doubles so that a model far from the origin keeps its detail. */
-#ifndef IMPORT_CORE_AFFINE_H
-#define IMPORT_CORE_AFFINE_H
+#ifndef BASE_AFFINE_H
+#define BASE_AFFINE_H
 
 #include "core/vec.h"
 
@@ -75,6 +75,57 @@ static inline affine affine_inverse(const affine *a) {
     return inverse;
 }
 
+static inline vec affine_column(const affine *a, int column) {
+    return (vec){a->m[0][column], a->m[1][column], a->m[2][column]};
+}
+
+/* Whether it flattens space, or so nearly that its inverse would be rounding. */
+static inline bool affine_is_singular(const affine *a) {
+    double volume = vec_length(affine_column(a, 0)) * vec_length(affine_column(a, 1)) * vec_length(affine_column(a, 2));
+    return !(fabs(affine_determinant(a)) > 1e-9 * volume + 1e-100);
+}
+
+/* The reverse of affine_from_parts, for a transform without shear. The quaternion has any length. */
+static inline void affine_to_parts(const affine *a, double move[3], double turn[4], double scale[3]) {
+    double r[3][3];
+    for (int column = 0; column < 3; column++) {
+        move[column] = a->m[column][3];
+        scale[column] = vec_length(affine_column(a, column)) * (column == 0 && affine_determinant(a) < 0 ? -1 : 1);
+        for (int row = 0; row < 3; row++)
+            r[row][column] = scale[column] != 0 ? a->m[row][column] / scale[column] : row == column;
+    }
+    /* Each row is the quaternion times one of its parts, so the one with the largest part is the most exact. */
+    const double rows[4][4] = {
+        {1 + r[0][0] - r[1][1] - r[2][2], r[0][1] + r[1][0], r[0][2] + r[2][0], r[2][1] - r[1][2]},
+        {r[0][1] + r[1][0], 1 - r[0][0] + r[1][1] - r[2][2], r[1][2] + r[2][1], r[0][2] - r[2][0]},
+        {r[0][2] + r[2][0], r[1][2] + r[2][1], 1 - r[0][0] - r[1][1] + r[2][2], r[1][0] - r[0][1]},
+        {r[2][1] - r[1][2], r[0][2] - r[2][0], r[1][0] - r[0][1], 1 + r[0][0] + r[1][1] + r[2][2]}};
+    int best = 3;
+    for (int i = 0; i < 3; i++)
+        best = rows[i][i] > rows[best][best] ? i : best;
+    for (int i = 0; i < 4; i++)
+        turn[i] = rows[best][i];
+}
+
+static inline affine affine_moving(vec by) {
+    return (affine){{{1, 0, 0, by.x}, {0, 1, 0, by.y}, {0, 0, 1, by.z}}};
+}
+
+static inline affine affine_scaling(double by) {
+    return (affine){{{by, 0, 0, 0}, {0, by, 0, 0}, {0, 0, by, 0}}};
+}
+
+/* Puts another transform after one. */
+static inline void affine_then(affine *a, affine next) {
+    *a = affine_product(&next, a);
+}
+
+static inline void affine_to_rows(const affine *a, float rows[3][4]) {
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 4; column++)
+            rows[row][column] = (float)clamp(a->m[row][column], -1e30, 1e30);
+}
+
 static inline bool affine_equal(const affine *a, const affine *b) {
     bool equal = true;
     for (int i = 0; i < 12; i++)
@@ -98,6 +149,11 @@ static inline vec affine_point(const affine *a, vec point) {
     double to[3];
     affine_apply(a, (const double[]){point.x, point.y, point.z}, to);
     return (vec){to[0], to[1], to[2]};
+}
+
+static inline vec affine_direction(const affine *a, vec direction) {
+    return vec_add(vec_scale(affine_column(a, 0), direction.x),
+                   vec_add(vec_scale(affine_column(a, 1), direction.y), vec_scale(affine_column(a, 2), direction.z)));
 }
 
 /* The box round a box that has been transformed. */
