@@ -194,7 +194,7 @@ TEST(bounds_and_clusters_cover_the_motion) {
     const lod_dag *dag = lod_build_dag(build, 0);
     double reach = 0;
     for (int i = 0; i < 100; i++) {
-        const moment when = random_moment(&c);
+        const moment when = {c.asset.rig->set->clips.items, random_moment(&c).seconds};
         lod_mesh full = posed_copy(&c, lod_model_mesh(c.fixture.model), when), all = posed_copy(&c, &dag->mesh, when);
         check_inside(&full, 0, full.index_count, bounds.center, bounds.radius);
         for (const lod_cluster *own = dag->clusters; own < dag->clusters + dag->cluster_count; own++) {

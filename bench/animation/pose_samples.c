@@ -99,6 +99,34 @@ static bool find_moments(rig_player *player, moment_list lists[2]) {
     return ok;
 }
 
+/* The mean of the joints' places in a pose; or with NULL, in the bind pose. */
+static vec find_middle(const rig *r, const vec *places, float (*matrices)[3][4]) {
+    vec sum = {0};
+    for (size_t i = 0; i < r->joints.count; i++) {
+        const affine m = matrices ? affine_from_rows((const float(*)[4])matrices[i]) : AFFINE_IDENTITY;
+        sum = vec_add(sum, affine_point(&m, places[i]));
+    }
+    return vec_scale(sum, 1.0 / (double)r->joints.count);
+}
+
+/* The other clips count for the error, which does not depend on where the model is. So they are played on the spot, and
+ * a leap in one of them does not swell the bounds. */
+static bool hold_in_place(const rig *r, float (*matrices)[3][4], size_t pose_count) {
+    vec *places = calloc(r->joints.count, sizeof *places);
+    for (size_t i = 0; places && i < r->joints.count; i++) {
+        const affine bound = affine_inverse(&r->joints.items[i].inverse_bind);
+        places[i] = affine_point(&r->placement, affine_column(&bound, 3));
+    }
+    const vec home = places ? find_middle(r, places, NULL) : (vec){0};
+    for (size_t pose = 0; places && pose < pose_count; pose++, matrices += r->joints.count) {
+        const vec away = vec_sub(find_middle(r, places, matrices), home);
+        for (size_t i = 0; i < 3 * r->joints.count; i++)
+            matrices[i / 3][i % 3][3] -= (float)clamp((const double[]){away.x, away.y, away.z}[i % 3], -1e30, 1e30);
+    }
+    free(places);
+    return places != NULL;
+}
+
 bool pose_samples_create(const rig *r, lod_skin *skin) {
     assert(r->clip < r->set->clips.count && r->joints.count > 0);
     *skin = rig_skin(r);
@@ -118,6 +146,7 @@ bool pose_samples_create(const rig *r, lod_skin *skin) {
             rig_player_use_clip(&player, &r->set->clips.items[clip = own.clip]);
         rig_player_pose(&player, own.seconds, matrices + i * r->joints.count, weights + i * r->shapes.count);
     }
+    ok = ok && hold_in_place(r, matrices + lists[0].count * r->joints.count, lists[1].count);
     rig_player_destroy(&player);
     free(lists[0].items);
     free(lists[1].items);

@@ -159,7 +159,7 @@ typedef struct lod_generator {
 /* A level of detail that an artist made, for dlod's source=authored. */
 typedef struct lod_authored_level {
     const lod_mesh *mesh; /* Copied. */
-    /* It takes over once the model's bounding sphere spans less than this share of the picture's height. The shares
+    /* It takes over once the full mesh's bounding sphere spans less than this share of the picture's height. The shares
      * fall along a chain. With 0 in every level, the policy chooses among them as for any other chain. */
     float screen_height;
 } lod_authored_level;

@@ -184,7 +184,7 @@ static lod_status attach_vertices(measurer *s, const lod_mesh *full, const uint3
             slot = (slot + 1) & (size - 1);
         if (i < full->index_count)
             slots[slot] = i + 1;
-        else if (slots[slot])
+        else if (slots[slot] && !lod_posed_vertex_repeats(&s->reference.posed, i - full->index_count))
             attach_vertex(s, i - full->index_count, owners[(slots[slot] - 1) / 3]);
     }
     return LOD_OK;

@@ -2,7 +2,8 @@
 
 #include "error/distance_sampling.h"
 
-#define SLACK 1.03 /* So little more is not worth a search. */
+#define SPACING 0.5 /* Of samples, in widths of the other mesh's triangles. */
+#define SLACK 1.02  /* So little more is not worth a search. */
 
 enum {
     MAX_DIVISIONS = 4 /* Of an edge. */
@@ -77,20 +78,22 @@ static inline void search_poses(lod_posed_search *s, const lod_pose_points *poin
     }
 }
 
+/* That all of a triangle's corners have; or LOD_NONE. */
+static inline uint32_t binding_of(const lod_posed_surface *posed, const uint32_t corners[3]) {
+    const uint32_t first = posed->bindings[corners[0]];
+    return first == posed->bindings[corners[1]] && first == posed->bindings[corners[2]] ? first : LOD_NONE;
+}
+
 /* Moves the hint to a triangle near a point in the bind pose. Returns whether both move as one body, by this binding,
  * and so stay near. */
 static inline bool stays_near(lod_posed_search *s, const float position[3], uint32_t binding) {
-    const lod_mesh *mesh = s->to->bind->mesh;
     const double distance = lod_surface_distance(s->to->bind, position, s->worst, &s->hint);
-    const uint32_t *own = &mesh->indices[3 * (size_t)s->hint];
-    return mesh->vertices[own[0]].binding == binding && mesh->vertices[own[1]].binding == binding &&
-           mesh->vertices[own[2]].binding == binding && !s->from->morphs && !s->to->morphs &&
+    return binding != LOD_NONE && binding == binding_of(s->to, &s->to->bind->mesh->indices[3 * (size_t)s->hint]) &&
            distance * s->to->poses->most_scale <= SLACK * s->worst;
 }
 
 static inline void search_vertex(lod_posed_search *s, uint32_t vertex) {
-    const lod_vertex *own = &s->from->bind->mesh->vertices[vertex];
-    if (!stays_near(s, own->position, own->binding))
+    if (!stays_near(s, s->from->bind->mesh->vertices[vertex].position, s->from->bindings[vertex]))
         search_poses(s, lod_posed_vertex(s->from, vertex));
 }
 
@@ -106,7 +109,7 @@ static inline void search_inside(lod_posed_search *s, const uint32_t corners[3],
     float position[3];
     for (int axis = 0; axis < 3; axis++)
         position[axis] = w * a->position[axis] + u * b->position[axis] + v * c->position[axis];
-    if (stays_near(s, position, a->binding == b->binding && a->binding == c->binding ? a->binding : LOD_NONE))
+    if (stays_near(s, position, binding_of(s->from, corners)))
         return;
     const lod_pose_points *x = lod_posed_vertex(s->from, corners[0]), *y = lod_posed_vertex(s->from, corners[1]),
                           *z = lod_posed_vertex(s->from, corners[2]);
@@ -119,7 +122,7 @@ static inline void search_inside(lod_posed_search *s, const uint32_t corners[3],
     search_poses(s, point);
 }
 
-/* A grid, about as fine as the other mesh's triangles. An edge is sampled from one of its sides. */
+/* A grid, a little finer than the other mesh's triangles. An edge is sampled from one of its sides. */
 static inline void search_triangle(lod_posed_search *s, uint32_t triangle, double spacing) {
     const lod_surface *bind = s->from->bind;
     const uint32_t *corners = &bind->mesh->indices[3 * (size_t)triangle],
@@ -132,7 +135,7 @@ static inline void search_triangle(lod_posed_search *s, uint32_t triangle, doubl
         longest2 = greater(longest2, vec_distance2(lod_in_pose(lod_posed_vertex(s->from, a), 0),
                                                    lod_in_pose(lod_posed_vertex(s->from, b), 0)));
     }
-    const uint32_t n = (uint32_t)clamp(ceil(sqrt(longest2) / greater(spacing, 1.5 * s->worst)), 1, MAX_DIVISIONS);
+    const uint32_t n = (uint32_t)clamp(ceil(sqrt(longest2) / greater(SPACING * spacing, s->worst)), 1, MAX_DIVISIONS);
     for (uint32_t u = 0; u < n; u++) {
         for (uint32_t v = !u; v < n && u + v <= n; v++) {
             const uint32_t edge = !u ? 1 : !v ? 2 : u + v == n ? 0 : 3;
@@ -145,9 +148,10 @@ static inline void search_triangle(lod_posed_search *s, uint32_t triangle, doubl
 LOD_VECTORISED static void search_all(lod_posed_search *s) {
     const lod_mesh *mesh = s->from->bind->mesh;
     for (uint32_t v = 0; v < mesh->vertex_count; v++)
-        search_vertex(s, v);
+        if (!lod_posed_vertex_repeats(s->from, v))
+            search_vertex(s, v);
     const double spacing = lod_coarse_spacing(s->to->bind->mesh);
-    if (4 * lod_mesh_triangles(s->to->bind->mesh) < lod_mesh_triangles(mesh))
+    if (8 * lod_mesh_triangles(s->to->bind->mesh) < lod_mesh_triangles(mesh))
         return; /* The vertices are samples enough. */
     for (uint32_t t = 0; t < lod_mesh_triangles(mesh); t++)
         search_triangle(s, t, spacing);

@@ -24,6 +24,7 @@ LOD_VECTORISED static void pose_vertices(lod_posed_surface *posed, const lod_mor
     const uint32_t blocks = posed->poses->block_count;
     lod_pose_matrices matrices[LOD_MAX_POSE_BLOCKS];
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
+        posed->bindings[v] = morph->from[v].binding == morph->to[v].binding ? morph->from[v].binding : LOD_NONE;
         bool repeats = v && morph->from[v].binding == morph->from[v - 1].binding &&
                        morph->to[v].binding == morph->to[v - 1].binding;
         for (uint32_t block = 0; block < blocks; block++) {
@@ -101,11 +102,12 @@ static lod_status sort_triangles(const lod_allocator *allocator, const lod_mesh 
 lod_status lod_posed_surface_create(lod_pool *pool, const lod_key_poses *poses, const lod_surface *bind,
                                     const lod_morph_state *morph, lod_posed_surface *posed) {
     const lod_mesh *mesh = bind->mesh;
-    *posed = (lod_posed_surface){.poses = poses, .bind = bind, .morphs = morph != NULL, .leaf_count = 1};
+    *posed = (lod_posed_surface){.poses = poses, .bind = bind, .leaf_count = 1};
     while (posed->leaf_count * LEAF_TRIANGLES < lod_mesh_triangles(mesh))
         posed->leaf_count *= 2;
     posed->points = lod_pool_take(pool, mesh->vertex_count, poses->block_count * sizeof *posed->points);
     posed->boxes = lod_pool_take(pool, 2 * (size_t)posed->leaf_count, poses->block_count * sizeof *posed->boxes);
+    posed->bindings = lod_pool_take(pool, mesh->vertex_count, sizeof *posed->bindings);
     posed->order = lod_pool_take(pool, lod_mesh_triangles(mesh), sizeof *posed->order);
     if (pool->failed || sort_triangles(&pool->allocator, mesh, posed->order) != LOD_OK)
         return LOD_NO_MEMORY;

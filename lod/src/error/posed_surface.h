@@ -8,7 +8,7 @@
 typedef struct lod_posed_surface {
     const lod_key_poses *poses;
     const lod_surface *bind;
-    bool morphs;             /* Each vertex has more than its own binding. */
+    uint32_t *bindings;      /* For each vertex; LOD_NONE where a geomorph blends two. */
     lod_pose_points *points; /* By vertex, and then block. */
     /* One hierarchy serves for every pose, with boxes of its own in each. Node n's children are 2n and 2n + 1. */
     lod_pose_points (*boxes)[2]; /* By node, and then block. */
@@ -29,6 +29,12 @@ lod_status lod_posed_surface_create(lod_pool *pool, const lod_key_poses *poses, 
 /* One for each block. */
 static inline const lod_pose_points *lod_posed_vertex(const lod_posed_surface *posed, uint32_t vertex) {
     return &posed->points[(size_t)vertex * posed->poses->block_count];
+}
+
+/* Whether an earlier vertex is always in the same place. */
+static inline bool lod_posed_vertex_repeats(const lod_posed_surface *posed, uint32_t vertex) {
+    const uint32_t first = posed->bind->points[vertex];
+    return first != vertex && posed->bindings[first] == posed->bindings[vertex] && posed->bindings[vertex] != LOD_NONE;
 }
 
 static inline vec lod_in_pose(const lod_pose_points *blocks, uint32_t key) {

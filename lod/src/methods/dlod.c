@@ -230,8 +230,10 @@ static uint32_t wanted_level(const lod_chains *chains, const lod_chain *chain, c
     if (lod_impostor_is_within(&lod_chain_of(chains, seen->model)->impostor, seen->max_error * (1 - margin)))
         return chain->count;
     if (switches_by_height(chains->base.setup, model)) {
+        /* An artist sets them for the model's own size, not for all the room that its motion takes. */
+        const float height = seen->screen_height * (model->bounds.radius / model->posed_bounds.radius);
         uint32_t level = 0;
-        while (level + 1 < chain->count && seen->screen_height < model->screen_heights[level] * (1 - margin))
+        while (level + 1 < chain->count && height < model->screen_heights[level] * (1 - margin))
             level++;
         return level;
     }

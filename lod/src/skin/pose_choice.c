@@ -5,7 +5,7 @@
 #include "core/vec.h"
 #include "skin/bindings.h"
 
-#define CLOSE_ENOUGH 0.15 /* Of the distance from the bind pose to the furthest. */
+#define CLOSE_ENOUGH 0.1 /* Of the distance from the bind pose to the furthest. */
 #define LONE_SHARE                                                                                                     \
     0.25 /* What a joint's motion in model space counts. It matters to a level that has the wrong joint. */
 
