@@ -1,9 +1,10 @@
-/* Normals and base colours against those that three.js draws. LODBENCH_THREE names the folder of its package. */
+/* Normals, base colours and poses against those of three.js. LODBENCH_THREE names the folder of its package. */
 #include "base/affine.h"
 #include "base/numbers.h"
+#include "mesh/mesh.h"
 #include "support/assets.h"
 #include "support/browser.h"
-#include "support/gltf_writer.h"
+#include "support/characters.h"
 #include "support/sandbox.h"
 #include "support/shots.h"
 #include "support/testing.h"
@@ -100,6 +101,78 @@ TEST(the_helmet_and_the_ship_of_the_corpus) {
     compare_with_three("dutch_ship/dutch_ship_medium_1k.gltf");
 }
 
+enum {
+    MOMENTS = 5
+};
+
+/* The furthest that any of three.js's vertices is, at any moment, from the one of ours that is at its place at rest. */
+static double find_worst_stray(const char *lines, const lod_mesh poses[1 + MOMENTS], double radius, uint32_t *count) {
+    double worst = 0;
+    for (char *at = strstr(lines, "vertex "); at; at = strstr(at, "vertex "), ++*count) {
+        vec theirs[1 + MOMENTS];
+        at += strlen("vertex ");
+        for (vec *own = theirs; own <= theirs + MOMENTS; own++) {
+            own->x = strtod(at, &at);
+            own->y = strtod(at, &at);
+            own->z = strtod(at, &at);
+        }
+        double least = INFINITY;
+        for (uint32_t v = 0; v < poses->vertex_count; v++) {
+            if (fabs(poses->vertices[v].position[0] - theirs->x) > 1e-4 * radius)
+                continue;
+            double stray2 = 0;
+            for (int i = 0; i <= MOMENTS; i++)
+                stray2 = fmax(stray2, vec_distance2(vec_load(poses[i].vertices[v].position), theirs[i]));
+            least = fmin(least, sqrt(stray2));
+        }
+        worst = fmax(worst, least / radius);
+    }
+    return worst;
+}
+
+static void compare_poses(const char *model, uint32_t clip) {
+    asset a = load_asset(model, NULL);
+    require(a.rig && clip < a.rig->set->clips.count, "%s has no clip %u", model, clip);
+    const animation_clip *own = &a.rig->set->clips.items[clip];
+    lod_mesh poses[1 + MOMENTS];
+    double times[MOMENTS];
+    assert_true(asset_copy_at_rest(&a, poses));
+    for (int i = 0; i < MOMENTS; i++) {
+        times[i] = own->seconds * (0.013 + 0.29 * i); /* The last is in the second round. */
+        assert_true(lod_mesh_copy(NULL, a.levels, &poses[1 + i]) == LOD_OK &&
+                    rig_pose_mesh(a.rig, own, times[i], &poses[1 + i]));
+    }
+    write_quoted("poses.json", "{'file':'%s','clip':%u,'times':[%.12g,%.12g,%.12g,%.12g,%.12g]}", model, clip, times[0],
+                 times[1], times[2], times[3], times[4]);
+    shell_ok("ln -sfn \"$LODBENCH_THREE\" three && cp '" LODBENCH_SOURCE "/tests/three_poses.html' . && " BROWSER
+             "--allow-file-access-from-files --virtual-time-budget=5000 \"file://$PWD/three_poses.html\" >page.txt "
+             "2>log.txt && "
+             "! grep '^error ' page.txt >&2 && grep '^vertex ' page.txt >vertices.txt");
+    char *lines = read_text("vertices.txt");
+    uint32_t count = 0;
+    const double worst = find_worst_stray(lines, poses, lod_mesh_bounds(poses).radius, &count);
+    print_message("%s, %s: %u vertices within %.2g of the radius\n", model, own->name, count, worst);
+    assert_between(count, poses->vertex_count, INFINITY);
+    assert_between(worst, 0, 1e-4);
+    free(lines);
+    for (int i = 0; i <= MOMENTS; i++)
+        lod_mesh_destroy(NULL, &poses[i]);
+    asset_destroy(&a);
+}
+
+TEST(a_skin_with_morph_targets_under_cubic_splines) {
+    write_random_limb("limb.gltf", (limb){20, 8, 4, 0.3f, 0.1f, true, false}, 4);
+    compare_poses("limb.gltf", 1);
+}
+
+TEST(the_fox_and_the_mannequin_of_the_corpus) {
+    if (!getenv("LODBENCH_CORPUS"))
+        skip();
+    shell_ok("cp \"$LODBENCH_CORPUS/models/fox.glb\" \"$LODBENCH_CORPUS/models/mannequiny.glb\" .");
+    compare_poses("fox.glb", 2);
+    compare_poses("mannequiny.glb", 6);
+}
+
 int main(void) {
     if (!getenv("LODBENCH_THREE")) {
         puts("Skipped: LODBENCH_THREE is not set. scripts/test installs three.js and sets it.");
@@ -110,6 +183,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_generated_model_with_mirrors_two_uv_sets_and_derived_tangents),
         cmocka_unit_test(the_helmet_and_the_ship_of_the_corpus),
+        cmocka_unit_test(a_skin_with_morph_targets_under_cubic_splines),
+        cmocka_unit_test(the_fox_and_the_mannequin_of_the_corpus),
     };
     return cmocka_run_group_tests(tests, sandbox_enter, sandbox_leave);
 }

@@ -8,7 +8,9 @@
 #include <unistd.h>
 
 #include "platform/files.h"
+#include "scene/motion.h"
 #include "world/fitting.h"
+#include "world/loaded_models.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -23,6 +25,7 @@ static inline bool is_sound(const asset *a, const lod_mesh *mesh) {
         sound = isfinite(v->position[0]) && isfinite(v->position[1]) && isfinite(v->position[2]) &&
                 isfinite(v->uv[0]) && isfinite(v->uv[1]) && isfinite(v->uv1[0]) && isfinite(v->uv1[1]) &&
                 fabsf(length - 1) < 1e-3f && v->material < a->material_count &&
+                v->binding < (a->rig ? a->rig->bindings.count : 1) &&
                 v->material == mesh->vertices[mesh->indices[i - i % 3]].material;
     }
     return sound;
@@ -34,7 +37,35 @@ static inline void write_bytes(const char *path, const uint8_t *data, size_t siz
         abort();
 }
 
-/* As far as its route. */
+/* Simplifies a small model that moves, and measures it in its poses. */
+static inline void build_skinned(const asset *a) {
+    lod_model *model = NULL;
+    lod_build *build = NULL;
+    problem p;
+    if (a->rig && a->levels->index_count < 600 && a->rig->joints.count < 64 &&
+        loaded_model(a, &(model_options){0}, &model, &p)) {
+        lod_selector_def def =
+            lod_selector_def_default(lod_method_find(a->levels->index_count % 2 ? "cluster" : "collapse"));
+        def.setup.models = (const lod_model *const[]){model};
+        def.setup.model_count = 1;
+        if (!isfinite(lod_model_bounds(model).radius) || lod_build_create(&def, &build, NULL) != LOD_OK)
+            abort();
+    }
+    lod_build_destroy(build);
+    lod_model_destroy(model);
+}
+
+static inline void move_nodes(const world *w) {
+    motion m = {0};
+    if (w->layout.moving.count && motion_create(w->scene->level.content->animations, &w->layout, &m, &(problem){0}))
+        motion_advance(&m, 0.7);
+    for (size_t i = 0; m.now.objects && i < 12 * (size_t)m.now.count; i++)
+        if (!isfinite(m.now.objects[i / 12].transform[i % 12 / 4][i % 4]))
+            abort();
+    motion_destroy(&m);
+}
+
+/* As far as its route and its motion. */
 static inline void load_as_level(const char *path) {
     scene s;
     world w = {0};
@@ -44,6 +75,7 @@ static inline void load_as_level(const char *path) {
         camera c = scene_camera(&s, 1, 1, 3);
         if (!isfinite(c.eye[0] + c.eye[1] + c.eye[2] + c.forward[0] + c.up[1]))
             abort();
+        move_nodes(&w);
     }
     world_destroy(&w);
     scene_destroy(&s);
@@ -73,6 +105,8 @@ static inline int fuzz_model(const char *name, const char *companion, const uint
     for (uint32_t i = 0; loaded && i < a.level_count; i++)
         if (!is_sound(&a, &a.levels[i]))
             abort();
+    if (loaded)
+        build_skinned(&a);
     asset_destroy(&a);
     return 0;
 }
