@@ -342,8 +342,36 @@ TEST(morphs_across_seams_stay_closed_and_each_material_is_one_draw) {
     lod_mesh_destroy(NULL, &mesh);
 }
 
+/* Forced collapses pile triangles up between points that lie on no seam or border. */
+TEST(smooth_rings_without_seams_simplify_all_the_way) {
+    enum {
+        RINGS = 12,
+        AROUND = 24,
+        ACROSS = 5
+    };
+    lod_mesh mesh;
+    assert_ok(lod_mesh_create(NULL, RINGS * AROUND * ACROSS, 6 * RINGS * AROUND * ACROSS, &mesh));
+    for (uint32_t v = 0; v < mesh.vertex_count; v++) {
+        const uint32_t ring = v / (AROUND * ACROSS), i = v / ACROSS % AROUND, j = v % ACROSS,
+                       first = ring * AROUND * ACROSS;
+        const float round = 6.2831853f * (float)i / AROUND, tube = 6.2831853f * (float)j / ACROSS,
+                    radius = 1 + (0.01f + 0.02f * (float)ring) * cosf(tube);
+        memcpy(mesh.vertices[v].position,
+               (float[]){radius * cosf(round), 3 * (float)ring + 0.1f * sinf(tube), radius * sinf(round)},
+               sizeof(float[3]));
+        const uint32_t next = first + (i + 1) % AROUND * ACROSS, up = (j + 1) % ACROSS;
+        memcpy(&mesh.indices[6 * (size_t)v], (uint32_t[]){v, v - j + up, next + up, v, next + up, next + j},
+               sizeof(uint32_t[6]));
+    }
+    lod_mesh_compute_normals(&mesh);
+    lod_extraction e = simplify(&mesh, "collapse:normal-weight=0", 8);
+    lod_mesh_destroy(NULL, &e.mesh);
+    lod_mesh_destroy(NULL, &mesh);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(smooth_rings_without_seams_simplify_all_the_way),
         cmocka_unit_test(seams_open_no_holes_and_no_triangle_spans_two_charts),
         cmocka_unit_test(mirrored_uvs_do_not_smear),
         cmocka_unit_test(a_patch_on_a_flat_wall_is_not_painted_over_for_free),

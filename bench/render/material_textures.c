@@ -4,6 +4,7 @@
 
 #include <glad/gl.h>
 
+#include "import/materials/library_materials.h"
 #include "render/gl/mipmaps.h"
 
 static size_t sampler_kind(asset_sampler s) {
@@ -54,20 +55,55 @@ static GLuint upload_plainly(const asset_texture *texture, bool srgb) {
     return name;
 }
 
-static bool upload(material_textures *t, const scene_materials *source, const asset_material *user, map_slot slot,
-                   problem *p) {
-    const asset_map *map = &user->maps[slot];
-    const asset_texture *texture = &source->textures.items[map->texture];
-    GLuint *name = &t->names[map->texture], *sampler = &t->samplers[sampler_kind(map->sampler)];
-    *sampler = *sampler ? *sampler : create_sampler(map->sampler);
-    if (*name)
-        return true;
+static bool upload_map(const asset_texture *texture, const asset_material *user, map_slot slot, GLuint *name, problem *p) {
     if (slot != MAP_BASE_COLOR || user->alpha_mode == ALPHA_OPAQUE)
         *name = upload_plainly(texture, map_is_color(slot));
     else if (!upload_with_alpha(texture, user, name))
         return FAIL_MEMORY(p);
     return glGetError() == GL_NO_ERROR ||
            FAIL(p, STATUS_MACHINE, "OpenGL cannot make a %ux%u texture", texture->width, texture->height);
+}
+
+static bool upload(material_textures *t, const scene_materials *source, const asset_material *user, map_slot slot,
+                   problem *p) {
+    const asset_map *map = &user->maps[slot];
+    const asset_texture *texture = &source->textures.items[map->texture];
+    GLuint *name = &t->names[map->texture], *sampler = &t->samplers[sampler_kind(map->sampler)];
+    *sampler = *sampler ? *sampler : create_sampler(map->sampler);
+    return *name || upload_map(texture, user, slot, name, p);
+}
+
+static int64_t bytes_with_mipmaps(const lod_map *map) {
+    int64_t texels = 0;
+    for (uint32_t x = map->width, y = map->height; x | y; x /= 2, y /= 2)
+        texels += (int64_t)(x ? x : 1) * (y ? y : 1);
+    return 4 * texels;
+}
+
+bool material_textures_upload_atlas(const lod_atlas *atlas, baked_material *made, problem *p) {
+    const lod_map *maps = atlas->material.maps;
+    *made = (baked_material){material_from_library(&atlas->material), atlas->draw_material, 0};
+    bool ok = true;
+    for (map_slot slot = 0; ok && slot < MAP_SLOTS; slot++) {
+        GLuint *name = &made->base.maps[slot].texture;
+        if (!maps[slot].texels)
+            continue;
+        if (slot == MAP_OCCLUSION && maps[slot].texels == maps[MAP_METALLIC_ROUGHNESS].texels) {
+            *name = made->base.maps[MAP_METALLIC_ROUGHNESS].texture;
+            continue;
+        }
+        const asset_texture texture = {(uint8_t *)maps[slot].texels, maps[slot].width, maps[slot].height};
+        ok = upload_map(&texture, &made->base, slot, name, p);
+        if (ok) {
+            glTextureParameteri(*name, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+            glTextureParameteri(*name, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+            glTextureParameteri(*name, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+        }
+        made->bytes += bytes_with_mipmaps(&maps[slot]);
+    }
+    if (!ok)
+        baked_material_destroy(made);
+    return ok;
 }
 
 bool material_textures_create(const scene_materials *source, material_textures *t, problem *p) {
@@ -93,6 +129,6 @@ void material_textures_destroy(material_textures *t) {
 }
 
 void material_textures_bind(const material_textures *t, const asset_map *map, map_slot slot) {
-    glBindTextureUnit(FIRST_MAP_UNIT + slot, t->names[map->texture]);
-    glBindSampler(FIRST_MAP_UNIT + slot, t->samplers[sampler_kind(map->sampler)]);
+    glBindTextureUnit(FIRST_MAP_UNIT + slot, t ? t->names[map->texture] : map->texture);
+    glBindSampler(FIRST_MAP_UNIT + slot, t ? t->samplers[sampler_kind(map->sampler)] : 0);
 }

@@ -2,6 +2,7 @@
 #ifndef RENDER_MATERIAL_TEXTURES_H
 #define RENDER_MATERIAL_TEXTURES_H
 
+#include "render/gl/geometry_buffers.h"
 #include "render/scene_materials.h"
 
 enum {
@@ -19,6 +20,10 @@ typedef struct material_textures {
 bool material_textures_create(const scene_materials *source, material_textures *t, problem *p);
 void material_textures_destroy(material_textures *t);
 
+/* With NULL, the map is a baked material's. */
 void material_textures_bind(const material_textures *t, const asset_map *map, map_slot slot);
+
+/* After a failure there is nothing to destroy. */
+bool material_textures_upload_atlas(const lod_atlas *atlas, baked_material *made, problem *p);
 
 #endif

@@ -21,10 +21,18 @@ typedef struct material_uniforms {
     float maps[MAP_SLOTS][2][4]; /* The rows of each one's transform. The first ends with its UV set. */
 } material_uniforms;
 
+/* The count if there is none. */
+static uint32_t place_of_variant(const materials *m, purpose use, uint32_t traits) {
+    uint32_t place = 0;
+    while (place < m->variants.count && (m->variants.items[place].use != use || m->variants.items[place].traits != traits))
+        place++;
+    return place;
+}
+
 static bool find_variant(materials *m, purpose use, uint32_t traits, uint32_t *place, problem *p) {
-    for (*place = 0; *place < m->variants.count; ++*place)
-        if (m->variants.items[*place].use == use && m->variants.items[*place].traits == traits)
-            return true;
+    *place = place_of_variant(m, use, traits);
+    if (*place < m->variants.count)
+        return true;
     return (LIST_ADD(m->variants, ((variant){.use = use, .traits = traits})) || FAIL_MEMORY(p)) &&
            variant_link(&m->variants.items[*place], m->lighting, p);
 }
@@ -45,8 +53,33 @@ static bool allow_impostors(materials *m, problem *p) {
     return ok;
 }
 
-bool materials_allow(materials *m, purpose use, problem *p) {
+/* Impostors are made from full meshes. */
+static bool allow_baked_kinds(materials *m, purpose use, problem *p) {
     bool ok = true;
+    for (size_t i = 0; ok && use != PURPOSE_BLEND && use != PURPOSE_BAKE && i < m->baked_kinds.count; i++)
+        ok = find_variant(m, use, variant_traits(&m->baked_kinds.items[i], use), &(uint32_t){0}, p);
+    return ok;
+}
+
+static scene_material describe_baked(const materials *m, const baked_material *baked) {
+    const scene_material *replaced = &m->scene_materials->materials.items[baked->draw_material];
+    return (scene_material){.base = baked->base, .has_opaque_parts = true, .skinned = replaced->skinned,
+                            .has_blend_shapes = replaced->has_blend_shapes};
+}
+
+bool materials_allow_baked(materials *m, const baked_material *baked, problem *p) {
+    const scene_material kind = describe_baked(m, baked);
+    for (size_t i = 0; i < m->baked_kinds.count; i++)
+        if (variant_traits(&m->baked_kinds.items[i], PURPOSE_PICTURE) == variant_traits(&kind, PURPOSE_PICTURE))
+            return true;
+    bool ok = LIST_ADD(m->baked_kinds, kind) || FAIL_MEMORY(p);
+    for (purpose use = 0; ok && use < PURPOSES; use++)
+        ok = !m->allowed[use] || allow_baked_kinds(m, use, p);
+    return ok;
+}
+
+bool materials_allow(materials *m, purpose use, problem *p) {
+    bool ok = allow_baked_kinds(m, use, p);
     for (size_t i = 0; ok && !m->allowed[use] && i < m->scene_materials->materials.count; i++) {
         const scene_material *material = &m->scene_materials->materials.items[i];
         ok = !serves(material, use) || find_variant(m, use, variant_traits(material, use), &m->variant_of[i][use], p);
@@ -72,6 +105,7 @@ void materials_destroy(materials *m) {
     for (size_t i = 0; i < m->variants.count; i++)
         variant_destroy(&m->variants.items[i]);
     free(m->variants.items);
+    free(m->baked_kinds.items);
     free(m->variant_of);
     material_textures_destroy(&m->textures);
     *m = (materials){0};
@@ -106,7 +140,8 @@ static float cutoff_for(const scene_material *material, purpose use) {
     return use >= PURPOSE_SHADOW ? CASTING_ALPHA : fmaxf(material->base.opacity, 1.0f / 255) / 2;
 }
 
-static void bind_surface(const materials *m, const scene_material *material, const variant *v) {
+/* Without the scene's `textures`, its maps have OpenGL's names. */
+static void bind_surface(const material_textures *textures, const scene_material *material, const variant *v) {
     const asset_material *own = &material->base;
     material_uniforms u = {own->metallic,
                            own->roughness,
@@ -121,17 +156,25 @@ static void bind_surface(const materials *m, const scene_material *material, con
         for (int row = 0; row < 2; row++)
             memcpy(u.maps[slot][row], own->maps[slot].transform[row], sizeof(float[3]));
         u.maps[slot][0][3] = (float)own->maps[slot].uv_set;
-        material_textures_bind(&m->textures, &own->maps[slot], slot);
+        material_textures_bind(textures, &own->maps[slot], slot);
     }
     glUniform4fv(MATERIAL_LOCATION, sizeof u / sizeof(float[4]), (const float *)&u);
 }
 
 void materials_bind(const materials *m, const geometry_buffers *s, const lod_draw *draw, purpose use) {
     assert(m->allowed[use] && materials_draw_for(m, draw, use));
+    const baked_material *baked = geometry_buffers_material(s, draw->geometry);
+    scene_material own;
     const scene_material *material = &m->scene_materials->materials.items[draw->material];
     const impostor *pictures = draw->flags & LOD_DRAW_IMPOSTOR ? geometry_buffers_impostor(s, draw->geometry) : NULL;
-    const variant *v = &m->variants.items[pictures ? m->impostor_variants[use][!pictures->textures[IMPOSTOR_SURFACE]]
-                                                   : m->variant_of[draw->material][use]];
+    uint32_t place = pictures ? m->impostor_variants[use][!pictures->textures[IMPOSTOR_SURFACE]] : m->variant_of[draw->material][use];
+    if (baked) {
+        own = describe_baked(m, baked);
+        material = &own;
+        place = place_of_variant(m, use, variant_traits(material, use));
+    }
+    assert(place < m->variants.count);
+    const variant *v = &m->variants.items[place];
     glUseProgram(v->programs[draw->flags % DRAW_VARIANTS]);
     (v->traits & (TRAIT_TWO_SIDED | TRAIT_IMPOSTOR) ? glDisable : glEnable)(GL_CULL_FACE);
     if (pictures)
@@ -139,5 +182,5 @@ void materials_bind(const materials *m, const geometry_buffers *s, const lod_dra
     else if (v->traits & TRAIT_TERRAIN)
         bind_terrain(m, material);
     else if (v->traits & ~(uint32_t)(TRAIT_MATTE | TRAIT_TWO_SIDED | TRAITS_OF_RIGS) || !(v->traits & TRAIT_MATTE))
-        bind_surface(m, material, v);
+        bind_surface(baked ? NULL : &m->textures, material, v);
 }

@@ -20,6 +20,7 @@ typedef struct materials {
     LIST(variant) variants;
     uint32_t (*variant_of)[PURPOSES];        /* Places among those, for each material, */
     uint32_t impostor_variants[PURPOSES][2]; /* and for an impostor that is not matte and one that is. */
+    LIST(scene_material) baked_kinds; /* One for each set of traits that baked materials have had. */
     material_textures textures;
 } materials;
 
@@ -30,6 +31,9 @@ void materials_destroy(materials *m);
 
 /* Makes the programs for another purpose. With baking come those that draw impostors. */
 bool materials_allow(materials *m, purpose use, problem *p);
+
+/* Makes the programs for a baked material, for every purpose that is or will be allowed. */
+bool materials_allow_baked(materials *m, const baked_material *baked, problem *p);
 
 /* Whether the purpose has anything of the draw's to draw. */
 bool materials_draw_for(const materials *m, const lod_draw *draw, purpose use);

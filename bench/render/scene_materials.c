@@ -1,6 +1,7 @@
 #include "render/scene_materials.h"
 
 #include "base/srgb.h"
+#include "import/materials/library_materials.h"
 #include "render/detail_map.h"
 #include "tree.h"
 
@@ -107,4 +108,11 @@ bool scene_materials_add_terrain(scene_materials *all, const terrain *t, problem
             own->bands[band][i] = srgb_to_linear(t->bands[band][i]);
     }
     return true;
+}
+
+lod_material scene_materials_describe(const scene_materials *all, uint32_t number) {
+    const scene_material *own = &all->materials.items[number];
+    lod_material made = material_for_library(&own->base, all->textures.items);
+    made.no_bake |= own->terrain.detail > 0; /* Its shader colours each pixel by height and slope. */
+    return made;
 }

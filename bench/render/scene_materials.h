@@ -51,4 +51,7 @@ void scene_materials_set_rig(scene_materials *all, uint32_t first, const rig *r)
 
 bool scene_materials_add_terrain(scene_materials *all, const terrain *t, problem *p);
 
+/* One of them as the library bakes it. It points to the scene's texels. */
+lod_material scene_materials_describe(const scene_materials *all, uint32_t number);
+
 #endif

@@ -100,8 +100,7 @@ static choice choose_faster(const method_summary *faster, const method_summary *
                 method_has_quality(faster) ? " and looks as good" : ", though its image error was not measured");
     if (pops_far_less(slower, faster))
         text_append(made.reason, sizeof made.reason, ", unless its popping shows in your game");
-    else
-        append_memory(faster, slower, &made);
+    append_memory(faster, slower, &made);
     return made;
 }
 

@@ -65,9 +65,17 @@ static bool split_difference(session *s, quality_pass *pass, uint32_t continuous
     return true;
 }
 
-/* Only for a continuous method against dlod. `found` is NULL unless they have been matched. */
+/* Only for a bake, or a continuous method against dlod. `found` is NULL unless they have been matched. */
 static bool explain(session *s, quality_pass *pass, const match *found, measurements *all, problem *p) {
     const method_spec *specs = s->specs.specs;
+    const bool bakes[2] = {spec_is_on(&specs[0], "bake"), spec_is_on(&specs[1], "bake")};
+    if (bakes[0] != bakes[1] && s->stages[bakes[1]].report.baked_texels) {
+        all->cause = schema_keep(
+            &all->known.memory,
+            json_sprintf("Only %s has baked maps, which trade triangles for texture memory and costlier pixels.",
+                         specs[bakes[1]].label));
+        return true;
+    }
     uint32_t continuous = is_continuous(&specs[RESULT_CANDIDATE]) ? RESULT_CANDIDATE : RESULT_BASELINE;
     if (!is_continuous(&specs[continuous]) || !is_method(&specs[!continuous], "dlod"))
         return true;

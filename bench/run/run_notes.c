@@ -2,6 +2,16 @@
 
 #include "report/text/table.h"
 
+static void note_unbaked(const char *label, uint32_t unbaked, json_t *notes) {
+    if (unbaked & LOD_UNBAKED_CARDS)
+        notes_add(notes, "%s leaves leaf cards plain: their own texture serves them better than a bake.", label);
+    if (unbaked & LOD_UNBAKED_MATERIAL)
+        notes_add(notes, "%s leaves parts plain that one baked material cannot show: glass or other blended surfaces, terrain, "
+                  "or parts that are not lit or sided like the rest of their model.", label);
+    if (unbaked & LOD_UNBAKED_NO_GAIN)
+        notes_add(notes, "%s leaves a model plain, because a bake would look no better or its maps would cost too much.", label);
+}
+
 static void note_method(const session *s, const stage *built, json_t *notes) {
     const char *label = built->def.spec->label, *model = s->config.settings.model;
     if (built->error_check.worst_ratio > RESULT_HONEST_RATIO)
@@ -11,6 +21,7 @@ static void note_method(const session *s, const stage *built, json_t *notes) {
                   label, built->error_check.claimed, built->error_check.measured);
     if (s->world.has_rigs && spec_is_on(built->def.spec, "impostor"))
         notes_add(notes, "%s gives animated models no impostors, since a baked picture stands still.", label);
+    note_unbaked(label, built->report.unbaked, notes);
     uint32_t stalled = built->report.stalled_model;
     if (built->report.stalled_triangles)
         notes_add(notes,

@@ -29,6 +29,7 @@ lod_status memory_sink_keep(memory_sink *c, const lod_geometry *geometry, uint32
     retire(c, handle);
     lod_geometry *g = &c->geometries[handle];
     *g = *geometry;
+    g->atlas = NULL;
     g->mesh.vertices = duplicate(g->mesh.vertices, g->mesh.vertex_count * sizeof(lod_vertex));
     g->mesh.indices = duplicate(g->mesh.indices, g->mesh.index_count * sizeof(uint32_t));
     g->morph_targets = duplicate(g->morph_targets, g->mesh.vertex_count * sizeof(lod_vertex));

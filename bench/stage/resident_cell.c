@@ -4,12 +4,14 @@
 #include <stdlib.h>
 
 #include "render/impostor_baker.h"
+#include "stage/atlas_upload.h"
 #include "stage/validate_draws.h"
 
 #define NONE UINT32_MAX
 
 typedef struct geometry_entry {
     packed_geometry bytes; /* Until they are uploaded. */
+    lod_atlas *atlas; /* The same; or NULL. */
     lod_impostor wanted;   /* All zeros for a mesh. */
     uint32_t handle;       /* In the geometry buffers, or NONE. */
     uint32_t next_free;
@@ -36,10 +38,24 @@ static void retire_directly(void *user, uint32_t handle) {
     c->fault = c->def->geometry->fault;
 }
 
-static lod_status add_directly(void *user, const lod_geometry *geometry, uint32_t *handle) {
-    resident_cell *c = user;
+static bool refuses_atlas(resident_cell *c, const lod_geometry *geometry) {
+    const bool refuses = geometry->atlas && !atlas_is_valid(geometry->atlas, &c->def->world->scene_materials);
+    c->fault = refuses ? ATLAS_FAULT : c->fault;
+    return refuses;
+}
+
+static lod_status upload_now(resident_cell *c, const lod_geometry *geometry, uint32_t *handle) {
     lod_status status = geometry_buffers_add(c->def->geometry, geometry, handle);
     c->fault = c->def->geometry->fault;
+    if (status != LOD_OK || !geometry->atlas || atlas_upload(geometry->atlas, c->def->renderer, c->def->geometry, *handle, &c->failure))
+        return status;
+    retire_directly(c, *handle);
+    return LOD_NO_MEMORY;
+}
+
+static lod_status add_directly(void *user, const lod_geometry *geometry, uint32_t *handle) {
+    resident_cell *c = user;
+    lod_status status = refuses_atlas(c, geometry) ? LOD_INVALID : upload_now(c, geometry, handle);
     if (status != LOD_OK || !c->def->copies || memory_sink_keep(c->def->copies, geometry, *handle) == LOD_OK)
         return status;
     retire_directly(c, *handle);
@@ -56,17 +72,24 @@ static void retire(void *user, uint32_t number) {
     if (gone->handle != NONE)
         geometry_buffers_retire(c->def->geometry, gone->handle);
     packed_destroy(&c->def->selector.setup.allocator, &gone->bytes);
+    lod_release(&c->def->selector.setup.allocator, gone->atlas);
     *gone = (geometry_entry){.handle = NONE, .next_free = c->first_free};
     c->first_free = number;
 }
 
 static lod_status add(void *user, const lod_geometry *geometry, uint32_t *number) {
     resident_cell *c = user;
+    if (refuses_atlas(c, geometry))
+        return LOD_INVALID;
+    const lod_allocator *allocator = &c->def->selector.setup.allocator;
     geometry_entry *added = add_entry(c, number);
     if (!added)
         return LOD_NO_MEMORY;
-    lod_status status = c->live ? geometry_buffers_add(c->def->geometry, geometry, &added->handle)
-                                : packed_create(&c->def->selector.setup.allocator, geometry, true, &added->bytes);
+    lod_status status = c->live ? upload_now(c, geometry, &added->handle) : packed_create(allocator, geometry, true, &added->bytes);
+    if (status == LOD_OK && !c->live && geometry->atlas) {
+        added->atlas = atlas_copy(allocator, geometry->atlas);
+        status = added->atlas ? LOD_OK : LOD_NO_MEMORY;
+    }
     if (status == LOD_INVALID)
         c->fault = GEOMETRY_FAULT_BROKEN;
     if (status != LOD_OK) {
@@ -169,12 +192,7 @@ bool resident_cell_build_now(resident_cell *c, lod_parallel threads, problem *p)
 
 static bool upload_staged(resident_cell *c, geometry_entry *next, uint64_t *budget, problem *p) {
     geometry_buffers *s = c->def->geometry;
-    if (next->wanted.views) {
-        uint64_t before = s->uploaded_bytes;
-        if (!bake_entry(c, next, p))
-            return false;
-        *budget -= s->uploaded_bytes - before < *budget ? s->uploaded_bytes - before : *budget;
-    } else if (next->used) {
+    if (next->used && !next->wanted.views) {
         uint32_t handle = next->handle;
         if (handle == NONE && !check_lod(geometry_buffers_open(s, &next->bytes, &handle), NULL, p))
             return false;
@@ -183,8 +201,13 @@ static bool upload_staged(resident_cell *c, geometry_entry *next, uint64_t *budg
             return true;
         packed_destroy(&c->def->selector.setup.allocator, &next->bytes);
     }
-    c->uploaded++;
-    return true;
+    const uint64_t before = s->uploaded_bytes;
+    const bool ok = next->wanted.views ? bake_entry(c, next, p) : !next->atlas || atlas_upload(next->atlas, c->def->renderer, s, next->handle, p);
+    lod_release(&c->def->selector.setup.allocator, next->atlas);
+    next->atlas = NULL;
+    *budget -= s->uploaded_bytes - before < *budget ? s->uploaded_bytes - before : *budget;
+    c->uploaded += ok;
+    return ok;
 }
 
 bool resident_cell_upload(resident_cell *c, uint64_t *budget, problem *p) {

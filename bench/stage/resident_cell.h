@@ -45,7 +45,7 @@ void resident_cell_build_on_worker(void *unbuilt, uint32_t unused);
 bool resident_cell_build_now(resident_cell *c, lod_parallel threads, problem *p);
 
 /* After a worker has built it: uploads while the budget's bytes last, and after the last geometry it is live. An
- * impostor is baked whole, and then takes its bytes from the budget. */
+ * impostor or an atlas goes whole, and then takes its bytes from the budget. */
 bool resident_cell_upload(resident_cell *c, uint64_t *budget, problem *p);
 
 /* A live cell's selection, until its next. */

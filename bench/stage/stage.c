@@ -68,8 +68,13 @@ bool stage_attach(stage *s, uint32_t frames, problem *p) {
     lod_status status = geometry_buffers_reserve(&s->geometry, s->report.max_draws, s->report.max_instances);
     meter_take_peak(&s->meter);
     /* The renderer may be a newer one than baked them. */
-    return check_lod(status, NULL, p) &&
-           (!s->geometry.had_impostors || materials_allow(&s->def.renderer->materials, PURPOSE_BAKE, p));
+    materials *programs = &s->def.renderer->materials;
+    bool ok = check_lod(status, NULL, p) && (!s->geometry.had_impostors || materials_allow(programs, PURPOSE_BAKE, p));
+    for (uint32_t handle = 0; ok && handle < s->geometry.capacity; handle++) {
+        const baked_material *baked = geometry_buffers_material(&s->geometry, handle);
+        ok = !baked || materials_allow_baked(programs, baked, p);
+    }
+    return ok;
 }
 
 void stage_destroy(stage *s) {

@@ -82,8 +82,10 @@ static bool fit_level(world *w, const json_t *stored, json_t *derived, problem *
                     "of its \"origin\"",
                     s->level.path, all.radius, all.center.x, all.center.y, all.center.z);
     uint64_t cameras = 0;
-    for (const file_camera *own = s->level.cameras.items; own < s->level.cameras.items + s->level.cameras.count; own++)
+    for (size_t i = 0; i < s->level.cameras.count; i++) {
+        const file_camera *own = &s->level.cameras.items[i];
         cameras = hash_bytes(hash_bytes(cameras, &own->rest, sizeof own->rest), &own->fov_y, sizeof own->fov_y);
+    }
     stored =
         if_similar(stored, (const double[]){all.center.x, all.center.y, all.center.z, all.radius}, cameras, derived);
     vec sides = vec_scale(vec_sub(all.whole.max, all.whole.min), LEVEL_GAP);

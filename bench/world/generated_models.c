@@ -18,6 +18,11 @@ bool generated_shape(const scene_mesh *source, const model_place *place, problem
     def.one_sided = s->kind != &shape_tree;
     def.material = place->material;
     def.skin = place->mesh->skin.pose_count ? &place->mesh->skin : NULL;
+    lod_material materials[2];
+    def.material_count = s->kind == &shape_tree ? 2 : 1;
+    for (uint32_t i = 0; i < def.material_count; i++)
+        materials[i] = scene_materials_describe(place->materials, place->material + i);
+    def.materials = materials;
     if (place->allocator)
         def.allocator = *place->allocator;
     lod_error error;

@@ -1,8 +1,9 @@
-/* A scene's generated meshes as models. Nothing here touches the scene's materials or OpenGL, so any thread may call
+/* A scene's generated meshes as models. Nothing here changes the scene's materials or uses OpenGL, so any thread may call
  * it. */
 #ifndef WORLD_GENERATED_MODELS_H
 #define WORLD_GENERATED_MODELS_H
 
+#include "render/scene_materials.h"
 #include "scene/layout.h"
 #include "world/ground_tiles.h"
 
@@ -21,6 +22,7 @@ typedef struct model_place {
     lod_model **model;
     uint32_t material;
     const lod_allocator *allocator; /* Or NULL. */
+    const scene_materials *materials;
 } model_place;
 
 /* From the shape that the place's mesh has already. */

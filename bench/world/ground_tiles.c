@@ -30,6 +30,10 @@ lod_status ground_tile_model(const ground_tile *t, uint32_t material, lod_model 
     lod_model_def def = lod_model_def_default();
     def.generator = &generator;
     def.material = material;
+    lod_material land = lod_material_default();
+    land.no_bake = true; /* Its shader colours each pixel by height and slope. */
+    def.materials = &land;
+    def.material_count = 1;
     def.allocator = t->tile.allocator;
     def.one_sided = def.keeps_border = true;
     return lod_model_create(&def, model, error);

@@ -1,6 +1,7 @@
 #include "world/loaded_models.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "animation/pose_samples.h"
 #include "base/hash.h"
@@ -49,9 +50,15 @@ bool loaded_model(const asset *a, const model_options *options, lod_model **mode
     lod_error error;
     lod_skin skin = {0};
     def.skin = a->rig ? &skin : NULL;
-    bool ok = (!a->rig || pose_samples_create(a->rig, &skin) || FAIL_MEMORY(p)) &&
+    def.material_count = options->materials ? a->material_count : 0;
+    lod_material *materials = calloc(def.material_count + 1, sizeof *materials);
+    for (uint32_t i = 0; materials && i < def.material_count; i++)
+        materials[i] = scene_materials_describe(options->materials, options->first_material + i);
+    def.materials = materials;
+    bool ok = ((materials && (!a->rig || pose_samples_create(a->rig, &skin))) || FAIL_MEMORY(p)) &&
               check_lod(lod_model_create(&def, model, &error), &error, p);
     pose_samples_destroy(&skin);
+    free(materials);
     return ok;
 }
 

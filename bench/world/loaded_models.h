@@ -2,7 +2,7 @@
 #ifndef WORLD_LOADED_MODELS_H
 #define WORLD_LOADED_MODELS_H
 
-#include "import/asset.h"
+#include "render/scene_materials.h"
 #include "world/shared_borders.h"
 
 /* Moves and scales every level, and leaves the asset's origin at 0. The point `origin`, in the file's coordinates, goes
@@ -17,6 +17,7 @@ typedef struct model_options {
     const float *screen_heights; /* Or NULL. */
     point_set shared_border;
     bool no_impostor;
+    const scene_materials *materials; /* With the asset's from first_material on; or NULL if nothing will be baked. */
 } model_options;
 
 /* The levels after the first become the model's authored ones. */

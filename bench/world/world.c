@@ -36,7 +36,7 @@ static bool generate_model(const world_def *def, world *w, uint32_t index, probl
     const double recipe[] = {s->roughness, s->frequency,         s->octaves,       s->seed,
                              s->craters,   mesh->min_resolution, mesh->resolution, s->species};
     w->mesh_hash = hash_bytes(hash_bytes(w->mesh_hash, s->kind->name, strlen(s->kind->name)), recipe, sizeof recipe);
-    model_place place = {&w->meshes[index], &w->models[index], 0, NULL};
+    model_place place = {&w->meshes[index], &w->models[index], 0, NULL, &w->scene_materials};
     if (s->kind == &shape_tree) {
         place.material = scene_materials_next(&w->scene_materials);
         if (!scene_materials_add_tree(&w->scene_materials, s, p))
@@ -66,7 +66,7 @@ static bool make_ground(world *w, problem *p) {
     w->mesh_hash = hash_word(w->mesh_hash, ground_hash(g, w->seed));
     bool ok = scene_materials_add_terrain(&w->scene_materials, &g->look, p);
     for (uint32_t i = 0, index = w->scene->first_tile; ok && i < ground_tile_count(g); i++, index++)
-        ok = generated_tile(g, w->seed, i, 0, &(model_place){&w->meshes[index], &w->models[index], material, NULL}, p);
+        ok = generated_tile(g, w->seed, i, 0, &(model_place){&w->meshes[index], &w->models[index], material, NULL, &w->scene_materials}, p);
     return ok;
 }
 

@@ -33,6 +33,7 @@ static double glass_share(const lod_mesh *mesh, const scene_material *materials)
 
 static bool add_asset(world *w, uint32_t first_texture, loaded_mesh *mesh, problem *p) {
     uint32_t first = mesh->options.first_material = scene_materials_next(&w->scene_materials);
+    mesh->options.materials = &w->scene_materials;
     w->has_chain |= mesh->asset->level_count > 1;
     if (!scene_materials_add_asset(&w->scene_materials, mesh->asset, first_texture, p))
         return false;

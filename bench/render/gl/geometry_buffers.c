@@ -27,6 +27,7 @@ typedef struct stored_geometry {
     uint32_t index_count;
     bool morphs;
     impostor impostor; /* All zeros for a mesh. */
+    baked_material *material; /* Or NULL. */
     uint32_t next_free;
     bool held; /* Retired while the geometry buffers was holding. */
 } stored_geometry;
@@ -95,6 +96,12 @@ static bool has(const geometry_buffers *s, uint32_t handle) {
     return handle < s->capacity && s->geometries[handle].vertex_array;
 }
 
+void baked_material_destroy(const baked_material *material) {
+    for (map_slot slot = 0; slot < MAP_SLOTS; slot++)
+        if (material_has(&material->base, slot))
+            glDeleteTextures(1, &material->base.maps[slot].texture);
+}
+
 void geometry_buffers_retire(geometry_buffers *s, uint32_t handle) {
     if (!has(s, handle)) {
         s->fault = GEOMETRY_FAULT_UNKNOWN;
@@ -108,6 +115,9 @@ void geometry_buffers_retire(geometry_buffers *s, uint32_t handle) {
     glDeleteBuffers(PACKED_PARTS, g->buffers);
     if (g->impostor.views)
         glDeleteTextures(IMPOSTOR_TEXTURES, g->impostor.textures);
+    if (g->material)
+        baked_material_destroy(g->material);
+    free(g->material);
     meter_add(s->meter, -g->bytes);
     *g = (stored_geometry){.next_free = s->first_free};
     s->first_free = handle;
@@ -191,6 +201,24 @@ const impostor *geometry_buffers_impostor(const geometry_buffers *s, uint32_t ha
     return &s->geometries[handle].impostor;
 }
 
+lod_status geometry_buffers_set_material(geometry_buffers *s, uint32_t handle, const baked_material *material) {
+    stored_geometry *g = &s->geometries[handle];
+    g->material = malloc(sizeof *material);
+    if (!g->material) {
+        baked_material_destroy(material);
+        return LOD_NO_MEMORY;
+    }
+    *g->material = *material;
+    g->bytes += material->bytes;
+    s->uploaded_bytes += (uint64_t)material->bytes;
+    meter_add(s->meter, material->bytes);
+    return LOD_OK;
+}
+
+const baked_material *geometry_buffers_material(const geometry_buffers *s, uint32_t handle) {
+    return s->geometries[handle].material;
+}
+
 const char *geometry_buffers_find_fault(const geometry_buffers *s, const lod_draw *draw) {
     if (!has(s, draw->geometry))
         return "there is no such geometry";
@@ -199,6 +227,8 @@ const char *geometry_buffers_find_fault(const geometry_buffers *s, const lod_dra
         return "its range is out of bounds, or is not of whole triangles";
     if (!(draw->flags & LOD_DRAW_IMPOSTOR) != !g->impostor.views)
         return "it draws a mesh as an impostor, or an impostor as a mesh";
+    if (g->material && g->material->draw_material != draw->material)
+        return "its material is not the one that its atlas names";
     if (draw->flags > (LOD_DRAW_MORPH | LOD_DRAW_FADE | LOD_DRAW_IMPOSTOR) ||
         (draw->flags & LOD_DRAW_MORPH && !g->morphs))
         return "it has an unknown flag, or morphs a geometry that has no targets";

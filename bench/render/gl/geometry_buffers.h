@@ -3,6 +3,7 @@
 #define RENDER_GL_GEOMETRY_BUFFERS_H
 
 #include "base/memory_meter.h"
+#include "import/core/asset_parts.h"
 #include "render/gl/packed_geometry.h"
 
 /* The most frames in flight. The lists go round this many parts of its buffers. */
@@ -38,6 +39,15 @@ typedef struct impostor {
     float sphere[4];   /* The model's bounds: centre and radius, */
     float cylinder[2]; /* and about the upright through that centre, radius and half height. */
 } impostor;
+
+/* A lod_atlas on the GPU. */
+typedef struct baked_material {
+    asset_material base; /* Its maps' textures are OpenGL's names. */
+    uint32_t draw_material;
+    int64_t bytes;
+} baked_material;
+
+void baked_material_destroy(const baked_material *material);
 
 #define GEOMETRY_FAULT_UNKNOWN "it retired a geometry that it does not have"
 #define GEOMETRY_FAULT_BROKEN "it added a geometry that is empty, or has an index past its last vertex"
@@ -80,6 +90,11 @@ static inline uint64_t geometry_buffers_budget_left(const geometry_buffers *s, u
 /* Takes over the textures, even if it fails. */
 lod_status geometry_buffers_add_impostor(geometry_buffers *s, const impostor *pictures, uint32_t *handle);
 const impostor *geometry_buffers_impostor(const geometry_buffers *s, uint32_t handle);
+
+/* Gives a geometry that is all there a material of its own. Takes over the textures, even if it fails. */
+lod_status geometry_buffers_set_material(geometry_buffers *s, uint32_t handle, const baked_material *material);
+/* NULL for one without, and for any other handle below the capacity. */
+const baked_material *geometry_buffers_material(const geometry_buffers *s, uint32_t handle);
 
 /* What is wrong with a draw's geometry, range or flags; or NULL. */
 const char *geometry_buffers_find_fault(const geometry_buffers *s, const lod_draw *draw);

@@ -6,6 +6,7 @@
 #include "results/headline.h"
 
 #define LINE_SIZE sizeof(((verdict_lines *)NULL)->lines[0])
+#define BAKE_GEOMETRY_SHARE 0.3
 
 static char *next_line(verdict_lines *out) {
     char *line = out->lines[out->count++];
@@ -54,9 +55,23 @@ static void append_compare(const summary *s, const method_summary *candidate, co
     text_append(line, LINE_SIZE, "%s", settings->instancing ? "" : " --instancing off");
 }
 
+/* Unless one side has tried it, or pixels take so much of the frame that fewer triangles could not help. */
+static void suggest_bake(const summary *s, const method_summary *chosen, verdict_lines *out) {
+    const method_summary *methods = s->methods.items;
+    if (strstr(methods[0].spec, "bake=") || strstr(methods[1].spec, "bake=") || !method_has_quality(chosen) ||
+        chosen->quality.flip_mean == 0 || !(chosen->geometry_share >= BAKE_GEOMETRY_SHARE) ||
+        s->measure != RESULT_MEASURE)
+        return;
+    char *line = next_line(out);
+    text_append(line, LINE_SIZE, "Geometry is %.0f%% of the frame, so baked normal maps may beat both. To try them:",
+                100 * chosen->geometry_share);
+    append_compare(s, &(method_summary){.spec = "dlod:bake=normals"}, chosen, line);
+}
+
 static void add_recommendation(const summary *s, const char *folder, verdict_lines *out) {
     const method_summary *methods = s->methods.items;
     choice made = headline_choose(s);
+    suggest_bake(s, made.method, out);
     char *line = next_line(out);
     text_append(line, LINE_SIZE, "Ship %s: %s.", made.method->label, made.reason);
     if (paired_verdict(summary_verdict(s)->ratio) == VERDICT_UNCLEAR || !method_has_quality(methods) || !s->complete ||

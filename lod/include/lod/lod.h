@@ -144,6 +144,46 @@ typedef struct lod_skin {
 /* The vertex in one of the skin's poses: what a skinning vertex shader computes. */
 lod_vertex lod_vertex_pose(const lod_vertex *vertex, const lod_skin *skin, uint32_t pose);
 
+/* ---- Materials, which only baking reads ---- */
+
+typedef enum lod_map_slot {
+    LOD_MAP_BASE_COLOR, /* sRGB and alpha. */
+    LOD_MAP_METALLIC_ROUGHNESS,
+    LOD_MAP_NORMAL,
+    LOD_MAP_OCCLUSION,
+    LOD_MAP_EMISSIVE, /* sRGB. */
+    LOD_MAP_SLOTS
+} lod_map_slot;
+
+typedef enum lod_wrap {
+    LOD_WRAP_REPEAT,
+    LOD_WRAP_CLAMP,
+    LOD_WRAP_MIRROR
+} lod_wrap;
+
+/* A texture with glTF's channels, and how it is sampled. */
+typedef struct lod_map {
+    const uint8_t *texels; /* RGBA, with the row at v = 0 first; NULL for no map. They are never copied. */
+    uint32_t width, height;
+    uint32_t uv_set;       /* 0 for a vertex's uv, and 1 for its uv1. */
+    float transform[2][3]; /* Of those UVs, by rows. */
+    lod_wrap wrap[2];
+    bool nearest; /* Its texels are magnified as squares. */
+} lod_map;
+
+/* glTF's metallic-roughness material. The base colour's factor is in the colours of the vertices. */
+typedef struct lod_material {
+    lod_map maps[LOD_MAP_SLOTS];
+    float metallic, roughness, normal_scale, occlusion_strength;
+    float emissive[3];  /* Linear. */
+    float alpha_cutoff; /* Pixels with less alpha are not drawn; 0 is opaque. */
+    bool double_sided, unlit;
+    bool no_bake; /* For one that these members cannot describe, such as glass. */
+} lod_material;
+
+/* Opaque, one-sided, fully rough and no metal. */
+lod_material lod_material_default(void);
+
 /* ---- Models ---- */
 
 /* Makes one surface at any resolution. A higher resolution never has fewer triangles. */
@@ -183,6 +223,10 @@ typedef struct lod_model_def {
     /* Copied; or NULL. Errors and bounds then cover its poses, so give the extremes of every clip and enough between
      * them. A model with a skin has no impostor. */
     const lod_skin *skin;
+    /* For bake=normals: by the vertices' numbers. They are copied, but their texels must outlive the model. With none,
+     * each is the default. */
+    const lod_material *materials;
+    uint32_t material_count;
 } lod_model_def;
 
 /* A full mesh, checked and made ready to draw. It never changes, so selectors on any threads may share it. */
@@ -224,12 +268,21 @@ lod_status lod_model_distance(const lod_model *model, const lod_mesh *mesh, floa
 
 /* ---- Geometry and draw lists ---- */
 
+/* The one material of a model's baked levels. Its maps are of one size, and two may have the same texels. Sample them
+ * trilinearly, with mipmaps. */
+typedef struct lod_atlas {
+    lod_material material;
+    uint32_t draw_material; /* The number that its draws have: that of a material that it replaces. */
+} lod_atlas;
+
 typedef struct lod_geometry {
     lod_mesh mesh;
     const lod_vertex *morph_targets; /* One for each vertex, or NULL. */
+    const lod_atlas *atlas;          /* If not NULL, draw the geometry with this, in place of its draws' material. */
 } lod_geometry;
 
-/* Where a method's geometry goes: GPU buffers, usually. `add` must copy it. Both may be called during selection. */
+/* Where a method's geometry goes: GPU buffers, usually. `add` must copy it, with any atlas. Both may be called during
+ * selection. */
 typedef struct lod_sink {
     lod_status (*add)(void *user, const lod_geometry *geometry, uint32_t *handle);
     void (*retire)(void *user, uint32_t handle);
@@ -358,12 +411,21 @@ typedef struct lod_frame {
     uint32_t visible_count;
 } lod_frame;
 
+/* Why something stays plain under bake=normals. */
+enum {
+    LOD_UNBAKED_CARDS = 1,
+    LOD_UNBAKED_MATERIAL = 2, /* A part has a no_bake material, or is not lit or sided like most of its model. */
+    LOD_UNBAKED_NO_GAIN = 4   /* A model would look no better, or has too few triangles to pay for the maps. */
+};
+
 typedef struct lod_report {
     double build_ms, measure_ms;       /* CPU time of the whole process: making meshes, and measuring their errors. */
     uint32_t max_draws, max_instances; /* Room to start with. Only `cluster`'s lists, of the built-in, outgrow it. */
     uint32_t stalled_model; /* A model that the simplifier could not take below 2%, when the next is above 0. */
     uint32_t stalled_triangles;
-    bool uses_worker; /* So the same views need not give the same lists, unless they wait. */
+    bool uses_worker;      /* So the same views need not give the same lists, unless they wait. */
+    uint64_t baked_texels; /* In all the maps of all atlases. */
+    uint32_t unbaked;      /* The LOD_UNBAKED bits of all models. */
 } lod_report;
 
 typedef struct lod_extraction {
@@ -461,8 +523,9 @@ lod_report lod_build_report(const lod_build *build);
 lod_status lod_selector_create_from_build(const lod_build *build, const lod_selector_def *def, lod_selector **selector,
                                           lod_error *error);
 
-/* A model has one chain of levels. With preserve-area it may have two, drawn together: its body, then its cards. */
-#define LOD_MAX_CHAINS 2u
+/* A model has one chain of levels. It may have more, drawn together: its body, then any parts that a bake leaves
+ * plain, then its cards. */
+#define LOD_MAX_CHAINS 3u
 
 typedef struct lod_level {
     lod_geometry geometry; /* The build owns it. Its morph targets have the shape of the next level. */

@@ -17,3 +17,11 @@ lod_status lod_levels_measure(const lod_setup *setup, const lod_model *model, lo
     levels->measured = true;
     return status;
 }
+
+void lod_levels_destroy(const lod_allocator *allocator, lod_levels *levels) {
+    for (uint32_t i = 0; i < LOD_MAX_LEVELS; i++) {
+        lod_mesh_destroy(allocator, &levels->meshes[i]);
+        lod_release(allocator, levels->targets[i]);
+    }
+    lod_release(allocator, levels->texels);
+}

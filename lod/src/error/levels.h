@@ -22,10 +22,19 @@ typedef struct lod_levels {
     lod_vertex *targets[LOD_MAX_LEVELS]; /* For every level or for none. */
     float errors[LOD_MAX_LEVELS]; /* They never fall. With targets, each covers the morph that leads to its level. */
     bool measured;                /* Otherwise there are no errors. */
+    uint32_t first_baked; /* The levels from here on are drawn with the atlas; 0 if none is. */
+    lod_atlas atlas;
+    uint8_t *texels; /* Of all its maps. */
 } lod_levels;
+
+void lod_levels_destroy(const lod_allocator *allocator, lod_levels *levels);
 
 static inline float lod_level_error(const lod_levels *levels, uint32_t level) {
     return levels->measured ? levels->errors[level] : LOD_UNMEASURED;
+}
+
+static inline const lod_atlas *lod_level_atlas(const lod_levels *levels, uint32_t level) {
+    return levels->first_baked && level >= levels->first_baked ? &levels->atlas : NULL;
 }
 
 /* Under the error policy, measures each level against the model and fills in the errors. A level's error is raised to

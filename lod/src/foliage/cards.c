@@ -1,7 +1,5 @@
 #include "foliage/cards.h"
 
-#include <string.h>
-
 #include "mesh/components.h"
 #include "mesh/mesh.h"
 #include "mesh/model.h"
@@ -51,24 +49,6 @@ static bool mark_cards(const lod_model *model, const lod_components *components,
     return count >= LOD_FEWEST_CARDS && triangles >= LEAST_SHARE * lod_mesh_triangles(mesh);
 }
 
-/* The body keeps what the model keeps of its border. */
-static lod_status create_part(lod_pool *pool, const lod_model *model, const lod_mesh *mesh, lod_model **part) {
-    lod_model_def def = {.mesh = mesh,
-                         .material = model->material,
-                         .allocator = pool->allocator,
-                         .one_sided = model->one_sided,
-                         .has_uv1_or_tangents = true};
-    float(*points)[3] = lod_pool_take(pool, model->keeps_border ? mesh->index_count : 0, sizeof *points);
-    if (!points)
-        return LOD_NO_MEMORY;
-    for (uint32_t i = 0; i < mesh->index_count; i++)
-        if (lod_border_has(&model->border, mesh->vertices[mesh->indices[i]].position))
-            memcpy(points[def.shared_point_count++], mesh->vertices[mesh->indices[i]].position, sizeof *points);
-    def.shared_points = (const float(*)[3])points;
-    def.keeps_border = def.shared_point_count > 0;
-    return lod_model_create_part(model, &def, part);
-}
-
 /* The components and their facts live in the pool. */
 static lod_status find_cards(lod_pool *pool, const lod_model *model, lod_components *components,
                              component_shape **facts, bool *enough) {
@@ -104,7 +84,7 @@ lod_status lod_card_split_create(const lod_allocator *allocator, const lod_model
              index++)
             if (facts[components.of_vertex[*index]].is_card == cards)
                 subset.indices[subset.index_count++] = *index;
-        status = subset.index_count ? create_part(&pool, model, &subset, cards ? &split->cards : &split->body) : LOD_OK;
+        status = subset.index_count ? lod_model_create_part(allocator, model, &subset, cards ? &split->cards : &split->body) : LOD_OK;
     }
     return lod_pool_finish(&pool, status);
 }

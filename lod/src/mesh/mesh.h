@@ -22,6 +22,13 @@ static inline vec lod_mesh_normal(const lod_mesh *mesh, uint32_t triangle) {
     return triangle_normal(corner);
 }
 
+static inline double lod_mesh_area(const lod_mesh *mesh) {
+    double area = 0;
+    for (uint32_t t = 0; t < lod_mesh_triangles(mesh); t++)
+        area += vec_length(lod_mesh_normal(mesh, t)) / 2;
+    return area;
+}
+
 /* The number of indices from `first` on that have one material. */
 uint32_t lod_mesh_material_run(const lod_mesh *mesh, uint32_t first);
 

@@ -16,6 +16,13 @@ lod_model_def lod_model_def_default(void) {
     return (lod_model_def){0};
 }
 
+lod_material lod_material_default(void) {
+    lod_material material = {.roughness = 1, .normal_scale = 1, .occlusion_strength = 1};
+    for (lod_map *map = material.maps; map < material.maps + LOD_MAP_SLOTS; map++)
+        map->transform[0][0] = map->transform[1][1] = 1;
+    return material;
+}
+
 static bool all_within(const float *values, int count, double limit) {
     for (int i = 0; i < count; i++)
         if (!(fabsf(values[i]) <= limit))
@@ -179,6 +186,30 @@ static lod_status take_levels(lod_model *model, const lod_model_def *def, lod_er
     return status;
 }
 
+static bool is_sound_material(const lod_material *m) {
+    const float factors[] = {m->metallic,    m->roughness,   m->normal_scale, m->occlusion_strength,
+                             m->emissive[0], m->emissive[1], m->emissive[2],  m->alpha_cutoff};
+    bool sound = all_within(factors, sizeof factors / sizeof *factors, MAX_COORDINATE);
+    for (const lod_map *map = m->maps; map < m->maps + LOD_MAP_SLOTS; map++)
+        sound = sound && (!map->texels || (map->width && map->height && all_within(map->transform[0], 3, MAX_COORDINATE) &&
+                                           all_within(map->transform[1], 3, MAX_COORDINATE)));
+    return sound;
+}
+
+static lod_status take_materials(lod_model *model, const lod_model_def *def, lod_error *error) {
+    for (uint32_t v = 0; v < model->mesh.vertex_count; v++)
+        if (!def->materials || model->mesh.vertices[v].material >= def->material_count)
+            return lod_refuse(error, "materials", "missing, or a vertex names one past the last");
+    for (uint32_t i = 0; i < def->material_count; i++)
+        if (!is_sound_material(&def->materials[i]))
+            return lod_refuse(error, "materials", "one has an empty map, or a value that is not a number");
+    model->materials = model->own_materials = lod_allocate(&model->allocator, def->material_count, sizeof(lod_material));
+    if (!model->materials)
+        return lod_set_error(error, LOD_NO_MEMORY);
+    memcpy(model->own_materials, def->materials, def->material_count * sizeof(lod_material));
+    return LOD_OK;
+}
+
 static lod_status take_generator(lod_model *model, const lod_model_def *def, lod_error *error) {
     const lod_generator *generator = def->generator;
     if (!generator->generate || !generator->count_triangles || !generator->min_resolution ||
@@ -229,6 +260,8 @@ static lod_status create(const lod_model_def *def, const lod_key_poses *poses, l
     lod_status status = def->generator ? take_generator(made, def, error) : take_mesh(made, def, def->mesh, error);
     if (status == LOD_OK && def->level_count)
         status = take_levels(made, def, error);
+    if (status == LOD_OK && def->material_count)
+        status = take_materials(made, def, error);
     if (status == LOD_OK)
         status = lod_set_error(error, tabulate_resolutions(made));
     if (status == LOD_OK)
@@ -242,8 +275,26 @@ lod_status lod_model_create(const lod_model_def *def, lod_model **model, lod_err
     return create(def, NULL, model, error);
 }
 
-lod_status lod_model_create_part(const lod_model *whole, const lod_model_def *def, lod_model **part) {
-    return create(def, whole->poses, part, NULL);
+lod_status lod_model_create_part(const lod_allocator *allocator, const lod_model *whole, const lod_mesh *mesh,
+                                 lod_model **part) {
+    lod_model_def def = {.mesh = mesh,
+                         .material = whole->material,
+                         .allocator = *allocator,
+                         .one_sided = whole->one_sided,
+                         .has_uv1_or_tangents = true};
+    float(*points)[3] = lod_allocate(allocator, whole->keeps_border ? mesh->index_count : 1, sizeof *points);
+    if (!points)
+        return LOD_NO_MEMORY;
+    for (uint32_t i = 0; i < mesh->index_count; i++)
+        if (lod_border_has(&whole->border, mesh->vertices[mesh->indices[i]].position))
+            memcpy(points[def.shared_point_count++], mesh->vertices[mesh->indices[i]].position, sizeof *points);
+    def.shared_points = (const float(*)[3])points;
+    def.keeps_border = def.shared_point_count > 0;
+    lod_status status = create(&def, whole->poses, part, NULL);
+    if (status == LOD_OK)
+        (*part)->materials = whole->materials;
+    lod_release(allocator, points);
+    return status;
 }
 
 void lod_model_destroy(lod_model *model) {
@@ -255,6 +306,7 @@ void lod_model_destroy(lod_model *model) {
         lod_mesh_destroy(&allocator, &model->authored[i]);
     lod_key_poses_destroy(model->own_poses);
     lod_border_destroy(&allocator, &model->border);
+    lod_release(&allocator, model->own_materials);
     lod_release(&allocator, model->authored);
     lod_release(&allocator, model->chart_widths);
     lod_release(&allocator, model->clearances);

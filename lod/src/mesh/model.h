@@ -24,6 +24,8 @@ struct lod_model {
     bool has_twins;                           /* Doubled faces. */
     bool one_sided, keeps_border, no_impostor;
     lod_border border;
+    const lod_material *materials; /* By the vertices' numbers, or NULL for the default. */
+    lod_material *own_materials;   /* The same, unless they are another model's. */
     lod_mesh *authored; /* The levels after the full mesh. */
     float screen_heights[LOD_MAX_AUTHORED_LEVELS];
     uint32_t authored_count;
@@ -32,8 +34,10 @@ struct lod_model {
     uint32_t *triangles;                     /* At each resolution, from the lowest. */
 };
 
-/* As lod_model_create for some of a model's triangles, which keep its skin. That model must outlive the part. */
-lod_status lod_model_create_part(const lod_model *whole, const lod_model_def *def, lod_model **part);
+/* As lod_model_create for some of a model's triangles, which keep its skin, its materials and what it keeps of its
+ * border. That model must outlive the part. */
+lod_status lod_model_create_part(const lod_allocator *allocator, const lod_model *whole, const lod_mesh *mesh,
+ lod_model **part);
 
 /* Notes in the report if a simplifier that was asked to go all the way stopped early. */
 void lod_report_coarsest(lod_report *report, const lod_setup *setup, uint32_t model, uint32_t triangles);

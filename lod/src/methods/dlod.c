@@ -23,7 +23,8 @@ enum {
     NORMAL_WEIGHT,
     PRESERVE_AREA,
     IMPOSTOR,
-    OPTION_COUNT = IMPOSTOR + LOD_IMPOSTOR_OPTION_COUNT
+    BAKE = IMPOSTOR + LOD_IMPOSTOR_OPTION_COUNT,
+    OPTION_COUNT
 };
 
 enum {
@@ -34,6 +35,7 @@ enum {
 };
 
 static const char *const source_names[] = {"meshopt", "collapse", "authored", "best"};
+static const char *const bake_names[] = {"off", "normals"};
 
 static const lod_option options[OPTION_COUNT] = {
     [LEVELS] = {.name = "levels",
@@ -64,6 +66,11 @@ static const lod_option options[OPTION_COUNT] = {
     [NORMAL_WEIGHT] = LOD_NORMAL_WEIGHT_OPTION,
     [PRESERVE_AREA] = LOD_PRESERVE_AREA_OPTION,
     [IMPOSTOR] = LOD_IMPOSTOR_OPTIONS,
+    [BAKE] = {.name = "bake",
+              .max = 1,
+              .whole = true,
+              .choices = bake_names,
+              .help = "bake the full mesh's normals and materials into maps for the coarse levels"},
 };
 
 static uint32_t most_levels(const lod_setup *setup) {
@@ -166,15 +173,23 @@ static lod_status measure_levels(const lod_setup *setup, const lod_model *model,
     return LOD_OK;
 }
 
+static lod_chain_def chain_def(const lod_setup *setup, uint32_t model) {
+    return (lod_chain_def){.setup = setup,
+                           .model = model,
+                           .normal_weight = (float)setup->options[NORMAL_WEIGHT],
+                           .ratio = ratio_of(setup),
+                           .most_levels = most_levels(setup),
+                           .preserves_area = setup->options[PRESERVE_AREA] > 0};
+}
+
 static lod_status build_levels(const lod_setup *setup, uint32_t index, lod_levels *levels, lod_report *report) {
     const lod_model *model = setup->models[index];
-    bool authored = is_authored(setup, model), preserves_area = setup->options[PRESERVE_AREA] > 0;
+    bool authored = is_authored(setup, model);
+    const lod_chain_def def = chain_def(setup, index);
     if (!authored && setup->options[SOURCE] != FROM_MESHOPT)
-        return lod_progressive_chain_build(&(lod_chain_def){setup, index, (float)setup->options[NORMAL_WEIGHT],
-                                                            ratio_of(setup), most_levels(setup), false, preserves_area},
-                                           levels, report);
+        return lod_progressive_chain_build(&def, levels, report);
     lod_status status = authored ? copy_levels(setup, model, levels) : simplify_levels(setup, model, levels);
-    if (status == LOD_OK && !authored && preserves_area)
+    if (status == LOD_OK && !authored && def.preserves_area)
         status = restore_area(&setup->allocator, model, levels);
     if (status != LOD_OK)
         return status;
@@ -184,10 +199,13 @@ static lod_status build_levels(const lod_setup *setup, uint32_t index, lod_level
 }
 
 static lod_status build(const lod_setup *setup, uint32_t model, lod_built_model *built, lod_report *report) {
-    bool thins = setup->options[PRESERVE_AREA] > 0 && !is_authored(setup, setup->models[model]);
+    bool generates = !is_authored(setup, setup->models[model]), thins = generates && setup->options[PRESERVE_AREA] > 0;
     double ratio = ratio_of(setup) > 0 ? ratio_of(setup) : CARD_RATIO;
-    lod_thinning thinning = {.ratio = thins ? ratio : 0, .most_levels = most_levels(setup)};
-    return lod_chains_build(setup, model, build_levels, thinning, built, report);
+    const lod_chain_def baked = chain_def(setup, model);
+    const lod_chains_def def = {build_levels,
+                                generates && setup->options[BAKE] > 0 ? &baked : NULL,
+                                {.ratio = thins ? ratio : 0, .most_levels = most_levels(setup)}};
+    return lod_chains_build(setup, model, &def, built, report);
 }
 
 typedef struct object_history {
@@ -265,7 +283,7 @@ static void switch_level(const lod_chains *chains, const lod_chain *chain, const
 
 static inline void add_level(lod_batch *batch, const lod_chain *chain, uint32_t level, uint32_t object, float fade) {
     bool is_mesh = level < chain->count;
-    if (is_mesh || chain->impostor.error > 0) /* The first chain's impostor stands for the second too. */
+    if (is_mesh || chain->impostor.error > 0) /* The first chain's impostor stands for the others too. */
         lod_batch_add(batch, chain->first_slot + level + (fade != 0 ? chain->count + 1 : 0),
                       (lod_instance){.object = object,
                                      .fade = fade,

@@ -12,6 +12,7 @@ typedef struct lod_chain_def {
     double ratio; /* Of each level's triangles to those of the one before; 0 goes by the measured errors. */
     uint32_t most_levels;
     bool morphs, preserves_area;
+    double finest_share; /* Of the triangles, for the first level after the full mesh; 0 leaves it to the ratio. */
 } lod_chain_def;
 
 /* Fills in empty `levels`. Under the error policy it measures them, and the way along each morph, and adds that time to

@@ -42,8 +42,8 @@ static vec position_of(const simplifier *s, uint32_t point) {
 static bool may_place(const simplifier *s, const lod_edge *e, placement place) {
     if (s->mesh.points[e->merge.points[0]].locked && place != PLACE_AT_FIRST)
         return place == PLACE_ACROSS;
-    if (place == PLACE_ACROSS)
-        return s->mesh.points[e->merge.points[0]].kind != LOD_POINT_FREE ||
+    if (place == PLACE_ACROSS) /* Forced collapses leave non-manifold edges between points that are on no line. */
+        return !e->regular || s->mesh.points[e->merge.points[0]].kind != LOD_POINT_FREE ||
                s->mesh.points[e->merge.points[1]].kind != LOD_POINT_FREE;
     return (place == PLACE_AT_FIRST || lod_end_may_move(&s->mesh, e, 0)) &&
            (place == PLACE_AT_SECOND || lod_end_may_move(&s->mesh, e, 1));

@@ -5,12 +5,8 @@
 #include "select/model_batches.h"
 
 void lod_built_model_free_meshes(const lod_allocator *allocator, lod_built_model *built) {
-    for (lod_levels *levels = built->chains; levels < built->chains + LOD_MAX_CHAINS; levels++) {
-        for (uint32_t i = 0; i < LOD_MAX_LEVELS; i++) {
-            lod_mesh_destroy(allocator, &levels->meshes[i]);
-            lod_release(allocator, levels->targets[i]);
-        }
-    }
+    for (lod_levels *levels = built->chains; levels < built->chains + LOD_MAX_CHAINS; levels++)
+        lod_levels_destroy(allocator, levels);
     lod_mesh_destroy(allocator, &built->dag.mesh);
 }
 

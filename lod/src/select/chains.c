@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "foliage/cards.h"
 #include "mesh/mesh.h"
 #include "mesh/model.h"
 
@@ -14,9 +13,14 @@ static void append(const lod_mesh *mesh, lod_mesh *all) {
     all->vertex_count += mesh->vertex_count;
 }
 
-static lod_status upload(const lod_setup *setup, const lod_levels *levels, uint32_t *handle) {
+/* The levels of one geometry: a chain's plain ones, or its baked ones. */
+typedef struct level_run {
+    uint32_t first, end;
+} level_run;
+
+static lod_status upload(const lod_setup *setup, const lod_levels *levels, level_run run, uint32_t *handle) {
     uint64_t vertex_count = 0, index_count = 0;
-    for (uint32_t i = 0; i < levels->count; i++) {
+    for (uint32_t i = run.first; i < run.end; i++) {
         vertex_count += levels->meshes[i].vertex_count;
         index_count += levels->meshes[i].index_count;
     }
@@ -27,7 +31,7 @@ static lod_status upload(const lod_setup *setup, const lod_levels *levels, uint3
     all.vertices = lod_pool_take(&pool, vertex_count, sizeof(lod_vertex));
     all.indices = lod_pool_take(&pool, index_count, sizeof(uint32_t));
     lod_vertex *targets = levels->targets[0] ? lod_pool_take(&pool, vertex_count, sizeof *targets) : NULL;
-    for (uint32_t i = 0; !pool.failed && i < levels->count; i++) {
+    for (uint32_t i = run.first; !pool.failed && i < run.end; i++) {
         const lod_mesh *mesh = &levels->meshes[i];
         if (targets)
             memcpy(targets + all.vertex_count, levels->targets[i], mesh->vertex_count * sizeof *targets);
@@ -35,38 +39,16 @@ static lod_status upload(const lod_setup *setup, const lod_levels *levels, uint3
     }
     lod_status status = LOD_NO_MEMORY;
     if (!pool.failed)
-        status = setup->sink.add(setup->sink.user, &(lod_geometry){all, targets}, handle);
+        status = setup->sink.add(setup->sink.user, &(lod_geometry){all, targets, lod_level_atlas(levels, run.first)}, handle);
     return lod_pool_finish(&pool, status);
 }
 
 /* Returns their number, and with NULL does no more. */
-static uint32_t find_ranges(const lod_levels *levels, lod_draw common, lod_range *ranges) {
+static uint32_t find_ranges(const lod_levels *levels, level_run run, lod_draw common, lod_range *ranges) {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < levels->count; common.first_index += levels->meshes[i++].index_count)
+    for (uint32_t i = run.first; i < run.end; common.first_index += levels->meshes[i++].index_count)
         count += lod_ranges_of(&levels->meshes[i], (lod_range){common, i}, ranges ? ranges + count : NULL);
     return count;
-}
-
-lod_status lod_chains_build(const lod_setup *setup, uint32_t model, lod_levels_builder *build, lod_thinning thinning,
-                            lod_built_model *built, lod_report *report) {
-    lod_levels *levels = built->chains;
-    lod_card_split split = {0};
-    lod_status status =
-        thinning.ratio > 0 ? lod_card_split_create(&setup->allocator, setup->models[model], &split) : LOD_OK;
-    if (status == LOD_OK && !split.cards)
-        status = build(setup, model, levels, report);
-    if (status == LOD_OK && split.body) {
-        lod_setup body = *setup;
-        body.models = (const lod_model *const *)&split.body;
-        body.model_count = 1;
-        uint32_t stalled = report->stalled_triangles;
-        status = build(&body, 0, levels++, report);
-        report->stalled_model = report->stalled_triangles != stalled ? model : report->stalled_model;
-    }
-    if (status == LOD_OK && split.cards)
-        status = lod_thin_cards(setup, split.cards, &thinning, levels, report);
-    lod_card_split_destroy(&split);
-    return status;
 }
 
 static lod_status keep_chain(lod_chains *chains, const lod_levels *levels, const lod_model *model, lod_chain *chain) {
@@ -80,17 +62,18 @@ static lod_status keep_chain(lod_chains *chains, const lod_levels *levels, const
         chain->index_counts[i] = levels->meshes[i].index_count;
         chain->errors[i] = lod_level_error(levels, i);
     }
-    chain->range_count = find_ranges(levels, (lod_draw){0}, NULL);
-    chain->ranges = lod_pool_take(&chains->base.pool, (size_t)chain->range_count + 1, sizeof *chain->ranges);
-    lod_status status = chain->ranges ? upload(chains->base.setup, levels, &chain->geometry) : LOD_NO_MEMORY;
-    chain->uploaded = status == LOD_OK;
-    if (status != LOD_OK)
-        return status;
-    find_ranges(levels,
-                (lod_draw){.geometry = chain->geometry,
-                           .material = model->material,
-                           .flags = chain->morphs ? LOD_DRAW_MORPH : 0},
-                chain->ranges);
+    const uint32_t plain = levels->first_baked ? levels->first_baked : levels->count;
+    const level_run runs[] = {{0, plain}, {plain, levels->count}};
+    const size_t range_count = find_ranges(levels, (level_run){0, levels->count}, (lod_draw){0}, NULL);
+    chain->ranges = lod_pool_take(&chains->base.pool, range_count + 1, sizeof *chain->ranges);
+    for (uint32_t i = 0; i < 2 && runs[i].first < runs[i].end; i++, chain->geometry_count++) {
+        lod_status status = chain->ranges ? upload(chains->base.setup, levels, runs[i], &chain->geometries[i]) : LOD_NO_MEMORY;
+        if (status != LOD_OK)
+            return status;
+        const lod_draw common = {
+            .geometry = chain->geometries[i], .material = model->material, .flags = chain->morphs ? LOD_DRAW_MORPH : 0};
+        chain->range_count += find_ranges(levels, runs[i], common, chain->ranges + chain->range_count);
+    }
     lod_ranges_sort(chain->ranges, chain->range_count);
     if (chain->impostor.error > 0)
         chain->ranges[chain->range_count++] = (lod_range){lod_impostor_draw(model, &chain->impostor), chain->count};
@@ -106,10 +89,11 @@ lod_status lod_chains_upload(void *state, uint32_t model, const lod_built_model 
         first_option ? lod_impostor_bake(setup, &setup->options[first_option], model, &chain->impostor) : LOD_OK;
     if (status == LOD_OK)
         status = keep_chain(chains, built->chains, setup->models[model], chain);
-    if (status != LOD_OK || !built->chains[1].count)
-        return status;
-    chain->next = lod_pool_take(&chains->base.pool, 1, sizeof *chain);
-    return chain->next ? keep_chain(chains, &built->chains[1], setup->models[model], chain->next) : LOD_NO_MEMORY;
+    for (uint32_t i = 1; status == LOD_OK && i < LOD_MAX_CHAINS && built->chains[i].count; i++) {
+        chain = chain->next = lod_pool_take(&chains->base.pool, 1, sizeof *chain);
+        status = chain ? keep_chain(chains, &built->chains[i], setup->models[model], chain) : LOD_NO_MEMORY;
+    }
+    return status;
 }
 
 static lod_status attach(lod_chains *chains, bool fading, lod_report *report) {
@@ -118,8 +102,9 @@ static lod_status attach(lod_chains *chains, bool fading, lod_report *report) {
     uint64_t range_count = 0;
     chains->most_chains = 1;
     for (uint32_t model = 0; model < setup->model_count; model++) {
+        uint32_t count = 0;
         for (lod_chain *chain = lod_chain_of(chains, model); chain; chain = chain->next) {
-            chains->most_chains = chain->next ? 2 : chains->most_chains;
+            chains->most_chains += ++count > chains->most_chains;
             chain->first_slot = slot_count;
             slot_count += copies * (chain->count + 1);
             range_count += (uint64_t)copies * chain->range_count;
@@ -158,8 +143,8 @@ void lod_chains_retire(void *state) {
     const lod_setup *setup = chains->base.setup;
     for (uint32_t model = 0; model < setup->model_count; model++) {
         for (const lod_chain *chain = lod_chain_of(chains, model); chain; chain = chain->next) {
-            if (chain->uploaded)
-                setup->sink.retire(setup->sink.user, chain->geometry);
+            for (uint32_t i = 0; i < chain->geometry_count; i++)
+                setup->sink.retire(setup->sink.user, chain->geometries[i]);
             lod_impostor_retire(setup, &chain->impostor);
         }
     }
@@ -198,6 +183,8 @@ static float next_error(const lod_levels *levels, uint32_t level) {
 lod_status lod_chains_extract(const lod_setup *setup, const lod_built_model *built, uint32_t max_triangles,
                               lod_extraction *extraction) {
     const lod_levels *levels = built->chains;
+    if (levels->first_baked || levels[2].count) /* One mesh cannot hold the maps. */
+        return LOD_INVALID;
     uint32_t at[2] = {0};
     /* Of two chains, the one whose next level has less error goes on. */
     while (lod_mesh_triangles(&levels[0].meshes[at[0]]) + lod_mesh_triangles(&levels[1].meshes[at[1]]) >
@@ -210,7 +197,7 @@ lod_status lod_chains_extract(const lod_setup *setup, const lod_built_model *bui
                         first->index_count + second->index_count, &extraction->mesh) != LOD_OK)
         return LOD_NO_MEMORY;
     extraction->mesh.vertex_count = extraction->mesh.index_count = 0;
-    for (uint32_t i = 0; i < LOD_MAX_CHAINS && levels[i].count; i++)
+    for (uint32_t i = 0; i < 2 && levels[i].count; i++)
         append(&levels[i].meshes[at[i]], &extraction->mesh);
     return LOD_OK;
 }

@@ -1,21 +1,20 @@
 /* What the methods that build ahead have in common: each model is a chain of levels, from fine to coarse, packed into
- * one geometry that is uploaded once. Thinned cards are a second chain, and an object draws a level of each. */
+ * one geometry that is uploaded once. Some parts have chains of their own, and an object draws a level of each. */
 #ifndef LOD_SELECT_CHAINS_H
 #define LOD_SELECT_CHAINS_H
 
 #include "foliage/impostors.h"
-#include "foliage/thinning.h"
-#include "select/builtin.h"
+#include "select/chain_parts.h"
 
 typedef struct lod_chain {
     uint32_t count;               /* Of meshes. The level after them is the impostor's, whether or not there is one. */
     uint32_t first_slot;          /* The batch's slot for level 0. The slots for fading levels follow the impostor's. */
-    struct lod_chain *next;       /* The same model's other chain, or NULL. */
+    struct lod_chain *next;       /* The same model's next chain, or NULL. */
     lod_impostor_level impostor;  /* Only in a model's first chain. */
     float share;                  /* Of the model's triangles. */
     float errors[LOD_MAX_LEVELS]; /* As in lod_levels, or each LOD_UNMEASURED. */
-    uint32_t geometry;
-    bool uploaded, morphs;
+    uint32_t geometries[2], geometry_count; /* Of the plain levels, and of any baked ones. */
+    bool morphs;
     uint32_t index_counts[LOD_MAX_LEVELS];
     lod_range *ranges; /* With levels for slots. */
     uint32_t range_count;
@@ -42,13 +41,6 @@ static inline lod_chain *lod_chain_of(const lod_chains *chains, uint32_t model) 
 #define LOD_CHAIN_METHOD(id, builder, ...)                                                                             \
     LOD_BUILTIN(id, LOD_CHAIN_FUNCTIONS, .build = (builder), .attach = lod_chains_attach,                              \
                 .method.select = lod_chains_select, __VA_ARGS__)
-
-/* Adds a model's levels to an empty `levels`. What it has added is freed for it if it fails. */
-typedef lod_status lod_levels_builder(const lod_setup *setup, uint32_t model, lod_levels *levels, lod_report *report);
-
-/* Thins the model's cards, if it has any and the ratio is above 0, and leaves the rest of it to `build`. */
-lod_status lod_chains_build(const lod_setup *setup, uint32_t model, lod_levels_builder *build, lod_thinning thinning,
-                            lod_built_model *built, lod_report *report);
 
 /* As lod_builtin's and lod_method's functions of these names. */
 lod_status lod_chains_extract(const lod_setup *setup, const lod_built_model *built, uint32_t max_triangles,

@@ -62,6 +62,8 @@ lod_status lod_model_batch_build(const lod_builtin *builtin, const lod_setup *se
         model_job *own = &batch.models[i];
         lod_pool_merge(built[i].pool, &own->pool);
         status = status == LOD_OK ? own->status : status;
+        report->baked_texels += own->report.baked_texels;
+        report->unbaked |= own->report.unbaked;
         all += own->ms;
         measuring += own->report.measure_ms;
         if (own->report.stalled_triangles > report->stalled_triangles) {
