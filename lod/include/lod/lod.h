@@ -297,7 +297,7 @@ typedef struct lod_impostor {
 
 #define LOD_IMPOSTOR_INDICES 6u
 
-/* The library sees no textures, so impostors are the caller's to make and to draw. `bake` gives the handle of a
+/* The library draws nothing, so impostors are the caller's to make and to draw. `bake` gives the handle of a
  * geometry with LOD_IMPOSTOR_INDICES indices, which goes back through the sink's `retire`. */
 typedef struct lod_baker {
     lod_status (*bake)(void *user, const lod_impostor *impostor, uint32_t *handle);
