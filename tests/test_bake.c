@@ -260,7 +260,7 @@ TEST(a_texel_takes_neither_the_far_side_nor_a_neighbouring_part) {
     bake(join(join(make_layer(0, true, 0), make_layer(-0.004f, false, 1)), make_layer(0.03f, true, 2)), materials, 3,
          (lod_parallel){0}, &b);
     uint32_t right = 0, all = 0;
-    for (const lod_level *level = b.levels; level < b.levels + b.count && level->error < 0.03; level++) {
+    for (const lod_level *level = b.levels; level < b.levels + b.count && level->error < 0.04; level++) {
         for (uint32_t n = 1; n < 1000; n++, all++) {
             const probe p = probe_at(&level->geometry.mesh, n);
             const int own = p.normal.y < 0 ? 1 : p.position.y < 0.015 ? 0 : 2;
@@ -357,7 +357,7 @@ TEST(a_baked_chain_needs_fewer_triangles_and_reports_its_memory) {
         /* Along one chain, FLIP falls about as the root of the triangles. */
         const double triangles = number_of(result, 1, "triangles.mean") / number_of(result, 0, "triangles.mean"),
                      flip = number_of(result, 1, "quality.flip_mean") / number_of(result, 0, "quality.flip_mean");
-        assert_between(triangles * flip * flip, 0.01, i ? 0.9 : 0.6);
+        assert_between(triangles * flip * flip, 0.01, i ? 0.9 : 0.75);
         assert_between(number_of(result, 1, "memory_bytes") - number_of(result, 0, "memory_bytes"), 5e5, 5e6);
         json_decref(result);
     }

@@ -1,9 +1,9 @@
 #include "bake/atlas.h"
 
 #include "bake/chart_baker.h"
-#include "bake/packing.h"
+#include "unwrap/packing.h"
 
-#define SAMPLES_IN_LEVEL 40000.0 /* A level with fewer texels takes several samples in each, up to the next. */
+#define SAMPLES_IN_LEVEL 25000.0 /* A level with fewer texels takes several samples in each, up to the next. */
 #define NARROW_CHART 4.0f /* Texels. One that is narrower is about a pixel wide, and a texel of gutter will do. */
 
 enum {

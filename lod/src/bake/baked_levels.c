@@ -8,12 +8,13 @@
 #define TEXEL_SHARE 0.6   /* Of a level's distance. At one pixel of error it takes over with two texels to a pixel. */
 #define LEVEL_RATIO 0.7   /* Of the triangles, unless a ratio is given. Each level costs a set of texels. */
 #define LEAST_GROWTH 1.1  /* Of the distance, from level to level. */
+#define LEAST_RANGE 1.3   /* Of the errors that the finest level must serve, if its texels had to be larger. */
 #define EXPECTED_USE 0.62 /* Of the atlas. */
 #define FINEST_LEVEL_SHARE 0.4 /* Of its texels, about. */
 #define GUTTER 2.0 /* Texels: enough for the second mipmap, which a level reaches just as the next takes over. */
 
 /* What an atlas may have, for a full mesh of T triangles: so many texels times the root of T, and for each of T. */
-#define TEXELS_BY_ROOT 5000.0
+#define TEXELS_BY_ROOT 4000.0
 #define TEXELS_BY_TRIANGLE 80.0
 #define MOST_TEXELS (2048.0 * 2048)
 
@@ -42,8 +43,9 @@ typedef struct baker {
     uint32_t first, count; /* Those before the first would need too many texels. */
 } baker;
 
+/* A level whose texels had to be larger takes over later, when they are as small on screen as any other's. */
 static double error_of(const lod_bake_level *level) {
-    return hypot(level->distance, level->texel);
+    return hypot(greater(level->distance, level->texel / TEXEL_SHARE), level->texel);
 }
 
 /* The budget's smallest texel, about. */
@@ -93,6 +95,10 @@ static double size_texels(baker *b, double finest) {
     for (b->first = b->count; b->first > 0 && (b->first == b->count || b->levels[b->first].texel > finest);) {
         lod_bake_level *own = &b->levels[--b->first];
         own->texel = greater(TEXEL_SHARE * own->distance, finest);
+        if (own->texel == finest && b->first + 1 < b->count && own[1].texel < LEAST_RANGE * finest) {
+            b->first++;
+            break;
+        }
         const double own_texels = lod_mesh_area(own->bare) / (own->texel * own->texel),
                      range = b->first + 1 < b->count ? error_of(own + 1) / error_of(own) : INFINITY;
         own->gutter = (uint32_t)greater(lesser(GUTTER * range * LEVEL_RATIO, sqrt(own_texels) / 64), GUTTER);

@@ -1,8 +1,9 @@
 #include "bake/chart_baker.h"
 
-#include "bake/raster.h"
+#include "unwrap/raster.h"
 
-#define LEAST_RISE 0.02 /* Of a normal over the surface. Engines that store only two channels cannot point one into it. */
+#define LEAST_RISE                                                                                                     \
+    0.02 /* Of a normal over the surface. Engines that store only two channels cannot point one into it. */
 
 typedef struct texel_sum {
     lod_shading sum;
@@ -19,7 +20,8 @@ typedef struct chart_baker {
 
 /* The frame's axes are not quite square to each other, so this solves for what a shader would make of it. */
 static vec to_tangent_space(const lod_tangent_frame *frame, vec normal) {
-    const vec *axes = frame->axes, rows[3] = {vec_cross(axes[1], axes[2]), vec_cross(axes[2], axes[0]), vec_cross(axes[0], axes[1])};
+    const vec *axes = frame->axes,
+              rows[3] = {vec_cross(axes[1], axes[2]), vec_cross(axes[2], axes[0]), vec_cross(axes[0], axes[1])};
     vec solved = vec_normalize(vec_transform(rows, normal), (vec){0, 0, 1});
     solved.z = greater(solved.z, LEAST_RISE);
     return solved;
@@ -38,7 +40,8 @@ static void add_sample(chart_baker *b, const lod_mesh_point *point, texel_sum *t
 /* From texels that count the gutter. */
 static texel_sum *sum_at(const chart_baker *b, double x, double y) {
     const uint32_t gutter = b->chart->gutter;
-    return &b->sums[(size_t)clamp(y - gutter, 0, b->size[1] - 1) * b->size[0] + (size_t)clamp(x - gutter, 0, b->size[0] - 1)];
+    return &b->sums[(size_t)clamp(y - gutter, 0, b->size[1] - 1) * b->size[0] +
+                    (size_t)clamp(x - gutter, 0, b->size[0] - 1)];
 }
 
 static lod_mesh_point point_at(uint32_t triangle, const float *const corners[3], double x, double y) {
@@ -82,8 +85,10 @@ static void sample_fringe(chart_baker *b, uint32_t triangle) {
             texel_sum *texel = sum_at(b, x, y);
             if (texel->count > 0)
                 continue;
-            const bool beside = x + 1 < line[0] || x > line[1]; /* A shallow edge crosses it above or below the middle. */
-            const lod_mesh_point point = point_at(triangle, corners, beside ? x + 0.5 : clamp(x + 0.5, line[0], line[1]), middle);
+            const bool beside =
+                x + 1 < line[0] || x > line[1]; /* A shallow edge crosses it above or below the middle. */
+            const lod_mesh_point point =
+                point_at(triangle, corners, beside ? x + 0.5 : clamp(x + 0.5, line[0], line[1]), middle);
             add_sample(b, &point, texel);
         }
     }

@@ -4,7 +4,7 @@
 
 #include "bake/maps.h"
 #include "bake/projection.h"
-#include "bake/unwrap.h"
+#include "unwrap/unwrap.h"
 
 typedef struct lod_chart_bake {
     lod_projector projector;

@@ -9,7 +9,7 @@
 enum {
     MANY_SLIVERS = 200,
     LEAF_TRIANGLES = 4,
-    MAX_VISITS = 1024,             /* Of nodes, by one line. A pile of surfaces must not take quadratic time. */
+    MAX_VISITS = 600,              /* Of nodes, by one line. A pile of surfaces must not take quadratic time. */
     SPATIAL_DEPTH = 48,            /* Deeper nodes are halved by count, */
     MAX_DEPTH = SPATIAL_DEPTH + 33 /* which bounds the depth for any mesh. */
 };
@@ -231,7 +231,7 @@ typedef struct line {
     double reach;
 } line;
 
-static bool crosses_box(const line *l, const node *bounds) {
+static inline bool crosses_box(const line *l, const node *bounds) {
     vec a = vec_sub(vec_load(bounds->min), l->point), b = vec_sub(vec_load(bounds->max), l->point);
     a = (vec){a.x * l->inverse.x, a.y * l->inverse.y, a.z * l->inverse.z};
     b = (vec){b.x * l->inverse.x, b.y * l->inverse.y, b.z * l->inverse.z};
@@ -243,11 +243,15 @@ static bool crosses_box(const line *l, const node *bounds) {
 static void cross_triangle(const line *l, const triangle *t, lod_crossing *visit, void *context) {
     const vec corner[3] = {vec_sub(vec_load(t->corner[0]), l->point), vec_sub(vec_load(t->corner[1]), l->point),
                            vec_sub(vec_load(t->corner[2]), l->point)};
+    double sides[3];
+    for (int i = 0; i < 3; i++)
+        sides[i] = vec_dot(vec_cross(corner[i], corner[(i + 1) % 3]), l->direction);
+    if (lesser(lesser(sides[0], sides[1]), sides[2]) * greater(greater(sides[0], sides[1]), sides[2]) < 0)
+        return;
     vec normal = triangle_normal(corner);
     double toward = vec_dot(normal, l->direction), along = toward != 0 ? vec_dot(normal, corner[0]) / toward : INFINITY;
-    for (int i = 0; i < 3; i++)
-        if (fabs(along) > l->reach || toward * vec_dot(vec_cross(corner[i], corner[(i + 1) % 3]), l->direction) < 0)
-            return;
+    if (fabs(along) > l->reach)
+        return;
     visit(context, t->number, along, toward / vec_length(normal));
 }
 
@@ -258,13 +262,14 @@ static double safe_inverse(double value) {
 void lod_bvh_cross(const lod_bvh *bvh, vec p, vec direction, double reach, lod_crossing *visit, void *context) {
     const line l = {
         p, direction, {safe_inverse(direction.x), safe_inverse(direction.y), safe_inverse(direction.z)}, reach};
-    const node *stack[MAX_DEPTH + 2] = {bvh->nodes};
-    for (int size = 1, visits = 0; size > 0 && visits < MAX_VISITS; visits++) {
+    const node *stack[MAX_DEPTH + 3];
+    stack[0] = bvh->nodes;
+    for (int size = crosses_box(&l, bvh->nodes), visits = 0; size > 0 && visits < MAX_VISITS; visits++) {
         const node *next = stack[--size];
-        if (!crosses_box(&l, next))
-            continue;
-        for (uint32_t i = 0; i < 2 && !next->count; i++)
-            stack[size++] = &bvh->nodes[next->first + i];
+        for (uint32_t i = 0; i < 2 && !next->count; i++) { /* Without a branch, which would be a guess. */
+            stack[size] = &bvh->nodes[next->first + i];
+            size += crosses_box(&l, stack[size]);
+        }
         for (uint32_t i = 0; i < next->count; i++)
             cross_triangle(&l, &bvh->triangles[next->first + i], visit, context);
     }

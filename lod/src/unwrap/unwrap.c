@@ -1,9 +1,9 @@
-#include "bake/unwrap.h"
+#include "unwrap/unwrap.h"
 
 #include <string.h>
 
-#include "bake/segmentation.h"
 #include "mesh/topology.h"
+#include "unwrap/segmentation.h"
 
 #define THINNEST 0.02 /* Texels. A triangle that is any less high could turn over as its UVs are rounded. */
 #define CREASE 0.5    /* A cosine. Charts that meet at a sharper edge keep their own normals there. */
@@ -14,8 +14,8 @@ typedef struct unwrapper {
     lod_unwrapped *made;
     lod_vertex *vertices; /* The room that is left, of one for each corner. */
     uint32_t *indices;
-    uint32_t *sources;  /* For each of those vertices, the mesh's. */
-    uint32_t *numbers;  /* For each of the mesh's vertices: its number in the chart being made, plus 1; or 0. */
+    uint32_t *sources; /* For each of those vertices, the mesh's. */
+    uint32_t *numbers; /* For each of the mesh's vertices: its number in the chart being made, plus 1; or 0. */
     double texel;
 } unwrapper;
 
@@ -50,7 +50,8 @@ static void keep(unwrapper *u, const lod_uv_chart *chart) {
 }
 
 /* Where a patch winds over itself, like a screw, the triangles on top go on to another chart. */
-static lod_status add_patch(unwrapper *u, const lod_allocator *allocator, uint32_t *triangles, uint32_t count, vec axis) {
+static lod_status add_patch(unwrapper *u, const lod_allocator *allocator, uint32_t *triangles, uint32_t count,
+                            vec axis) {
     while (count) {
         bool marks[LOD_MAX_PATCH_TRIANGLES], overlaps = false;
         memset(marks, 0, count);
@@ -81,7 +82,8 @@ static lod_status add_patch(unwrapper *u, const lod_allocator *allocator, uint32
 static vec corner_normal(const lod_vertex *vertices, const uint32_t *indices, uint32_t corner) {
     const vec at = vec_load(vertices[indices[corner]].position),
               a = vec_sub(vec_load(vertices[indices[lod_corner_turn(corner, 1)]].position), at),
-              b = vec_sub(vec_load(vertices[indices[lod_corner_turn(corner, 2)]].position), at), normal = vec_cross(a, b);
+              b = vec_sub(vec_load(vertices[indices[lod_corner_turn(corner, 2)]].position), at),
+              normal = vec_cross(a, b);
     return vec_scale(vec_normalize(normal, (vec){0}), atan2(vec_length(normal), vec_dot(a, b)));
 }
 
@@ -118,7 +120,8 @@ lod_status lod_unwrap(lod_pool *pool, const lod_mesh *mesh, double texel, lod_un
     u.numbers = lod_pool_take(&scratch, mesh->vertex_count, sizeof *u.numbers);
     uint32_t *triangles = lod_pool_take(&scratch, count, sizeof *triangles);
     lod_segmentation parts;
-    lod_status status = pool->failed || scratch.failed ? LOD_NO_MEMORY : lod_surface_connect(&scratch, mesh, &u.surface);
+    lod_status status =
+        pool->failed || scratch.failed ? LOD_NO_MEMORY : lod_surface_connect(&scratch, mesh, &u.surface);
     if (status == LOD_OK)
         status = lod_segment(&scratch, &u.surface, THINNEST * texel, &parts);
     for (uint32_t first = 0; status == LOD_OK && first < count; first++) {
@@ -135,16 +138,19 @@ lod_status lod_chart_set_tangents(const lod_allocator *allocator, const lod_uv_c
     if (!sums)
         return LOD_NO_MEMORY;
     for (uint32_t i = 0; i < 3 * chart->triangle_count; i++) {
-        const lod_vertex *at = &chart->vertices[chart->indices[i]], *a = &chart->vertices[chart->indices[lod_corner_turn(i, 1)]],
+        const lod_vertex *at = &chart->vertices[chart->indices[i]],
+                         *a = &chart->vertices[chart->indices[lod_corner_turn(i, 1)]],
                          *b = &chart->vertices[chart->indices[lod_corner_turn(i, 2)]];
-        const vec along_u = vec_sub(vec_scale(vec_sub(vec_load(b->position), vec_load(at->position)), a->uv[1] - at->uv[1]),
-                                    vec_scale(vec_sub(vec_load(a->position), vec_load(at->position)), b->uv[1] - at->uv[1]));
+        const vec along_u =
+            vec_sub(vec_scale(vec_sub(vec_load(b->position), vec_load(at->position)), a->uv[1] - at->uv[1]),
+                    vec_scale(vec_sub(vec_load(a->position), vec_load(at->position)), b->uv[1] - at->uv[1]));
         const double angle = vec_length(corner_normal(chart->vertices, chart->indices, i));
         sums[chart->indices[i]] = vec_add(sums[chart->indices[i]], vec_scale(vec_normalize(along_u, (vec){0}), angle));
     }
     for (uint32_t v = 0; v < chart->vertex_count; v++) {
         lod_vertex *own = &chart->vertices[v];
-        const vec normal = vec_load(own->normal), any = vec_cross(normal, fabs(normal.x) < 0.7 ? (vec){1, 0, 0} : (vec){0, 1, 0}),
+        const vec normal = vec_load(own->normal),
+                  any = vec_cross(normal, fabs(normal.x) < 0.7 ? (vec){1, 0, 0} : (vec){0, 1, 0}),
                   across = vec_sub(sums[v], vec_scale(normal, vec_dot(sums[v], normal)));
         lod_vertex_set_tangent(own, vec_length(across) > 1e-6 ? across : any);
         own->tangent[3] = INT8_MAX;

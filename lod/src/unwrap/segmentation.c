@@ -1,4 +1,4 @@
-#include "bake/segmentation.h"
+#include "unwrap/segmentation.h"
 
 #include "core/sort.h"
 #include "core/union_find.h"
@@ -67,9 +67,9 @@ static lod_keyed *rank_pairs(segmenter *s, uint32_t *count) {
                      agreement = 1 + vec_dot(vec_normalize(s->made->patches[a].facing, (vec){0}),
                                              vec_normalize(s->made->patches[b].facing, (vec){0}));
         if (contact >= LEAST_CONTACT)
-            ranked[(*count)++] = (lod_keyed){
-                (uint64_t)~lod_float_key((float)(contact * agreement * agreement)) << 32 | lod_float_key((float)shared),
-                {a, b}};
+            ranked[(*count)++] = (lod_keyed){(uint64_t)~lod_float_key((float)(contact * agreement * agreement)) << 32 |
+                                                 lod_float_key((float)shared),
+                                             {a, b}};
     }
     return lod_sort(ranked, edges, *count);
 }

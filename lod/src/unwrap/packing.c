@@ -1,7 +1,7 @@
-#include "bake/packing.h"
+#include "unwrap/packing.h"
 
-#include "bake/raster.h"
 #include "core/sort.h"
+#include "unwrap/raster.h"
 
 #define EXPECTED_FILL 0.85 /* Of the atlas, with gutters. It sets the width, and the height follows. */
 #define RESCAN_SHARE 0.8   /* A chart that is this much smaller than the last looks for gaps from the top again. */
@@ -69,7 +69,8 @@ static outline trace(const lod_atlas_chart *chart, span *rows) {
     return made;
 }
 
-/* The first texel of a row from `x` on that is taken, or with `flip` all ones, free; or `end` if none is before that. */
+/* The first texel of a row from `x` on that is taken, or with `flip` all ones, free; or `end` if none is before that.
+ */
 static inline uint32_t find_bit(const uint64_t *row, uint32_t x, uint32_t end, uint64_t flip) {
     for (; x < end; x = (x | 63) + 1) {
         const uint64_t bits = (row[x / 64] ^ flip) >> x % 64;
@@ -85,7 +86,8 @@ static inline uint32_t fit_row(const packer *p, const outline *shape, uint32_t r
     if (y + row >= p->height)
         return x;
     const uint64_t *bits = &p->taken.items[(size_t)(y + row) * p->words];
-    for (uint32_t block; x + shape->width <= p->width && (block = find_bit(bits, x + own.first, x + own.end, 0)) < x + own.end;)
+    for (uint32_t block;
+         x + shape->width <= p->width && (block = find_bit(bits, x + own.first, x + own.end, 0)) < x + own.end;)
         x = find_bit(bits, block, p->width, UINT64_MAX) - own.first;
     return x;
 }

@@ -1,8 +1,8 @@
 /* Gives a level UV charts of its own, and the normals and tangents that its maps are baked against. */
-#ifndef LOD_BAKE_UNWRAP_H
-#define LOD_BAKE_UNWRAP_H
+#ifndef LOD_UNWRAP_UNWRAP_H
+#define LOD_UNWRAP_UNWRAP_H
 
-#include "bake/flattening.h"
+#include "unwrap/flattening.h"
 
 /* A chart, and where it goes. Lengths are in texels. */
 typedef struct lod_atlas_chart {

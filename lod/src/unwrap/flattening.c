@@ -1,4 +1,4 @@
-#include "bake/flattening.h"
+#include "unwrap/flattening.h"
 
 #include "core/sort.h"
 
@@ -21,7 +21,8 @@ static vec position_of(const lod_uv_chart *chart, uint32_t triangle, uint32_t co
 }
 
 void lod_chart_project(const lod_uv_chart *chart, vec axis) {
-    const vec right = vec_normalize(vec_cross(fabs(axis.y) < 0.7 ? (vec){0, 1, 0} : (vec){1, 0, 0}, axis), (vec){1, 0, 0}),
+    const vec right =
+                  vec_normalize(vec_cross(fabs(axis.y) < 0.7 ? (vec){0, 1, 0} : (vec){1, 0, 0}, axis), (vec){1, 0, 0}),
               down = vec_cross(right, axis), origin = vec_load(chart->vertices[0].position);
     for (lod_vertex *v = chart->vertices; v < chart->vertices + chart->vertex_count; v++) {
         const vec offset = vec_sub(vec_load(v->position), origin);
@@ -32,7 +33,8 @@ void lod_chart_project(const lod_uv_chart *chart, vec axis) {
 
 /* A triangle's true shape, with corner `first` at 0 and the next along u. */
 static void lay_out(const lod_uv_chart *chart, uint32_t triangle, uint32_t first, double thinnest, float uvs[3][2]) {
-    const vec origin = position_of(chart, triangle, first), base = vec_sub(position_of(chart, triangle, first + 1), origin),
+    const vec origin = position_of(chart, triangle, first),
+              base = vec_sub(position_of(chart, triangle, first + 1), origin),
               side = vec_sub(position_of(chart, triangle, first + 2), origin), along = vec_normalize(base, (vec){0});
     const double places[3][2] = {{0, 0},
                                  {greater(vec_length(base), thinnest), 0},
@@ -114,7 +116,8 @@ static rest_triangle rest_of(const lod_uv_chart *chart, uint32_t t) {
     const double area = lod_uv_area(rest.uvs[0], rest.uvs[1], rest.uvs[2]);
     for (uint32_t i = 0; i < 3; i++) {
         const vec apex = position_of(chart, t, i + 2);
-        const double along = vec_dot(vec_sub(position_of(chart, t, i), apex), vec_sub(position_of(chart, t, i + 1), apex));
+        const double along =
+            vec_dot(vec_sub(position_of(chart, t, i), apex), vec_sub(position_of(chart, t, i + 1), apex));
         rest.weights[i] = (float)clamp(along / (area + 1e-300), 0.1, 20);
     }
     rest.least_area = (float)lesser(LEAST_AREA * area, area_of(chart, t));
@@ -136,7 +139,8 @@ static void add_pulls(const lod_uv_chart *chart, uint32_t t, const rest_triangle
     for (uint32_t i = 0; i < 3; i++) {
         const double turned[2] = {scale * (cosine * wanted[i][0] - sine * wanted[i][1]),
                                   scale * (sine * wanted[i][0] + cosine * wanted[i][1])};
-        moving_vertex *from = &vertices[chart->indices[3 * t + i]], *to = &vertices[chart->indices[3 * t + (i + 1) % 3]];
+        moving_vertex *from = &vertices[chart->indices[3 * t + i]],
+                      *to = &vertices[chart->indices[3 * t + (i + 1) % 3]];
         for (int axis = 0; axis < 2; axis++) {
             const float pull = rest->weights[i] * (float)(turned[axis] - now[i][axis]);
             to->pull[axis] += pull;

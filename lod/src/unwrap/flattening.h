@@ -1,7 +1,7 @@
 /* Lays a patch out in the plane, with no triangle turned over or on top of another. It is projected along its axis, and
  * then relaxed towards its true lengths (as rigidly as possible, after Liu et al. 2008). */
-#ifndef LOD_BAKE_FLATTENING_H
-#define LOD_BAKE_FLATTENING_H
+#ifndef LOD_UNWRAP_FLATTENING_H
+#define LOD_UNWRAP_FLATTENING_H
 
 #include "mesh/mesh.h"
 

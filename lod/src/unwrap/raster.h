@@ -1,8 +1,8 @@
 /* Which texels a triangle of a chart meets. */
-#ifndef LOD_BAKE_RASTER_H
-#define LOD_BAKE_RASTER_H
+#ifndef LOD_UNWRAP_RASTER_H
+#define LOD_UNWRAP_RASTER_H
 
-#include "bake/flattening.h"
+#include "unwrap/flattening.h"
 
 /* The least and greatest u of the part of a triangle from v = `top` to `bottom`. False if it has none. */
 static inline bool lod_uv_span(const float *const corners[3], double top, double bottom, double span[2]) {
@@ -22,7 +22,8 @@ static inline bool lod_uv_span(const float *const corners[3], double top, double
 }
 
 /* Gives a triangle's UVs, and their least and greatest v. */
-static inline void lod_uv_corners(const lod_uv_chart *chart, uint32_t triangle, const float *corners[3], double rows[2]) {
+static inline void lod_uv_corners(const lod_uv_chart *chart, uint32_t triangle, const float *corners[3],
+                                  double rows[2]) {
     for (size_t i = 0; i < 3; i++)
         corners[i] = chart->vertices[chart->indices[3 * (size_t)triangle + i]].uv;
     rows[0] = lesser(lesser(corners[0][1], corners[1][1]), corners[2][1]);

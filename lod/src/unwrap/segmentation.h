@@ -1,7 +1,7 @@
-/* Splits a mesh into patches that each face one way, by merging neighbours from the flattest on (after Garland, Willmott
- * and Heckbert 2001). Seen along its axis, no triangle of a patch is turned over. */
-#ifndef LOD_BAKE_SEGMENTATION_H
-#define LOD_BAKE_SEGMENTATION_H
+/* Splits a mesh into patches that each face one way, by merging neighbours from the flattest on (after Garland,
+ * Willmott and Heckbert 2001). Seen along its axis, no triangle of a patch is turned over. */
+#ifndef LOD_UNWRAP_SEGMENTATION_H
+#define LOD_UNWRAP_SEGMENTATION_H
 
 #include "mesh/surface.h"
 
