@@ -31,7 +31,7 @@ jobs:
 
       - name: Triangles, memory and image quality are no worse than the baseline's
         run: >-
-          tools/lodbench/scripts/run check "$RUNNER_TEMP/lod-baseline.json" --out lod/check
+          tools/lodbench/scripts/run check lod/baseline --out lod/check
           --markdown "$GITHUB_STEP_SUMMARY" --junit lod-check.xml
 
       # Add --model FILE to judge your own content.

@@ -1,6 +1,7 @@
 /* check, and the files that it and compare write for CI. */
 #include "support/assets.h"
 #include "support/sandbox.h"
+#include "support/shots.h"
 #include "support/testing.h"
 
 #define SMALL "--scene s.json --size 128x72 --warmup 0 --laps 1 --quality-frames 4 "
@@ -85,11 +86,53 @@ TEST(check_says_what_differs) {
     assert_contains(shell("lodbench check b.json").out, "meshoptimizer differs: 0.1 in the baseline");
     forge(-1, "machine", "renderer", json_string("Abacus"));
     assert_contains(shell("lodbench check b.json").out, "The renderer differs: Abacus in the baseline");
-    write_small_scene("s.json", "0.3", "0.31");
+    write_small_scene("s.json", "[16, 5, 0]", "[16, 6, 0]");
+    assert_int_equal(shell("lodbench check b.json").status, 2);
+    write_small_scene("s.json", "[2, 1, 0]", "[2, 1, 1]");
     outcome o = shell("lodbench check b.json");
     assert_int_equal(o.status, 2);
-    assert_contains(o.err, "the scene s.json is not the baseline's");
+    assert_contains(o.err, "the scene s.json does not have the route and placements");
     assert_int_equal(shell("lodbench check b.json --update && lodbench check b.json").status, 0);
+}
+
+static void assert_picture_size(const char *path, uint32_t width, uint32_t height) {
+    image picture = load_picture(path);
+    assert_true(picture.width == width && picture.height == height);
+    image_destroy(&picture);
+}
+
+TEST(a_changed_asset_is_judged_named_and_shown) {
+    write_small_scene("s.json", "", "");
+    shell_ok("lodbench generate sphere --resolution 9 --roughness 0.2 -o art.obj && sed -i '1i mtllib art.mtl\\nusemtl "
+             "m' art.obj && "
+             "printf 'newmtl m\\nKd 0.9 0.9 0.9\\n' >art.mtl && lodbench " SMALL
+             "--frames 8 --model art.obj --methods dlod --out art");
+
+    /* Darker paint shows less of the error. How a number is spelt is no change of route. */
+    write_text("art.mtl", "newmtl m\nKd 0.2 0.1 0.1\n");
+    write_small_scene("s.json", "[16, 5, 0]", "[16.0, 5, 0e0]");
+    json_t *json = shell_json("lodbench check art --tolerance flip=50,pop=100 --json --out repainted");
+    assert_int_equal(json_array_size(json_at(json, "changed_files")), 2);
+    assert_string_equal(json_string_value(json_array_get(json_at(json, "changed_files"), 1)), "art.mtl");
+    assert_contains(json_string_value(json_array_get(json_at(json, "differences"), 2)), "That is not gated");
+    assert_picture_size(json_string_value(json_array_get(json_at(json, "pictures"), 0)), 256, 144);
+    json_decref(json);
+
+    write_small_scene("s.json", "", "");
+    outcome o =
+        shell("lodbench generate sphere --resolution 20 --roughness 0.6 -o art.obj && cp art/result.json alone.json && "
+              "lodbench check alone.json --junit art.xml --markdown art.md --out worse");
+    assert_int_equal(o.status, 1);
+    assert_contains(o.err, "dlod triangles");
+    assert_contains(o.err, "after a change to art.obj, art.mtl");
+    shell_ok(
+        "grep -q '<failure.*art.obj' art.xml && grep -q 'Failed.*art.obj' art.md && grep -q change-1-dlod.png art.md");
+    assert_picture_size("worse/change-1-dlod.png", 128, 144);
+
+    /* A baseline may come from anyone, so a picture that is a link is not shown. */
+    shell("mv art/worst-1-dlod.png private.png && ln -s ../private.png art/worst-1-dlod.png && lodbench check art "
+          "--out linked");
+    assert_picture_size("linked/change-1-dlod.png", 128, 144);
 }
 
 TEST(a_bad_baseline_gets_status_2) {
@@ -210,6 +253,7 @@ int main(void) {
         cmocka_unit_test(time_is_gated_only_on_request),
         cmocka_unit_test(update_accepts_the_new_figures),
         cmocka_unit_test(check_says_what_differs),
+        cmocka_unit_test(a_changed_asset_is_judged_named_and_shown),
         cmocka_unit_test(a_bad_baseline_gets_status_2),
         cmocka_unit_test(a_comparison_can_be_a_baseline),
         cmocka_unit_test(ci_files_carry_the_failure_and_keep_names_as_text),

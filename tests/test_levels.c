@@ -232,6 +232,8 @@ TEST(meshes_are_ranked_and_check_follows_the_stored_route) {
     shell_ok("jq '.scene.derived.camera.fov = 20' base/result.json >edited && mv edited base/result.json && "
              "lodbench check base --update && jq -e '.scene.derived.camera.fov == 20' base/result.json && lodbench "
              "check base");
+    shell_ok("jq '.nodes[3].translation[0] += 0.01' a.gltf >edited && mv edited a.gltf && "
+             "lodbench check base --tolerance 50 | grep -q 'Changed since the baseline: a.gltf'");
     /* That route would miss a level that has moved. */
     shell_ok("jq '.nodes[:16][].translation[0] += 300' a.gltf >edited && mv edited a.gltf && lodbench check base "
              "--update && "

@@ -147,6 +147,16 @@ TEST(screen_heights_overrule_the_error) {
     for (size_t i = 0; i < COUNT_OF(expected); i++)
         assert_int_equal(triangles_at(mesh, "dlod:source=authored", expected[i][0]), expected[i][1]);
     assert_int_equal(triangles_at(mesh, "dlod:source=authored:levels=2", 9), 192);
+
+    /* Unity measures a cube's side, and Unreal its diagonal. */
+    shell_ok("lodbench generate cube --resolution 3 -o Box_LOD0.obj && lodbench generate cube --resolution 2 -o "
+             "Box_LOD1.obj");
+    const char *unity = "\"file\": \"Box_LOD0.obj\", \"screen_heights\": [25], \"screen_heights_as\": \"unity\"",
+               *unreal = "\"file\": \"Box_LOD0.obj\", \"screen_heights\": [25], \"screen_heights_as\": \"unreal\"";
+    assert_int_equal(triangles_at(unity, "dlod:source=authored", 3.9), 48);
+    assert_int_equal(triangles_at(unity, "dlod:source=authored", 4.1), 12);
+    assert_int_equal(triangles_at(unreal, "dlod:source=authored", 6.8), 48);
+    assert_int_equal(triangles_at(unreal, "dlod:source=authored", 7.1), 12);
 }
 
 /* Materials share their instances, so there are more pieces to draw than instances. */
@@ -189,6 +199,7 @@ TEST(mistakes_in_a_scene_are_named) {
         {"\"file\": \"Ball_LOD0.obj\", \"up\": \"x\"", "", "\"y\" or \"z\""},
         {"\"file\": \"Ball_LOD0.obj\", \"origin\": [1, 2]", "", "\"base\" or a list"},
         {"\"file\": \"Ball_LOD0.obj\", \"screen_heights\": [20, 30]", "", "must fall"},
+        {"\"file\": \"Ball_LOD0.obj\", \"screen_heights_as\": \"godot\"", "", "\"unreal\" or \"unity\""},
         {"\"file\": \"Ball_LOD0.obj\", \"screen_heights\": [20]", "", "has 2 levels after the first"},
         {"\"file\": \"Ball_LOD0.obj\"", ", \"scatter\": {\"count\": 10000001, \"area\": [1, 1]}", "10000000"},
         {"\"file\": \"Ball_LOD0.obj\", \"origin\": [0, 0, -500]", "", "draws nothing in any frame"}};

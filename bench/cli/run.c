@@ -81,9 +81,9 @@ static json_t *check_to_json(const check_outcome *o, bool updated) {
                                                "message", g->message, "method", g->method, "figure", g->figure,
                                                "baseline", g->baseline, "current", g->current));
     }
-    return json_pack("{so sb sb sO so so so}", "baseline", json_path(o->baseline), "passed", o->passed, "updated",
-                     updated, "differences", o->differences, "gates", gates, "folder", json_path(o->run.folder),
-                     "result", result_to_json(&o->run.summary));
+    return json_pack("{so sb sb sO sO sO so so so}", "baseline", json_path(o->baseline), "passed", o->passed, "updated",
+                     updated, "differences", o->differences, "changed_files", o->changed_files, "pictures", o->pictures,
+                     "gates", gates, "folder", json_path(o->run.folder), "result", result_to_json(&o->run.summary));
 }
 
 static bool print_check(const check_outcome *o, const arguments *a, problem *p) {

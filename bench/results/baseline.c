@@ -23,12 +23,16 @@ static void add_name(result_files *files, const char *name) {
 }
 
 /* A stored result can name any file, so only a name that a run could have given counts. */
+static bool is_picture_name(const char *name) {
+    return name && name_has_pattern(name, PICTURE_FILES) && !strchr(name, '/');
+}
+
 static result_files samples_and_pictures(const summary *result) {
     result_files files = {{FRAMES_FILE}, 1};
     for (size_t m = 0; m < result->methods.count; m++) {
         const picture_names *names = &result->methods.items[m].quality.images;
         for (const char *const *name = KEYS(names->method, names->reference, names->flip); *name; name++)
-            if (name_has_pattern(*name, PICTURE_FILES) && !strchr(*name, '/'))
+            if (is_picture_name(*name))
                 add_name(&files, *name);
     }
     return files;
@@ -72,6 +76,11 @@ bool baseline_load(const char *path, const output_set *outputs, baseline *b, pro
 
 void baseline_destroy(baseline *b) {
     summary_destroy(&b->summary);
+}
+
+bool baseline_find_picture(const baseline *b, const char *name, char path[PATH_SIZE]) {
+    return b->folder[0] && is_picture_name(name) && path_join(path, b->folder, name, &(problem){0}) &&
+           path_exists(path) && !path_info(path).is_link;
 }
 
 bool baseline_prepare_update(const baseline *b, output_set *outputs, problem *p) {

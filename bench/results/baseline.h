@@ -15,6 +15,9 @@ typedef struct baseline {
 bool baseline_load(const char *path, const output_set *outputs, baseline *b, problem *p);
 void baseline_destroy(baseline *b);
 
+/* Finds one of its pictures. False if it has none of that name, or only a link, which could lead anywhere. */
+bool baseline_find_picture(const baseline *b, const char *name, char path[PATH_SIZE]);
+
 /* Finds out before long work whether it can be replaced, and adds the files that would be to the outputs. */
 bool baseline_prepare_update(const baseline *b, output_set *outputs, problem *p);
 

@@ -8,11 +8,12 @@
 #define RESULT_FILE "result.json"
 #define FRAMES_FILE "frames.csv"
 
-/* The names of all that a run writes; the pictures' is a shell pattern. */
+/* The names of all that a run writes; the pictures' are shell patterns. */
 #define CHART_FILES(stem) stem ".png", stem ".svg"
 #define RUN_CHART_FILES CHART_FILES("fps"), CHART_FILES("frametime"), CHART_FILES("percentiles")
 #define PICTURE_FILES "worst-[0-9]*-*.png"
-#define RESULT_FOLDER_FILES RESULT_FILE, FRAMES_FILE, RUN_CHART_FILES, PICTURE_FILES
+#define CHANGE_FILES "change-[0-9]*-*.png"
+#define RESULT_FOLDER_FILES RESULT_FILE, FRAMES_FILE, RUN_CHART_FILES, PICTURE_FILES, CHANGE_FILES
 
 typedef struct result_folder {
     char path[PATH_SIZE]; /* Empty until it is claimed. */

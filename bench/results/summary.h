@@ -129,6 +129,7 @@ typedef struct machine_summary {
 
 typedef struct scene_summary {
     const char *name, *hash, *source_hash;
+    const char *staging_hash; /* Of the route and the placements that its file gives; or NULL. */
     double objects, triangles, model_triangles;
     bool streams;
     hashed_files files;

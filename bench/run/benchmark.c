@@ -14,6 +14,7 @@
 #include "run/measure/laps.h"
 #include "run/measure/mesh_shares.h"
 #include "run/run_notes.h"
+#include "scene/staging.h"
 
 #define SMALL_GEOMETRY_SHARE 0.2
 
@@ -89,6 +90,7 @@ static bool start_measurements(const session *s, measurements *all, problem *p) 
     known->scene = (scene_summary){.name = schema_keep(memory, json_printable(s->scene.name)),
                                    .hash = keep_hash(s->world.hash, memory),
                                    .source_hash = keep_hash(s->world.source_hash, memory),
+                                   .staging_hash = keep_hash(scene_staging_hash(&s->scene), memory),
                                    .objects = (double)s->world.object_count,
                                    .triangles = (double)s->world.triangles,
                                    .model_triangles = s->config.settings.model ? (double)s->world.model_triangles : NAN,

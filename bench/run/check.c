@@ -5,7 +5,9 @@
 #include "base/hash.h"
 #include "import/core/read_scope.h"
 #include "platform/home.h"
-#include "results/baseline.h"
+#include "results/changed_files.h"
+#include "run/change_pictures.h"
+#include "scene/staging.h"
 
 typedef struct check {
     const check_config *config;
@@ -104,28 +106,42 @@ static bool read_content(check *c, problem *p) {
     return false;
 }
 
+static bool has_changed(const check *c) {
+    return has_same_measure(c) && !has_stored_content(c);
+}
+
+/* Changed assets are what a check is for. But from another route or layout, figures would differ for no fault of
+ * theirs. */
 static bool check_content(const check *c, json_t *differences, problem *p) {
+    const summary *stored = &c->stored.summary;
     if (!has_same_measure(c))
         notes_add(
             differences,
             "The baseline is from version %.0f of the measure, so its figures are replaced without being compared.",
-            c->stored.summary.measure);
-    if (has_stored_content(c) || !has_same_measure(c))
+            stored->measure);
+    const char *staging = stored->scene.staging_hash;
+    if (!has_changed(c) || (staging && strcmp(staging, hash_text(scene_staging_hash(&c->session.scene)).text) == 0))
         return true;
-    const world *w = &c->session.world;
-    const summary *stored = &c->stored.summary;
-    const run_settings *now = &c->run.settings, *before = &stored->settings;
-    bool model = now->model && (!before->model || strcmp(before->model_hash, hash_text(w->model_hash).text) != 0);
     problem_set(p, STATUS_BAD_INPUT,
-                "the content differs: the %s %s is not the baseline's %s as it was (%s objects and %s triangles in the "
-                "baseline, %s and %s now)",
-                model ? "model" : "scene", model ? now->model : now->scene,
-                model && before->model ? before->model : before->scene, text_count(stored->scene.objects).text,
-                text_count(stored->scene.triangles).text, text_count((double)w->object_count).text,
-                text_count((double)w->triangles).text);
+                "the scene %s %s the route and placements of the baseline's %s, so their figures cannot be compared",
+                c->run.settings.scene, staging ? "does not have" : "has changed, and may not have",
+                stored->settings.scene);
     notes_add(differences, "T%s.", p->message + 1);
     text_append(p->message, sizeof p->message, "; --update accepts it");
     return c->config->update;
+}
+
+static bool show_change(check *c, check_outcome *outcome, problem *p) {
+    const scene_summary *before = &c->stored.summary.scene, *now = &outcome->run.summary.scene;
+    if (!has_changed(c))
+        return true;
+    json_decref(outcome->changed_files);
+    outcome->changed_files = changed_files_find(&before->files, &now->files);
+    notes_add(outcome->differences,
+              "Changed since the baseline: %s. It had %s objects and %s triangles, and there are %s and %s now.",
+              changed_files_text(outcome->changed_files).text, text_count(before->objects).text,
+              text_count(before->triangles).text, text_count(now->objects).text, text_count(now->triangles).text);
+    return change_pictures_save(&c->session, &c->stored, &outcome->run, outcome->pictures, outcome->differences, p);
 }
 
 static bool conclude(const check *c, check_outcome *outcome, problem *p) {
@@ -134,12 +150,18 @@ static bool conclude(const check *c, check_outcome *outcome, problem *p) {
     if (has_same_measure(c) && !regression_gates(stored, &run->summary, &c->config->tolerances, &run->gates))
         return FAIL_MEMORY(p);
     regression_note_differences(stored, &run->summary, outcome->differences);
+    for (size_t i = 0; has_changed(c) && i < run->gates.count; i++) {
+        gate *g = &run->gates.items[i];
+        if (!g->passed)
+            text_append(g->message, sizeof g->message, " after a change to %s",
+                        changed_files_text(outcome->changed_files).text);
+    }
     if (c->config->update)
         gates_accept(&run->gates);
     problem failure;
     long_text cause;
     outcome->passed = gates_check(&run->gates, &failure);
-    if (!outcome->passed && regression_likely_cause(stored, &run->summary, &run->gates, &cause)) {
+    if (!outcome->passed && !has_changed(c) && regression_likely_cause(stored, &run->summary, &run->gates, &cause)) {
         notes_add(outcome->differences, "%s", cause.text);
         text_append(failure.message, sizeof failure.message, ". %s", cause.text);
     }
@@ -159,6 +181,8 @@ bool run_check(const check_config *config, interrupt *stop, check_outcome *outco
     c->config = config;
     c->run = config->run;
     outcome->differences = json_array();
+    outcome->changed_files = json_array();
+    outcome->pictures = json_array();
     bool ok = output_set_copy(&config->run.rules.outputs, &c->run.rules.outputs, p) && load_baseline(c, p) &&
               read_content(c, p) && benchmark_prepare(&c->session, &c->folder, p) &&
               check_content(c, outcome->differences, p) &&
@@ -166,7 +190,7 @@ bool run_check(const check_config *config, interrupt *stop, check_outcome *outco
     memcpy(outcome->baseline, c->stored.path, PATH_SIZE);
     if (ok)
         benchmark_draw_charts(&outcome->run);
-    ok = ok && conclude(c, outcome, p);
+    ok = ok && show_change(c, outcome, p) && conclude(c, outcome, p);
     result_folder_release(&c->folder);
     session_destroy(&c->session);
     output_set_destroy(&c->run.rules.outputs);
@@ -178,5 +202,7 @@ bool run_check(const check_config *config, interrupt *stop, check_outcome *outco
 void check_outcome_destroy(check_outcome *outcome) {
     run_outcome_destroy(&outcome->run);
     json_decref(outcome->differences);
-    outcome->differences = NULL;
+    json_decref(outcome->changed_files);
+    json_decref(outcome->pictures);
+    outcome->differences = outcome->changed_files = outcome->pictures = NULL;
 }

@@ -14,9 +14,10 @@ typedef struct check_config {
 /* Start with all zeros, and destroy it even after a failure. */
 typedef struct check_outcome {
     run_outcome run;
-    char baseline[PATH_SIZE]; /* Its JSON file. */
-    json_t *differences;      /* Sentences. */
-    bool concluded, passed;   /* The gates were applied, and any update made. */
+    char baseline[PATH_SIZE];         /* Its JSON file. */
+    json_t *differences;              /* Sentences. */
+    json_t *changed_files, *pictures; /* Paths. Both are empty unless the content has changed. */
+    bool concluded, passed;           /* The gates were applied, and any update made. */
 } check_outcome;
 
 /* A failed gate is status 1. */

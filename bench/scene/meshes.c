@@ -71,6 +71,12 @@ static bool read_levels(const reader *r, load_context *context, scene_file *file
         if (!add_path(r, "lods", json_array_get(lods.json, i), file))
             return false;
     file->height_count = (uint32_t)json_array_size(heights.json);
+    const char *engine = "unreal";
+    if (!read_string(r, "screen_heights_as", &engine))
+        return false;
+    file->heights_of_box = strcmp(engine, "unity") == 0;
+    if (!file->heights_of_box && strcmp(engine, "unreal") != 0)
+        return READER_FAIL(r, "screen_heights_as", "\"screen_heights_as\" must be \"unreal\" or \"unity\"");
     if (!read_floats(r, "screen_heights", (range){1e-4, 1e4, false}, file->height_count, file->screen_heights))
         return false;
     if (file->height_count && file->screen_heights[0] < 1)
@@ -97,7 +103,8 @@ static bool read_file(const reader *r, load_context *context, scene_file *file) 
         return READER_FAIL(r, "path", "unknown key \"path\"; did you mean \"file\"?");
     if (json_object_get(r->json, "generator"))
         return READER_FAIL(r, "generator", "a mesh has either \"file\" or \"generator\", not both");
-    if (!reader_check_keys(r, KEYS("file"), KEYS("up", "size", "origin", "lods", "screen_heights", "animation")) ||
+    if (!reader_check_keys(r, KEYS("file"),
+                           KEYS("up", "size", "origin", "lods", "screen_heights", "screen_heights_as", "animation")) ||
         !read_string(r, "up", &up))
         return false;
     if (strcmp(up, "y") != 0 && strcmp(up, "z") != 0)

@@ -25,6 +25,7 @@ typedef struct scene_file {
     char *paths[ASSET_MAX_LEVELS];          /* The model, and any levels that are listed. */
     float screen_heights[ASSET_MAX_LEVELS]; /* Shares, from level 1 on. */
     uint32_t path_count, height_count;
+    bool heights_of_box; /* They are Unity's, of the box's longest side, and not of the bounding sphere. */
     asset_up up;
     float size;   /* Of the longest side; 0 keeps the file's. */
     bool on_base; /* The middle of its underside is its origin, and not the next. */

@@ -29,11 +29,21 @@ bool loaded_place(asset *a, const double *origin, double size, double offset[3])
     return ok;
 }
 
+/* Of the bounding sphere's diameter to the box's longest side. */
+static float sphere_over_box(const lod_mesh *mesh) {
+    const lod_bounds bounds = lod_mesh_bounds(mesh);
+    float longest = 0;
+    for (int axis = 0; axis < 3; axis++)
+        longest = fmaxf(longest, bounds.max[axis] - bounds.min[axis]);
+    return longest > 0 ? 2 * bounds.radius / longest : 1;
+}
+
 bool loaded_model(const asset *a, const model_options *options, lod_model **model, problem *p) {
-    const float *screen_heights = options->screen_heights;
+    const float *screen_heights = options->screen_heights,
+                scale = options->heights_of_box ? sphere_over_box(a->levels) : 1;
     lod_authored_level levels[ASSET_MAX_LEVELS];
     for (uint32_t i = 1; i < a->level_count; i++)
-        levels[i - 1] = (lod_authored_level){&a->levels[i], screen_heights ? screen_heights[i - 1] : 0};
+        levels[i - 1] = (lod_authored_level){&a->levels[i], screen_heights ? scale * screen_heights[i - 1] : 0};
     lod_model_def def = lod_model_def_default();
     def.mesh = &a->levels[0];
     def.material = options->first_material;

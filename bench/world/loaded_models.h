@@ -15,6 +15,7 @@ bool loaded_place(asset *a, const double *origin, double size, double offset[3])
 typedef struct model_options {
     uint32_t first_material;
     const float *screen_heights; /* Or NULL. */
+    bool heights_of_box;         /* As in scene_file. */
     point_set shared_border;
     bool no_impostor;
     const scene_materials *materials; /* With the asset's from first_material on; or NULL if nothing will be baked. */

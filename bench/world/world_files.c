@@ -64,6 +64,8 @@ static bool load_file(world *w, uint32_t index, const scene_file *file, const ch
                     "%s: it has %u levels after the first, so \"screen_heights\" needs as many numbers, not %u",
                     def.path, a->level_count - 1, file->height_count);
     mesh->options.screen_heights = file->height_count ? file->screen_heights : NULL;
+    mesh->options.heights_of_box = file->height_count && file->heights_of_box;
+    w->mesh_hash = mesh->options.heights_of_box ? hash_word(w->mesh_hash, 1) : w->mesh_hash;
     mesh->hash = loaded_hash(a);
     double *offset = w->meshes[index].offset;
     if (!loaded_place(a, file->on_base ? NULL : file->origin, file->size, offset))
