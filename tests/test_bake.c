@@ -318,7 +318,7 @@ TEST(glass_and_smooth_shapes_stay_plain) {
         baked b;
         bake(join(join(make_rock(10, 0.5f, 1), make_layer(2, true, 0)), pane), materials, 2, (lod_parallel){0}, &b);
         lod_level level;
-        assert_true(b.count && lod_build_level(b.build, 0, 1, 1, &level));
+        require(b.count && lod_build_level(b.build, 0, 1, 1, &level), "it has no second chain");
         assert_null(level.geometry.atlas);
         assert_int_equal(level.geometry.mesh.vertices[0].material, 1);
         assert_int_equal(lod_build_report(b.build).unbaked, LOD_UNBAKED_MATERIAL);

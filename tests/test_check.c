@@ -1,4 +1,5 @@
 /* check, and the files that it and compare write for CI. */
+#include "results/changed_files.h"
 #include "support/assets.h"
 #include "support/sandbox.h"
 #include "support/shots.h"
@@ -135,6 +136,14 @@ TEST(a_changed_asset_is_judged_named_and_shown) {
     assert_picture_size("linked/change-1-dlod.png", 128, 144);
 }
 
+TEST(files_of_one_name_are_told_apart_and_a_moved_one_is_no_change) {
+    hashed_file before[] = {{"a/skin.png", "1"}, {"b/skin.png", "2"}, {"c/skin.png", "3"}, {"old/m.obj", "4"}},
+                now[] = {{"a/skin.png", "2"}, {"b/skin.png", "2"}, {"new/m.obj", "4"}};
+    json_t *paths = changed_files_find(&(hashed_files){before, 4, 4}, &(hashed_files){now, 3, 3});
+    assert_string_equal(changed_files_text(paths).text, "a/skin.png, c/skin.png");
+    json_decref(paths);
+}
+
 TEST(a_bad_baseline_gets_status_2) {
     store_baseline();
     const struct {
@@ -254,6 +263,7 @@ int main(void) {
         cmocka_unit_test(update_accepts_the_new_figures),
         cmocka_unit_test(check_says_what_differs),
         cmocka_unit_test(a_changed_asset_is_judged_named_and_shown),
+        cmocka_unit_test(files_of_one_name_are_told_apart_and_a_moved_one_is_no_change),
         cmocka_unit_test(a_bad_baseline_gets_status_2),
         cmocka_unit_test(a_comparison_can_be_a_baseline),
         cmocka_unit_test(ci_files_carry_the_failure_and_keep_names_as_text),

@@ -236,7 +236,7 @@ TEST(meshes_are_ranked_and_check_follows_the_stored_route) {
              "lodbench check base --tolerance 50 | grep -q 'Changed since the baseline: a.gltf'");
     /* That route would miss a level that has moved. */
     shell_ok("jq '.nodes[:16][].translation[0] += 300' a.gltf >edited && mv edited a.gltf && lodbench check base "
-             "--update && "
+             "--update >said && grep -q 'The route has changed' said && "
              "jq -e '.scene.derived.camera.fov == 60' base/result.json");
 }
 

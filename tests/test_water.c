@@ -80,8 +80,9 @@ static shore_field field_about(const char *kind, uint32_t resolution, lod_object
     water w = parsed("\"water\": {\"level\": 4, \"size\": [16, 10], \"center\": [100, -50]}");
     shore_field field;
     problem p;
-    require(shore_field_create(&w, &(layout){&object, NULL, 1}, (const lod_model *[]){r.model}, &field, &p), "%s",
-            p.message);
+    require(
+        shore_field_create(&w, &(layout){.objects = &object, .count = 1}, (const lod_model *[]){r.model}, &field, &p),
+        "%s", p.message);
     fixture_destroy(&r);
     return field;
 }
@@ -289,7 +290,7 @@ static void only_wind_rivers_and_ripples_move_the_surface(void **state) {
     camera c = {{-5, 7, -1}, {1, 0, 0}, {0, 0, -1}, {0, -1, 0}, (float)M_PI / 2, 0.1f};
     assert_true(stage_select_camera(&s->stages[0], &c, 0, &p));
     before = draw(&s->stages[0]);
-    s->stages[0].time.water = 0;
+    s->stages[0].time.water = 0.7;
     after = draw(&s->stages[0]);
     assert_true(change_at(&before, &after, 0, 0) > 20);
     assert_int_equal(change_at(&before, &after, 9, 0), 0);

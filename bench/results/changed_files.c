@@ -8,31 +8,38 @@ enum {
     MOST_NAMED = 4
 };
 
-/* As a JSON object with both the files' names, and their names with their hashes, for keys. */
-static json_t *index_files(const hashed_files *files) {
+static long_text name_and_hash(const hashed_file *file) {
+    long_text key = {""};
+    text_append(key.text, sizeof key.text, "%.32s/%s", file->hash, path_name(file->path));
+    return key;
+}
+
+/* As a JSON object of hashes. With `by_name`, its keys are each file's name and hash, and otherwise its path. */
+static json_t *index_files(const hashed_files *files, bool by_name) {
     json_t *index = json_object();
-    for (size_t i = 0; i < files->count; i++) {
-        char key[PATH_SIZE + 64];
-        snprintf(key, sizeof key, "%s/%s", path_name(files->items[i].path), files->items[i].hash);
-        json_object_set_new(index, key, json_null());
-        json_object_set_new(index, path_name(files->items[i].path), json_null());
-    }
+    for (size_t i = 0; i < files->count; i++)
+        json_object_set_new(index, by_name ? name_and_hash(&files->items[i]).text : files->items[i].path,
+                            json_string(files->items[i].hash));
     return index;
 }
 
-json_t *changed_files_find(const hashed_files *before, const hashed_files *now) {
-    json_t *paths = json_array(), *old = index_files(before), *present = index_files(now);
-    for (size_t i = 0; i < now->count; i++) {
-        char key[PATH_SIZE + 64];
-        snprintf(key, sizeof key, "%s/%s", path_name(now->items[i].path), now->items[i].hash);
-        if (!json_object_get(old, key))
-            json_array_append_new(paths, json_string(now->items[i].path));
+/* Adds those that are not among the others, and with `edited` those that are there with other content. */
+static void add_differing(const hashed_files *files, const hashed_files *others, bool edited, json_t *paths) {
+    json_t *by_path = index_files(others, false), *by_name = index_files(others, true);
+    for (size_t i = 0; i < files->count; i++) {
+        const hashed_file *own = &files->items[i];
+        const char *hash = json_string_value(json_object_get(by_path, own->path));
+        if (hash ? edited && strcmp(hash, own->hash) != 0 : !json_object_get(by_name, name_and_hash(own).text))
+            json_array_append_new(paths, json_string(own->path));
     }
-    for (size_t i = 0; i < before->count; i++)
-        if (!json_object_get(present, path_name(before->items[i].path)))
-            json_array_append_new(paths, json_string(before->items[i].path));
-    json_decref(old);
-    json_decref(present);
+    json_decref(by_path);
+    json_decref(by_name);
+}
+
+json_t *changed_files_find(const hashed_files *before, const hashed_files *now) {
+    json_t *paths = json_array();
+    add_differing(now, before, true, paths);
+    add_differing(before, now, false, paths);
     return paths;
 }
 

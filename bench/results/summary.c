@@ -52,3 +52,7 @@ bool methods_merge(method_list *all, const method_list *more) {
             return false;
     return true;
 }
+
+bool summary_same_route(const summary *a, const summary *b) {
+    return a->scene.route_hash && b->scene.route_hash && strcmp(a->scene.route_hash, b->scene.route_hash) == 0;
+}

@@ -130,6 +130,7 @@ typedef struct machine_summary {
 typedef struct scene_summary {
     const char *name, *hash, *source_hash;
     const char *staging_hash; /* Of the route and the placements that its file gives; or NULL. */
+    const char *route_hash;   /* Of the route that was flown, wherever it came from; or NULL. */
     double objects, triangles, model_triangles;
     bool streams;
     hashed_files files;
@@ -166,6 +167,7 @@ const comparison *summary_verdict(const summary *s);
 void summary_terms(const summary *s, const comparison *c, char *text, size_t size);
 
 bool summary_same_machine(const summary *a, const summary *b);
+bool summary_same_route(const summary *a, const summary *b); /* False if either does not say. */
 
 /* The method with this label, or NULL. */
 const method_summary *methods_find(const method_list *methods, const char *label);

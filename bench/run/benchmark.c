@@ -91,6 +91,7 @@ static bool start_measurements(const session *s, measurements *all, problem *p) 
                                    .hash = keep_hash(s->world.hash, memory),
                                    .source_hash = keep_hash(s->world.source_hash, memory),
                                    .staging_hash = keep_hash(scene_staging_hash(&s->scene), memory),
+                                   .route_hash = keep_hash(route_hash(&s->scene.route, 0), memory),
                                    .objects = (double)s->world.object_count,
                                    .triangles = (double)s->world.triangles,
                                    .model_triangles = s->config.settings.model ? (double)s->world.model_triangles : NAN,

@@ -96,7 +96,7 @@ bool change_pictures_save(session *s, const baseline *stored, const run_outcome 
                   has_before ? "before (left) and after the change" : "as it is now, since the baseline has no picture",
                   now->label);
     }
-    if (look > 0)
+    if (look > 0 && summary_same_route(&stored->summary, &run->summary))
         notes_add(notes,
                   "The full meshes themselves look different, by a mean FLIP of up to %.2g in those frames. That is "
                   "not gated.",

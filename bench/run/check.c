@@ -141,6 +141,9 @@ static bool show_change(check *c, check_outcome *outcome, problem *p) {
               "Changed since the baseline: %s. It had %s objects and %s triangles, and there are %s and %s now.",
               changed_files_text(outcome->changed_files).text, text_count(before->objects).text,
               text_count(before->triangles).text, text_count(now->objects).text, text_count(now->triangles).text);
+    if (!summary_same_route(&c->stored.summary, &outcome->run.summary))
+        notes_add(outcome->differences, "The route has changed with them, since it follows a level's cameras or is "
+                                        "fitted to the content's size. That moves the figures too.");
     return change_pictures_save(&c->session, &c->stored, &outcome->run, outcome->pictures, outcome->differences, p);
 }
 

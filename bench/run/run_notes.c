@@ -6,10 +6,16 @@ static void note_unbaked(const char *label, uint32_t unbaked, json_t *notes) {
     if (unbaked & LOD_UNBAKED_CARDS)
         notes_add(notes, "%s leaves leaf cards plain: their own texture serves them better than a bake.", label);
     if (unbaked & LOD_UNBAKED_MATERIAL)
-        notes_add(notes, "%s leaves parts plain that one baked material cannot show: glass or other blended surfaces, terrain, "
-                  "or parts that are not lit or sided like the rest of their model.", label);
+        notes_add(
+            notes,
+            "%s leaves parts plain that one baked material cannot show: glass or other blended surfaces, terrain, "
+            "or parts that are not lit or sided like the rest of their model.",
+            label);
     if (unbaked & LOD_UNBAKED_NO_GAIN)
-        notes_add(notes, "%s leaves a model plain, because a bake would look no better or its maps would cost too much.", label);
+        notes_add(notes,
+                  "%s leaves a model plain, because it has no coarse level that a bake would improve within its texel "
+                  "budget.",
+                  label);
 }
 
 static void note_method(const session *s, const stage *built, json_t *notes) {

@@ -36,7 +36,7 @@ static void read_offsets(const gltf_primitive *primitive, const morph_target *ta
 bool gltf_apply_targets(gltf *g, const gltf_primitive *primitive, const json_t *weights, raw_primitive *piece) {
     for (size_t i = 0; i < json_array_size(json_object_get(primitive->json, "targets")); i++) {
         const double weight = json_number_value(json_array_get(weights, i));
-        morph_target target;
+        morph_target target = {0};
         if (weight != 0 && !open_target(g, primitive, i, &target))
             return false;
         for (uint32_t v = 0; weight != 0 && v < piece->vertex_count; v++) {

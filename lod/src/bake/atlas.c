@@ -7,8 +7,7 @@
 #define NARROW_CHART 4.0f /* Texels. One that is narrower is about a pixel wide, and a texel of gutter will do. */
 
 enum {
-    MOST_SAMPLES = 3,
-    LONGEST_SIDE = 8192
+    MOST_SAMPLES = 3
 };
 
 typedef struct level_job {
@@ -125,7 +124,7 @@ lod_status lod_atlas_bake(const lod_atlas_def *def, lod_maps *maps) {
     if (status == LOD_OK)
         status = lod_pack(&pool.allocator, job.charts, job.chart_count, maps->size);
     if (status == LOD_OK && (double)maps->size[0] * maps->size[1] <= def->most_texels &&
-        greater(maps->size[0], maps->size[1]) <= LONGEST_SIDE)
+        greater(maps->size[0], maps->size[1]) <= LOD_LONGEST_ATLAS_SIDE)
         status = bake_charts(&job);
     for (uint32_t i = 0; i < def->level_count; i++)
         lod_pool_destroy(&job.levels[i].pool);

@@ -142,9 +142,10 @@ static lod_status bake_within_budget(baker *b) {
     bool gains;
     lod_status status = find_gain(b, &gains);
     for (int tries = 0; status == LOD_OK && gains && !b->maps.texels && tries < PACKING_TRIES; tries++) {
+        const double area = (double)b->maps.size[0] * b->maps.size[1],
+                     side = greater(b->maps.size[0], b->maps.size[1]) / LOD_LONGEST_ATLAS_SIDE;
         if (tries)
-            texels =
-                fit_texels(b, 0.9 * texels * b->budget / greater((double)b->maps.size[0] * b->maps.size[1], b->budget));
+            texels = fit_texels(b, 0.9 * texels / greater(area / b->budget, side * side));
         status = lod_atlas_bake(&(lod_atlas_def){b->def->setup, &b->shader, &b->reference.surface, b->levels + b->first,
                                                  b->count - b->first, b->budget},
                                 &b->maps);

@@ -191,8 +191,9 @@ static bool is_sound_material(const lod_material *m) {
                              m->emissive[0], m->emissive[1], m->emissive[2],  m->alpha_cutoff};
     bool sound = all_within(factors, sizeof factors / sizeof *factors, MAX_COORDINATE);
     for (const lod_map *map = m->maps; map < m->maps + LOD_MAP_SLOTS; map++)
-        sound = sound && (!map->texels || (map->width && map->height && all_within(map->transform[0], 3, MAX_COORDINATE) &&
-                                           all_within(map->transform[1], 3, MAX_COORDINATE)));
+        sound =
+            sound && (!map->texels || (map->width && map->height && all_within(map->transform[0], 3, MAX_COORDINATE) &&
+                                       all_within(map->transform[1], 3, MAX_COORDINATE)));
     return sound;
 }
 
@@ -203,7 +204,8 @@ static lod_status take_materials(lod_model *model, const lod_model_def *def, lod
     for (uint32_t i = 0; i < def->material_count; i++)
         if (!is_sound_material(&def->materials[i]))
             return lod_refuse(error, "materials", "one has an empty map, or a value that is not a number");
-    model->materials = model->own_materials = lod_allocate(&model->allocator, def->material_count, sizeof(lod_material));
+    model->materials = model->own_materials =
+        lod_allocate(&model->allocator, def->material_count, sizeof(lod_material));
     if (!model->materials)
         return lod_set_error(error, LOD_NO_MEMORY);
     memcpy(model->own_materials, def->materials, def->material_count * sizeof(lod_material));
@@ -291,7 +293,7 @@ lod_status lod_model_create_part(const lod_allocator *allocator, const lod_model
     def.shared_points = (const float(*)[3])points;
     def.keeps_border = def.shared_point_count > 0;
     lod_status status = create(&def, whole->poses, part, NULL);
-    if (status == LOD_OK)
+    if (*part)
         (*part)->materials = whole->materials;
     lod_release(allocator, points);
     return status;

@@ -271,6 +271,7 @@ static void rebind(const operation *op, uint32_t end, const uint32_t side_bindin
     uint32_t *bindings = s->quadrics.posed.bindings;
     LOD_EACH_CORNER (at, &s->topology, op->ends[!end])
         vertex_of(s, s->wedges[at])->binding = side_bindings[0];
+    assert(merge->side_count <= 2);
     for (uint32_t side = 0; side < merge->side_count; side++)
         if (s->vertices[merge->wedges[side][0]] >= op->first_new)
             vertex_of(s, merge->wedges[side][0])->binding = side_bindings[side];
