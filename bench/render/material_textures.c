@@ -55,7 +55,8 @@ static GLuint upload_plainly(const asset_texture *texture, bool srgb) {
     return name;
 }
 
-static bool upload_map(const asset_texture *texture, const asset_material *user, map_slot slot, GLuint *name, problem *p) {
+static bool upload_map(const asset_texture *texture, const asset_material *user, map_slot slot, GLuint *name,
+                       problem *p) {
     if (slot != MAP_BASE_COLOR || user->alpha_mode == ALPHA_OPAQUE)
         *name = upload_plainly(texture, map_is_color(slot));
     else if (!upload_with_alpha(texture, user, name))

@@ -24,7 +24,8 @@ typedef struct material_uniforms {
 /* The count if there is none. */
 static uint32_t place_of_variant(const materials *m, purpose use, uint32_t traits) {
     uint32_t place = 0;
-    while (place < m->variants.count && (m->variants.items[place].use != use || m->variants.items[place].traits != traits))
+    while (place < m->variants.count &&
+           (m->variants.items[place].use != use || m->variants.items[place].traits != traits))
         place++;
     return place;
 }
@@ -63,7 +64,9 @@ static bool allow_baked_kinds(materials *m, purpose use, problem *p) {
 
 static scene_material describe_baked(const materials *m, const baked_material *baked) {
     const scene_material *replaced = &m->scene_materials->materials.items[baked->draw_material];
-    return (scene_material){.base = baked->base, .has_opaque_parts = true, .skinned = replaced->skinned,
+    return (scene_material){.base = baked->base,
+                            .has_opaque_parts = true,
+                            .skinned = replaced->skinned,
                             .has_blend_shapes = replaced->has_blend_shapes};
 }
 
@@ -167,7 +170,8 @@ void materials_bind(const materials *m, const geometry_buffers *s, const lod_dra
     scene_material own;
     const scene_material *material = &m->scene_materials->materials.items[draw->material];
     const impostor *pictures = draw->flags & LOD_DRAW_IMPOSTOR ? geometry_buffers_impostor(s, draw->geometry) : NULL;
-    uint32_t place = pictures ? m->impostor_variants[use][!pictures->textures[IMPOSTOR_SURFACE]] : m->variant_of[draw->material][use];
+    uint32_t place = pictures ? m->impostor_variants[use][!pictures->textures[IMPOSTOR_SURFACE]]
+                              : m->variant_of[draw->material][use];
     if (baked) {
         own = describe_baked(m, baked);
         material = &own;

@@ -20,7 +20,7 @@ typedef struct materials {
     LIST(variant) variants;
     uint32_t (*variant_of)[PURPOSES];        /* Places among those, for each material, */
     uint32_t impostor_variants[PURPOSES][2]; /* and for an impostor that is not matte and one that is. */
-    LIST(scene_material) baked_kinds; /* One for each set of traits that baked materials have had. */
+    LIST(scene_material) baked_kinds;        /* One for each set of traits that baked materials have had. */
     material_textures textures;
 } materials;
 

@@ -66,7 +66,7 @@ bool run_simplify(const simplify_config *config, lod_extraction *out, float *dis
 
 bool simplify_check_options(const method_spec *method, problem *p) {
     const char *option = spec_is_on(method, "impostor")        ? "impostor"
-   : spec_is_on(method, "bake") ? "bake"
+                         : spec_is_on(method, "bake")          ? "bake"
                          : spec_is_on(method, "async")         ? "async"
                          : method->common[SPEC_CULL_BELOW] > 0 ? "cull-below"
                                                                : NULL;

@@ -28,8 +28,9 @@ lod_atlas *atlas_copy(const lod_allocator *allocator, const lod_atlas *atlas) {
     uint8_t *next = (uint8_t *)(copy + 1);
     for (int slot = 0; slot < LOD_MAP_SLOTS; next += own_bytes(maps, slot++))
         if (maps[slot].texels)
-            copy->material.maps[slot].texels = own_bytes(maps, slot) ? memcpy(next, maps[slot].texels, own_bytes(maps, slot))
-                                                                     : copy->material.maps[LOD_MAP_METALLIC_ROUGHNESS].texels;
+            copy->material.maps[slot].texels = own_bytes(maps, slot)
+                                                   ? memcpy(next, maps[slot].texels, own_bytes(maps, slot))
+                                                   : copy->material.maps[LOD_MAP_METALLIC_ROUGHNESS].texels;
     return copy;
 }
 

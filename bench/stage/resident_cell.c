@@ -11,7 +11,7 @@
 
 typedef struct geometry_entry {
     packed_geometry bytes; /* Until they are uploaded. */
-    lod_atlas *atlas; /* The same; or NULL. */
+    lod_atlas *atlas;      /* The same; or NULL. */
     lod_impostor wanted;   /* All zeros for a mesh. */
     uint32_t handle;       /* In the geometry buffers, or NONE. */
     uint32_t next_free;
@@ -47,7 +47,8 @@ static bool refuses_atlas(resident_cell *c, const lod_geometry *geometry) {
 static lod_status upload_now(resident_cell *c, const lod_geometry *geometry, uint32_t *handle) {
     lod_status status = geometry_buffers_add(c->def->geometry, geometry, handle);
     c->fault = c->def->geometry->fault;
-    if (status != LOD_OK || !geometry->atlas || atlas_upload(geometry->atlas, c->def->renderer, c->def->geometry, *handle, &c->failure))
+    if (status != LOD_OK || !geometry->atlas ||
+        atlas_upload(geometry->atlas, c->def->renderer, c->def->geometry, *handle, &c->failure))
         return status;
     retire_directly(c, *handle);
     return LOD_NO_MEMORY;
@@ -85,7 +86,8 @@ static lod_status add(void *user, const lod_geometry *geometry, uint32_t *number
     geometry_entry *added = add_entry(c, number);
     if (!added)
         return LOD_NO_MEMORY;
-    lod_status status = c->live ? upload_now(c, geometry, &added->handle) : packed_create(allocator, geometry, true, &added->bytes);
+    lod_status status =
+        c->live ? upload_now(c, geometry, &added->handle) : packed_create(allocator, geometry, true, &added->bytes);
     if (status == LOD_OK && !c->live && geometry->atlas) {
         added->atlas = atlas_copy(allocator, geometry->atlas);
         status = added->atlas ? LOD_OK : LOD_NO_MEMORY;
@@ -202,7 +204,9 @@ static bool upload_staged(resident_cell *c, geometry_entry *next, uint64_t *budg
         packed_destroy(&c->def->selector.setup.allocator, &next->bytes);
     }
     const uint64_t before = s->uploaded_bytes;
-    const bool ok = next->wanted.views ? bake_entry(c, next, p) : !next->atlas || atlas_upload(next->atlas, c->def->renderer, s, next->handle, p);
+    const bool ok = next->wanted.views
+                        ? bake_entry(c, next, p)
+                        : !next->atlas || atlas_upload(next->atlas, c->def->renderer, s, next->handle, p);
     lod_release(&c->def->selector.setup.allocator, next->atlas);
     next->atlas = NULL;
     *budget -= s->uploaded_bytes - before < *budget ? s->uploaded_bytes - before : *budget;

@@ -9,7 +9,8 @@ bool cell_create(const world *w, int64_t index, const lod_allocator *allocator, 
                 .models = calloc(s->mesh_count, sizeof(lod_model *))};
     bool ok = (a->meshes && a->models) || FAIL_MEMORY(p);
     for (uint32_t i = 0; ok && i < s->mesh_count; i++) {
-        model_place place = {&a->meshes[i], &a->models[i], lod_model_material(w->models[i]), allocator, &w->scene_materials};
+        model_place place = {&a->meshes[i], &a->models[i], lod_model_material(w->models[i]), allocator,
+                             &w->scene_materials};
         if (i >= s->first_tile) {
             ok = generated_tile(&s->ground, w->seed, i - s->first_tile, index, &place, p);
         } else if (w->meshes[i].shape.kind) {

@@ -1,5 +1,5 @@
-/* A scene's generated meshes as models. Nothing here changes the scene's materials or uses OpenGL, so any thread may call
- * it. */
+/* A scene's generated meshes as models. Nothing here changes the scene's materials or uses OpenGL, so any thread may
+ * call it. */
 #ifndef WORLD_GENERATED_MODELS_H
 #define WORLD_GENERATED_MODELS_H
 

@@ -66,7 +66,9 @@ static bool make_ground(world *w, problem *p) {
     w->mesh_hash = hash_word(w->mesh_hash, ground_hash(g, w->seed));
     bool ok = scene_materials_add_terrain(&w->scene_materials, &g->look, p);
     for (uint32_t i = 0, index = w->scene->first_tile; ok && i < ground_tile_count(g); i++, index++)
-        ok = generated_tile(g, w->seed, i, 0, &(model_place){&w->meshes[index], &w->models[index], material, NULL, &w->scene_materials}, p);
+        ok = generated_tile(g, w->seed, i, 0,
+                            &(model_place){&w->meshes[index], &w->models[index], material, NULL, &w->scene_materials},
+                            p);
     return ok;
 }
 

@@ -52,7 +52,8 @@ static lod_status create(const lod_setup *setup, void **state, lod_report *repor
                 targets[v].position[axis] /= 2;
         }
         mesh.vertex_count -= setup->options[FAULT] == INDEX;
-        status = setup->sink.add(setup->sink.user, &(lod_geometry){.mesh = mesh, .morph_targets = targets}, &self->geometries[model]);
+        status = setup->sink.add(setup->sink.user, &(lod_geometry){.mesh = mesh, .morph_targets = targets},
+                                 &self->geometries[model]);
         free(targets);
     }
     return status;

@@ -26,7 +26,7 @@ typedef struct stored_geometry {
     size_t sent; /* Of its parts, end to end. */
     uint32_t index_count;
     bool morphs;
-    impostor impostor; /* All zeros for a mesh. */
+    impostor impostor;        /* All zeros for a mesh. */
     baked_material *material; /* Or NULL. */
     uint32_t next_free;
     bool held; /* Retired while the geometry buffers was holding. */

@@ -103,7 +103,8 @@ lod_shading lod_project_shading(const lod_projector *p, vec position, vec normal
     lod_shading made;
     do { /* The line goes on through the holes of an alpha mask. */
         const hit best = take_best(&hits);
-        const lod_mesh_point point = point_near(p->source, *hint = best.triangle, vec_add(position, vec_scale(normal, best.along)));
+        const lod_mesh_point point =
+            point_near(p->source, *hint = best.triangle, vec_add(position, vec_scale(normal, best.along)));
         made = lod_shade(p->shader, p->source->mesh, &point, footprint);
     } while (made.values[LOD_AT_ALPHA] == 0 && hits.count);
     return made;

@@ -1,5 +1,5 @@
-/* Finds the point of the full mesh that a point of a level stands for: what is seen along the level's normal. That is the
- * outermost surface that faces the same way, so never the far side of a thin part. The search stops half way to any
+/* Finds the point of the full mesh that a point of a level stands for: what is seen along the level's normal. That is
+ * the outermost surface that faces the same way, so never the far side of a thin part. The search stops half way to any
  * other part of the level, which shows its own surface. */
 #ifndef LOD_BAKE_PROJECTION_H
 #define LOD_BAKE_PROJECTION_H

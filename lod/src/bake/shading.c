@@ -113,7 +113,8 @@ static vec shading_normal(const lookup *l) {
     sample(l, LOD_MAP_NORMAL, texel);
     vec normal = {0};
     for (int i = 0; i < 3; i++)
-        normal = vec_add(normal, vec_scale(frame.axes[i], (2.0 * texel[i] - 1) * (i < 2 ? l->material->normal_scale : 1)));
+        normal =
+            vec_add(normal, vec_scale(frame.axes[i], (2.0 * texel[i] - 1) * (i < 2 ? l->material->normal_scale : 1)));
     return vec_normalize(normal, frame.axes[2]);
 }
 
@@ -125,7 +126,8 @@ lod_shading lod_shade(const lod_shader *shader, const lod_mesh *mesh, const lod_
     for (size_t corner = 0; corner < 3; corner++) {
         const uint8_t *color = corner_of(mesh, point, corner)->color;
         for (int i = 0; i < 4; i++)
-            values[LOD_AT_COLOR + i] += point->weights[corner] * (i < 3 ? shader->linear[color[i]] : (float)color[i] / 255);
+            values[LOD_AT_COLOR + i] +=
+                point->weights[corner] * (i < 3 ? shader->linear[color[i]] : (float)color[i] / 255);
     }
     sample(&l, LOD_MAP_BASE_COLOR, texel);
     for (int i = 0; i < 4; i++)

@@ -22,7 +22,7 @@ typedef struct lod_levels {
     lod_vertex *targets[LOD_MAX_LEVELS]; /* For every level or for none. */
     float errors[LOD_MAX_LEVELS]; /* They never fall. With targets, each covers the morph that leads to its level. */
     bool measured;                /* Otherwise there are no errors. */
-    uint32_t first_baked; /* The levels from here on are drawn with the atlas; 0 if none is. */
+    uint32_t first_baked;         /* The levels from here on are drawn with the atlas; 0 if none is. */
     lod_atlas atlas;
     uint8_t *texels; /* Of all its maps. */
 } lod_levels;

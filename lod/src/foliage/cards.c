@@ -84,7 +84,9 @@ lod_status lod_card_split_create(const lod_allocator *allocator, const lod_model
              index++)
             if (facts[components.of_vertex[*index]].is_card == cards)
                 subset.indices[subset.index_count++] = *index;
-        status = subset.index_count ? lod_model_create_part(allocator, model, &subset, cards ? &split->cards : &split->body) : LOD_OK;
+        status = subset.index_count
+                     ? lod_model_create_part(allocator, model, &subset, cards ? &split->cards : &split->body)
+                     : LOD_OK;
     }
     return lod_pool_finish(&pool, status);
 }

@@ -26,7 +26,7 @@ struct lod_model {
     lod_border border;
     const lod_material *materials; /* By the vertices' numbers, or NULL for the default. */
     lod_material *own_materials;   /* The same, unless they are another model's. */
-    lod_mesh *authored; /* The levels after the full mesh. */
+    lod_mesh *authored;            /* The levels after the full mesh. */
     float screen_heights[LOD_MAX_AUTHORED_LEVELS];
     uint32_t authored_count;
     lod_generator generator;                 /* All zero for a loaded mesh. */
@@ -37,7 +37,7 @@ struct lod_model {
 /* As lod_model_create for some of a model's triangles, which keep its skin, its materials and what it keeps of its
  * border. That model must outlive the part. */
 lod_status lod_model_create_part(const lod_allocator *allocator, const lod_model *whole, const lod_mesh *mesh,
- lod_model **part);
+                                 lod_model **part);
 
 /* Notes in the report if a simplifier that was asked to go all the way stopped early. */
 void lod_report_coarsest(lod_report *report, const lod_setup *setup, uint32_t model, uint32_t triangles);

@@ -30,8 +30,13 @@ static const lod_option options[OPTION_COUNT] = {
 
 static lod_chain_def define_chain(const lod_setup *setup, uint32_t model) {
     double ratio = setup->options[RATIO] == 0 && setup->policy != LOD_POLICY_ERROR ? EVEN_RATIO : setup->options[RATIO];
-    return (lod_chain_def){.setup = setup, .model = model, .normal_weight = (float)setup->options[NORMAL_WEIGHT], .ratio = ratio,
-       .most_levels = LOD_MAX_LEVELS, .morphs = setup->options[MORPH] > 0, .preserves_area = setup->options[PRESERVE_AREA] > 0};
+    return (lod_chain_def){.setup = setup,
+                           .model = model,
+                           .normal_weight = (float)setup->options[NORMAL_WEIGHT],
+                           .ratio = ratio,
+                           .most_levels = LOD_MAX_LEVELS,
+                           .morphs = setup->options[MORPH] > 0,
+                           .preserves_area = setup->options[PRESERVE_AREA] > 0};
 }
 
 static lod_status build_levels(const lod_setup *setup, uint32_t model, lod_levels *levels, lod_report *report) {
@@ -42,7 +47,8 @@ static lod_status build_levels(const lod_setup *setup, uint32_t model, lod_level
 static lod_status build(const lod_setup *setup, uint32_t model, lod_built_model *built, lod_report *report) {
     double ratio = setup->options[RATIO] > 0 ? setup->options[RATIO] : EVEN_RATIO;
     lod_thinning thinning = {setup->options[PRESERVE_AREA] * ratio, LOD_MAX_LEVELS, setup->options[MORPH] > 0};
-    return lod_chains_build(setup, model, &(lod_chains_def){.build = build_levels, .thinning = thinning}, built, report);
+    return lod_chains_build(setup, model, &(lod_chains_def){.build = build_levels, .thinning = thinning}, built,
+                            report);
 }
 
 /* A morph into a level starts once that level is allowed, and is soon over. Half way, a mesh has the triangles of one

@@ -67,7 +67,8 @@ static void plan_steps(builder *b) {
     double size = full;
     for (b->count = 1; b->count < def->most_levels && size > LOD_MIN_TRIANGLES;) {
         uint32_t from = b->steps[b->count - 1].step;
-        size = size == full && def->finest_share > 0 ? def->finest_share * full : lod_next_level_size(def->ratio, size, full);
+        size = size == full && def->finest_share > 0 ? def->finest_share * full
+                                                     : lod_next_level_size(def->ratio, size, full);
         uint32_t step = lod_progressive_find(progressive, (uint32_t)size);
         if (step <= from)
             continue;

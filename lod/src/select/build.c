@@ -103,7 +103,8 @@ bool lod_build_level(const lod_build *build, uint32_t model, uint32_t chain, uin
         index >= build->models[model].chains[chain].count)
         return false;
     const lod_levels *levels = &build->models[model].chains[chain];
-    *level = (lod_level){{levels->meshes[index], levels->targets[index], lod_level_atlas(levels, index)}, lod_level_error(levels, index)};
+    *level = (lod_level){{levels->meshes[index], levels->targets[index], lod_level_atlas(levels, index)},
+                         lod_level_error(levels, index)};
     return true;
 }
 

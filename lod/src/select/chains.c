@@ -39,7 +39,8 @@ static lod_status upload(const lod_setup *setup, const lod_levels *levels, level
     }
     lod_status status = LOD_NO_MEMORY;
     if (!pool.failed)
-        status = setup->sink.add(setup->sink.user, &(lod_geometry){all, targets, lod_level_atlas(levels, run.first)}, handle);
+        status = setup->sink.add(setup->sink.user, &(lod_geometry){all, targets, lod_level_atlas(levels, run.first)},
+                                 handle);
     return lod_pool_finish(&pool, status);
 }
 
@@ -67,7 +68,8 @@ static lod_status keep_chain(lod_chains *chains, const lod_levels *levels, const
     const size_t range_count = find_ranges(levels, (level_run){0, levels->count}, (lod_draw){0}, NULL);
     chain->ranges = lod_pool_take(&chains->base.pool, range_count + 1, sizeof *chain->ranges);
     for (uint32_t i = 0; i < 2 && runs[i].first < runs[i].end; i++, chain->geometry_count++) {
-        lod_status status = chain->ranges ? upload(chains->base.setup, levels, runs[i], &chain->geometries[i]) : LOD_NO_MEMORY;
+        lod_status status =
+            chain->ranges ? upload(chains->base.setup, levels, runs[i], &chain->geometries[i]) : LOD_NO_MEMORY;
         if (status != LOD_OK)
             return status;
         const lod_draw common = {
