@@ -63,8 +63,8 @@ json_t *route_to_json(const route *r) {
 uint64_t route_hash(const route *r, uint64_t hash) {
     const float lens[] = {r->closed, r->straight, r->fov_degrees, r->near_distance};
     hash = hash_bytes(hash, lens, sizeof lens);
-    for (const route_key *key = r->keys; key < r->keys + r->count; key++)
-        hash = hash_word(hash_bytes(hash, key, offsetof(route_key, cut)), key->cut);
+    for (uint32_t i = 0; i < r->count; i++)
+        hash = hash_word(hash_bytes(hash, &r->keys[i], offsetof(route_key, cut)), r->keys[i].cut);
     return hash;
 }
 
