@@ -50,7 +50,7 @@ TEST(each_allocation_may_fail_without_a_leak) {
 static lod_status use_hard_mesh(const fixture *r, const lod_mesh *mesh, lod_allocator allocator) {
     lod_mesh coarse = {mesh->vertices, mesh->indices, mesh->vertex_count, 6};
     lod_model_def model_def = {
-        .mesh = mesh, .allocator = allocator, .levels = &(lod_authored_level){&coarse, 0}, .level_count = 1};
+        .mesh = mesh, .allocator = allocator, .levels = &(lod_authored_level){.mesh = &coarse}, .level_count = 1};
     lod_model *model;
     lod_selector *selector = NULL;
     lod_selector_def def = r->def;

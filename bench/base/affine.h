@@ -79,6 +79,12 @@ static inline vec affine_column(const affine *a, int column) {
     return (vec){a->m[0][column], a->m[1][column], a->m[2][column]};
 }
 
+/* The greatest scale along any of its axes. */
+static inline double affine_largest_scale(const affine *a) {
+    return greater(vec_length(affine_column(a, 0)),
+                   greater(vec_length(affine_column(a, 1)), vec_length(affine_column(a, 2))));
+}
+
 /* Whether it flattens space, or so nearly that its inverse would be rounding. */
 static inline bool affine_is_singular(const affine *a) {
     double volume = vec_length(affine_column(a, 0)) * vec_length(affine_column(a, 1)) * vec_length(affine_column(a, 2));

@@ -2,6 +2,7 @@
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
+#include "chains/viewing.h"
 #include "cli/options/arguments.h"
 #include "import/asset.h"
 #include "logs/frame_log.h"
@@ -23,6 +24,8 @@ typedef struct command {
 bool command_run(invocation *call, problem *p);
 bool command_compare(invocation *call, problem *p);
 bool command_check(invocation *call, problem *p);
+bool command_tune(invocation *call, problem *p);
+bool command_audit(invocation *call, problem *p);
 bool command_sweep(invocation *call, problem *p);
 bool command_diff(invocation *call, problem *p);
 bool command_view(invocation *call, problem *p);
@@ -41,6 +44,9 @@ bool load_operand(const arguments *a, asset *file, problem *p);
 /* Reads a log, or a result's frames.csv, applies --process, --from and --to, and prints the warnings. Destroy it even
  * if this fails. */
 bool load_log(const char *path, const arguments *a, frame_log *log, problem *p);
+
+/* From --size, --fov and --pixel-error. */
+bool viewing_from_arguments(const arguments *a, viewing *v, problem *p);
 
 /* Prints the command that makes a report of a folder. */
 void announce_report(const char *folder);

@@ -35,18 +35,19 @@ static json_t *explain_floor(const lod_description *d) {
 }
 
 /* Where the error comes down to the pixels allowed, from the bounding sphere's centre. An authored level's error is
- * its distance alone. */
+ * the one that its file states, or else its distance. */
 static bool add_levels(const asset *a, const lod_model *model, double pixel_error, json_t *levels, problem *p) {
     double radius = lod_model_bounds(model).radius, size = lod_mesh_bounds(lod_model_mesh(model)).radius;
     for (uint32_t i = 0; i < a->level_count; i++) {
-        float error = 0;
-        if (i > 0 && !check_lod(lod_model_distance(model, &a->levels[i], &error), NULL, p))
+        float apart = 0;
+        if (i > 0 && !check_lod(lod_model_distance(model, &a->levels[i], &apart), NULL, p))
             return false;
+        const float error = a->switches[i].error > 0 ? a->switches[i].error : apart;
         double distance = error > 0 ? radius + error * EYE_HEIGHT_PX / (2 * EYE_TANGENT * pixel_error) : 0;
         /* JSON has no infinity, so those become null. */
         json_array_append_new(
             levels, json_pack("{sI sf sf so? so?}", "triangles", (json_int_t)(a->levels[i].index_count / 3), "error",
-                              error, "distance", error, "switch_distance", json_real(distance), "screen_height",
+                              error, "distance", apart, "switch_distance", json_real(distance), "screen_height",
                               distance > 0 ? json_real(100 * size / (EYE_TANGENT * distance)) : NULL));
     }
     return true;

@@ -50,10 +50,20 @@ static bool load_file(loader *l, const char *path, bool whole_chain) {
     level_source source = {0};
     asset *a = l->asset;
     bool ok = raw_mesh_create(path, l->def->context, &d, l->problem);
+    d.glb = l->def->glb;
+    d.tries_poses = l->def->tries_poses && !a->level_count;
     d.leader = a->rig ? a->rig->set : NULL;
     d.still = a->level_count ? !a->rig : animation_is_none(l->def->animation);
-    ok = ok && model_file_read(&d) && level_source_create(&d, l->def->up, &source) &&
-         (a->level_count || (objects_count_if_level(&d, l->def->up, &a->level_objects) && start_rig(l, &d)));
+    d.as_level = l->def->stops_at_level && !a->level_count; /* A level may place more triangles than a model. */
+    ok = ok && model_file_read(&d);
+    if (ok && !a->level_count) {
+        a->tuning = d.tuning;
+        ok = objects_count_if_level(&d, l->def->up, &a->level_objects);
+        if (ok && l->def->stops_at_level && objects_are_level(&d, a->level_objects))
+            return model_file_finish(&d, true);
+        ok = ok && start_rig(l, &d);
+    }
+    ok = ok && level_source_create(&d, l->def->up, &source);
     source.rig = a->rig ? &l->rig : NULL;
     ok = ok && levels_add(&source, &d.instances, whole_chain, &l->materials, a);
     l->knows_sides = l->knows_sides && d.knows_sides;
@@ -117,7 +127,7 @@ bool asset_load(const asset_def *def, asset *a, problem *p) {
     for (uint32_t i = 0; ok && i < def->level_path_count; i++)
         ok = load_admit(def->context, def->owner, def->level_paths[i], p) && load_file(&l, def->level_paths[i], false);
     uint32_t number;
-    if (ok && a->level_count == 1 && (!level_file_number(def->path, &number) || number == 0))
+    if (ok && !def->glb && a->level_count == 1 && (!level_file_number(def->path, &number) || number == 0))
         ok = load_siblings(&l);
     ok = ok && (!a->rig || def->animation || choose_first_clip(a->rig, p));
     rig_builder_destroy(&l.rig);

@@ -16,12 +16,16 @@ typedef struct asset_def {
     load_context *context; /* Or NULL. */
     const char *animation; /* The clip to play, or ANIMATION_NONE. NULL for the first that moves it, if any does. */
     bool may_be_still;     /* A file with no clips is not refused for lacking that one. */
+    const file_data *glb;  /* As in raw_mesh. No file beside it is then looked for. */
+    bool stops_at_level;   /* A file that is a game's level then gives no levels of detail, not even the first. */
+    bool tries_poses;      /* As in raw_mesh. */
 } asset_def;
 
 /* Each level has every node in its place, and is welded and has normals. A vertex's material is a place in
  * `materials`, which has at least one. */
 typedef struct asset {
     lod_mesh levels[ASSET_MAX_LEVELS]; /* The full mesh, and then the artist's own levels of detail. */
+    stated_switch switches[ASSET_MAX_LEVELS];
     uint32_t level_count;
     double origin[3]; /* Add it to a position for the file's own, after `up`. 0 unless floats would lose the detail. */
     rig *rig;         /* NULL if nothing moves. With one, the levels are in the bind pose. */
@@ -30,6 +34,7 @@ typedef struct asset {
     uint32_t material_count, texture_count;
     bool has_colors;      /* The file gives a texture, or a colour other than white. */
     size_t level_objects; /* If the file looks like a game's level, its objects; otherwise 0. */
+    tuning_record tuning;
 } asset;
 
 /* Destroy the asset even if this fails. */

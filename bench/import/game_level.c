@@ -117,6 +117,7 @@ static bool find_root(rig *r, const lod_mesh *mesh) {
 /* `world` is the object's. */
 static bool add_levels(assembler *a, const affine *world, material_table *materials, asset *made) {
     raw_mesh *d = a->source.raw;
+    a->source.world_scale = affine_largest_scale(world);
     if (!needs_rig(&a->parts))
         return levels_add(&a->source, &a->parts, true, materials, made);
     rig_builder builder = {.rig = made->rig = rig_create(d->rig.set)};
@@ -148,6 +149,8 @@ static bool make_mesh(assembler *a, const affine *world, mesh_use *use) {
         memset(made.asset.origin, 0, sizeof made.asset.origin);
         lod_bounds bounds = lod_mesh_bounds(made.asset.levels);
         made.bounds = (box){vec_load(bounds.min), vec_load(bounds.max)};
+        made.node = d->tree.nodes.items[a->parts.items->node].source;
+        made.scale = a->source.world_scale;
         made.name = choose_name(a, made.asset.level_count > 1);
         if (made.name && LIST_ADD(a->level->meshes, made))
             return true;
@@ -243,8 +246,11 @@ bool game_level_load(const game_level_def *def, game_level *level, problem *p) {
     raw_mesh d;
     bool ok = raw_mesh_create(def->path, def->context, &d, p);
     d.as_level = true;
+    d.glb = def->glb;
+    d.tries_poses = def->tries_poses;
     d.still = animation_is_none(def->animation);
     ok = ok && model_file_read(&d) && play_clips(def, &d, &level->track) && assemble(&d, level);
+    level->tuning = d.tuning;
     level->cameras = d.cameras;
     d.cameras.items = NULL;
     return model_file_finish(&d, ok);

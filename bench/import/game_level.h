@@ -11,6 +11,8 @@ typedef struct game_mesh {
     char *name;  /* No other mesh of the level has it. */
     asset asset; /* Its origin is 0, and its materials' textures are the level's. */
     box bounds;
+    uint32_t node; /* Of its first object: the `source` of its first tree node, */
+    double scale;  /* and its largest scale. */
 } game_mesh;
 
 typedef struct game_object {
@@ -25,6 +27,7 @@ typedef struct game_level {
     LIST(game_object) objects; /* At least one. */
     texture_list textures;
     camera_list cameras;
+    tuning_record tuning;
     camera_track track;        /* Of the camera asked for, or else of the first that moves. */
     animation_set *animations; /* With one clip, in which all play; NULL if no object moves. */
     double scale;              /* Of the objects and cameras, over the file's and the set's. */
@@ -36,6 +39,8 @@ typedef struct game_level_def {
     const char *camera; /* Or NULL. */
     load_context *context;
     const char *animation; /* A clip that plays before any other, ANIMATION_NONE for no object to move, or NULL. */
+    const file_data *glb;  /* As in raw_mesh, as is the next. */
+    bool tries_poses;
 } game_level_def;
 
 /* Destroy the level even if this fails. */

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/hash.h"
 #include "base/srgb.h"
 #include "import/level_assignment.h"
 #include "import/normals.h"
@@ -38,9 +39,14 @@ typedef struct builder {
 } builder;
 
 bool level_source_create(raw_mesh *d, asset_up up, level_source *source) {
-    *source = (level_source){
-        d, up,  calloc(d->materials.count, sizeof(material_entry)), calloc(d->vertices.count, sizeof(vertex_copy)),
-        0, NULL};
+    *source = (level_source){d,
+                             up,
+                             calloc(d->materials.count, sizeof(material_entry)),
+                             calloc(d->vertices.count, sizeof(vertex_copy)),
+                             0,
+                             NULL,
+                             NULL,
+                             1};
     return (source->entries && source->copies) || FAIL_MEMORY(d->problem);
 }
 
@@ -51,7 +57,7 @@ void level_source_destroy(level_source *source) {
 }
 
 static bool is_in_level(const builder *b, size_t instance) {
-    return b->chain->levels[instance] >> b->level & 1;
+    return !b->chain->levels || b->chain->levels[instance] >> b->level & 1;
 }
 
 static void stand_up(asset_up up, const double from[3], double to[3]) {
@@ -60,7 +66,7 @@ static void stand_up(asset_up up, const double from[3], double to[3]) {
     to[2] = up == ASSET_UP_Z ? 0 - from[1] : from[2];
 }
 
-static affine upright(asset_up up) {
+affine level_upright(asset_up up) {
     return up == ASSET_UP_Z ? (affine){{{1, 0, 0, 0}, {0, 0, 1, 0}, {0, -1, 0, 0}}} : AFFINE_IDENTITY;
 }
 
@@ -150,18 +156,27 @@ static lod_vertex convert(const builder *b, const raw_vertex *from, const materi
     for (int i = 0; i < 4; i++)
         vertex.color[i] = color_byte(from->color[i] * entry->color[i], i < 3 && source->raw->linear_colors);
     convert_mapping(source->up, from, &entry->look, &vertex);
+    if (source->provenance)
+        memcpy(vertex.uv1, from->uv1, sizeof vertex.uv1);
     return vertex;
 }
 
 /* A mirror would turn the triangles inside out, so it reverses them. */
-static bool add_run(builder *b, const affine *world, size_t run) {
+static bool add_run(builder *b, source_part part) {
     level_source *source = b->source;
+    provenance *from = source->provenance;
+    const affine *world = &b->instances->items[part.instance].world;
+    const size_t run = part.run;
     raw_mesh *d = source->raw;
     raw_style style = d->runs.items[run].style;
     material_entry *entry = &source->entries[style.material];
     uint32_t material;
+    const uint32_t user[] = {b->instances->items[part.instance].node, style.primitive, style.material};
+    b->materials->user = from ? hash_bytes(0, user, sizeof user) : 0;
     if (!material_table_add(b->materials, d, style.material, entry, &material))
         return false;
+    if (from && material == from->parts.count && !LIST_ADD(from->parts, part))
+        return FAIL_MEMORY(d->problem);
     const affine for_normals = affine_for_normals(world);
     bool mirrors = affine_determinant(world) < 0, moves = !affine_equal(world, &AFFINE_IDENTITY);
     for (size_t i = raw_run_start(d, run); i < d->runs.items[run].end; i++) {
@@ -175,7 +190,8 @@ static bool add_run(builder *b, const affine *world, size_t run) {
             if (source->rig && !rig_builder_bind(source->rig, index, &vertex.binding))
                 return false;
             *copy = (vertex_copy){(uint32_t)b->vertices.count, material, source->stamp};
-            if (!LIST_ADD(b->vertices, vertex))
+            if (!LIST_ADD(b->vertices, vertex) ||
+                (from && !LIST_ADD(from->vertices, ((source_vertex){vertex, own->element}))))
                 return FAIL_MEMORY(d->problem);
             b->asset->has_colors = b->asset->has_colors || (vertex.color[0] & vertex.color[1] & vertex.color[2]) != 255;
         }
@@ -195,11 +211,11 @@ static bool add_instances(builder *b) {
         b->source->stamp += !last || b->source->rig || !affine_equal(last, &instance->world);
         last = &instance->world;
         affine to_model = instance->world;
-        affine_then(&to_model, upright(b->source->up));
+        affine_then(&to_model, level_upright(b->source->up));
         if (b->source->rig && !rig_builder_start(b->source->rig, b->source->raw, instance, &to_model))
             return false;
-        for (size_t run = instance->runs.first; run < instance->runs.end; run++)
-            if (!add_run(b, last, run))
+        for (uint32_t run = instance->runs.first; run < instance->runs.end; run++)
+            if (!add_run(b, (source_part){(uint32_t)i, run}))
                 return false;
     }
     return true;
@@ -208,6 +224,8 @@ static bool add_instances(builder *b) {
 static lod_status finish(const builder *b, lod_mesh *raw, double tolerance, lod_mesh *welded) {
     if (b->source->rig && !rig_builder_finish_level(b->source->rig, raw))
         return LOD_NO_MEMORY;
+    for (uint32_t v = 0; b->source->provenance && v < raw->vertex_count; v++)
+        b->source->provenance->vertices.items[v].vertex.binding = raw->vertices[v].binding;
     uint32_t *points = calloc(raw->vertex_count + (size_t)1, sizeof *points);
     lod_status status = points ? lod_mesh_find_points(NULL, raw, points) : LOD_NO_MEMORY;
     status = status == LOD_OK ? mesh_weld_cracks(raw, points, tolerance) : status;
@@ -230,7 +248,7 @@ static bool add_level(builder *b) {
     if (!a->level_count)
         choose_origin(&e, a->origin);
     if (!a->level_count && a->rig) {
-        affine_then(&a->rig->placement, upright(b->source->up));
+        affine_then(&a->rig->placement, level_upright(b->source->up));
         rig_place(a->rig, (vec){a->origin[0], a->origin[1], a->origin[2]}, 1);
     }
     b->indices = calloc(e.index_count, sizeof(uint32_t));
@@ -238,6 +256,8 @@ static bool add_level(builder *b) {
     bool ok = ((b->indices && (b->smoothing || !e.has_smoothing)) || FAIL_MEMORY(p)) && add_instances(b);
     lod_mesh raw = {b->vertices.items, b->indices, (uint32_t)b->vertices.count, b->index_count};
     ok = ok && check_lod(finish(b, &raw, snap_tolerance(&e, a->origin), &a->levels[a->level_count]), NULL, p);
+    a->switches[a->level_count] =
+        chain_stated_switch(b->source->raw, b->instances, b->chain, b->level, b->source->world_scale);
     a->level_count += ok;
     lod_mesh_destroy(NULL, &raw);
     free(b->smoothing);
@@ -246,8 +266,8 @@ static bool add_level(builder *b) {
 
 bool levels_add(level_source *source, const instance_list *instances, bool whole_chain, material_table *materials,
                 asset *a) {
-    chain c;
-    bool ok = chain_find(source->raw, instances, &c);
+    chain c = {.level_count = 1};
+    bool ok = source->provenance || chain_find(source->raw, instances, &c);
     for (uint32_t level = 0; ok && level < (whole_chain ? c.level_count : 1); level++)
         ok = add_level(&(builder){
             .source = source, .instances = instances, .chain = &c, .level = level, .materials = materials, .asset = a});

@@ -66,3 +66,33 @@ bool chain_find(raw_mesh *d, const instance_list *instances, chain *c) {
                       highest, count, count - 1);
     return true;
 }
+
+static double radius_of(const raw_mesh *d, const raw_instance *instance) {
+    box own = BOX_EMPTY;
+    for (size_t i = raw_run_start(d, instance->runs.first); i < raw_run_start(d, instance->runs.end); i++) {
+        const double *at = d->vertices.items[d->indices.items[i]].position;
+        box_add(&own, (vec){at[0], at[1], at[2]});
+    }
+    return box_diagonal(affine_box(&instance->world, own)) / 2;
+}
+
+/* A negative one stands for a part that says nothing, and then the level says nothing. */
+static void take_latest(double *latest, double own) {
+    *latest = *latest < 0 || !(own > 0) ? -1 : greater(*latest, own);
+}
+
+stated_switch chain_stated_switch(const raw_mesh *d, const instance_list *instances, const chain *c, uint32_t level,
+                                  double world_scale) {
+    double error = 0, distance = 0, coverage_radius = 0;
+    for (size_t i = 0; level > 0 && i < instances->count; i++) {
+        if (!(c->levels[i] >> level & 1) || c->levels[i] & 1)
+            continue;
+        const tree_node *holder = &d->tree.nodes.items[d->tree.nodes.items[instances->items[i].node].holder];
+        take_latest(&error, holder->error / world_scale);
+        take_latest(&distance, holder->switch_distance / world_scale);
+        take_latest(&coverage_radius,
+                    holder->coverage > 0 ? radius_of(d, &instances->items[i]) / sqrtf(holder->coverage) : 0);
+    }
+    return (stated_switch){finite_float(greater(error, 0)), finite_float(greater(distance, 0)),
+                           finite_float(greater(coverage_radius, 0))};
+}

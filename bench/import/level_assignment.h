@@ -12,4 +12,9 @@ typedef struct chain {
 /* The levels are the numbers in use, in order. Name_LODn is drawn from level n until the next of that Name. */
 bool chain_find(raw_mesh *d, const instance_list *instances, chain *c);
 
+/* Where the file has all of a level's parts take over, in the space of the instances, which the world
+ * enlarges by `world_scale`. */
+stated_switch chain_stated_switch(const raw_mesh *d, const instance_list *instances, const chain *c, uint32_t level,
+                                  double world_scale);
+
 #endif

@@ -69,7 +69,7 @@ static bool check_head(const format *f, raw_mesh *d) {
            f->check_head(&head, size, d);
 }
 
-bool model_file_read(raw_mesh *d) {
+bool model_file_fetch(raw_mesh *d, file_data *bytes) {
     const format *f = find_format(d->path);
     if (path_is_folder(d->path))
         return RAW_FAIL(d, "it is a folder; for all the models in one, use: lodbench sweep --model FOLDER");
@@ -83,9 +83,25 @@ bool model_file_read(raw_mesh *d) {
         ok = FAIL(d->problem, STATUS_BAD_INPUT, "%s is empty", d->path);
     else if (ok && starts_with(&data, "version https://git-lfs"))
         ok = RAW_FAIL(d, "it is a Git LFS pointer; fetch the model with: git lfs pull");
-    ok = ok && f->read(&data, d);
+    if (!ok)
+        free(data.bytes);
+    *bytes = ok ? data : (file_data){0};
+    return ok;
+}
+
+bool model_file_read(raw_mesh *d) {
+    file_data data = {0};
+    bool ok = d->glb ? gltf_read(d->glb, d) : model_file_fetch(d, &data) && find_format(d->path)->read(&data, d);
     free(data.bytes);
     return ok && raw_mesh_settle_instances(d) && raw_rig_settle(d);
+}
+
+bool model_file_is_readable(const char *path) {
+    return find_format(path) != NULL;
+}
+
+bool model_file_is_gltf(const char *path) {
+    return find_format(path) && find_format(path)->read == gltf_read;
 }
 
 bool model_file_finish(raw_mesh *d, bool ok) {

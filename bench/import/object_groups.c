@@ -1,6 +1,7 @@
 #include "import/object_groups.h"
 
 #include "base/hash.h"
+#include "import/level_assignment.h"
 
 #define SIMILAR_SIZE 1.6
 #define LEVEL_SPAN 3.0  /* A level is at least this many times as wide as any of its objects, */
@@ -193,6 +194,29 @@ bool objects_group(raw_mesh *d, uint32_t **ends) {
     free(g.started);
     free(g.has_levels);
     return ok || FAIL_MEMORY(d->problem);
+}
+
+static bool mark_coarser(raw_mesh *d, size_t first, size_t end, bool *coarser) {
+    chain c;
+    bool ok = chain_find(d, &(instance_list){.items = d->instances.items + first, .count = end - first}, &c);
+    for (size_t i = first; ok && i < end; i++)
+        coarser[i] = !(c.levels[i - first] & 1) && !node_of(d, (uint32_t)i)->hidden;
+    free(c.levels);
+    return ok;
+}
+
+bool objects_find_coarser(raw_mesh *d, bool is_level, bool **coarser) {
+    uint32_t *ends = NULL;
+    *coarser = calloc(d->instances.count + 1, sizeof **coarser);
+    bool ok = (*coarser || FAIL_MEMORY(d->problem)) &&
+              (is_level ? objects_group(d, &ends) : mark_coarser(d, 0, d->instances.count, *coarser));
+    for (uint32_t i = 0; ok && ends && ends[i]; i++)
+        ok = mark_coarser(d, i ? ends[i - 1] : 0, ends[i], *coarser);
+    free(ends);
+    if (!ok)
+        free(*coarser);
+    *coarser = ok ? *coarser : NULL;
+    return ok;
 }
 
 static double width_of(box b) {

@@ -69,6 +69,17 @@ bool image_save_png(const char *path, const image *picture, problem *p) {
     return ok && output_commit(&out, p);
 }
 
+bool image_join(const image *pictures, uint32_t count, uint32_t enlargement, image *joined, problem *p) {
+    const size_t width = pictures->width;
+    if (!image_create(count * pictures->width * enlargement, pictures->height * enlargement, joined, p))
+        return false;
+    for (size_t y = 0; y < joined->height; y++)
+        for (size_t x = 0; x < joined->width; x++)
+            joined->pixels[y * joined->width + x] =
+                pictures[x / enlargement / width].pixels[y / enlargement * width + x / enlargement % width];
+    return true;
+}
+
 double image_psnr(const image *a, const image *b) {
     size_t count = (size_t)a->width * a->height;
     int64_t sum = 0;

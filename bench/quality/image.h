@@ -23,6 +23,9 @@ bool image_save_png(const char *path, const image *picture, problem *p);
 /* Fills a picture with the means of blocks of a larger one, whose sides are multiples of its own. */
 void image_shrink(const image *from, bool in_linear_light, image *to);
 
+/* Makes one picture of several of one size, from left to right, with each pixel enlarged to a square. */
+bool image_join(const image *pictures, uint32_t count, uint32_t enlargement, image *joined, problem *p);
+
 /* Over the three colour channels of two pictures of one size, in dB. Infinite if they are equal. */
 double image_psnr(const image *a, const image *b);
 

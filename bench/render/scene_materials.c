@@ -113,6 +113,7 @@ bool scene_materials_add_terrain(scene_materials *all, const terrain *t, problem
 lod_material scene_materials_describe(const scene_materials *all, uint32_t number) {
     const scene_material *own = &all->materials.items[number];
     lod_material made = material_for_library(&own->base, all->textures.items);
-    made.no_bake |= own->terrain.detail > 0; /* Its shader colours each pixel by height and slope. */
+    made.no_bake |=
+        own->no_bake || own->terrain.detail > 0; /* A terrain's shader colours each pixel by height and slope. */
     return made;
 }

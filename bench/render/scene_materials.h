@@ -13,6 +13,7 @@ typedef struct scene_material {
     asset_material base; /* Its textures are places in the scene's. */
     terrain terrain;     /* With linear colours. If its detail is above 0, the normal map holds its slopes. */
     bool has_opaque_parts;
+    bool no_bake;                   /* Its file gives it more than lodbench draws. */
     bool skinned, has_blend_shapes; /* Its model is, and has. */
 } scene_material;
 

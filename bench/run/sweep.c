@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/hash.h"
-#include "import/model_file.h"
+#include "import/model_folder.h"
 #include "report/charts/charts.h"
 #include "results/result_json.h"
 #include "results/summarize.h"
@@ -24,20 +24,6 @@ typedef struct sweep {
 } sweep;
 
 typedef bool job_step(sweep *s, size_t index, problem *p);
-
-/* Links to folders are not followed, since they can go round. */
-static bool find_model(void *models, const char *path, const char *name, problem *p) {
-    file_info info = path_info(path);
-    problem failure;
-    if (name[0] == '.')
-        return true;
-    if (info.kind != FILE_FOLDER || info.is_link)
-        return !model_file_has_ending(path) || asset_is_later_level(path) ||
-               json_array_append_new(models, json_string_nocheck(path)) == 0 || FAIL_MEMORY(p);
-    if (!folder_each(path, find_model, models, &failure))
-        inform("warning: %s", failure.message);
-    return true;
-}
 
 static void name_job(sweep *s) {
     const run_settings *settings = &s->session.config.settings;
@@ -86,7 +72,7 @@ static bool count_jobs(sweep *s, problem *p) {
     s->outcome->of_folder = model && path_is_folder(model);
     if (s->outcome->of_folder) {
         s->models = json_array();
-        if (!path_join(s->model_folder, model, "", p) || !folder_each(model, find_model, s->models, p))
+        if (!path_join(s->model_folder, model, "", p) || !model_folder_list(model, false, s->models, p))
             return false;
         if (!json_array_size(s->models))
             return FAIL(p, STATUS_BAD_INPUT, "there is no model in %s or in the folders in it", model);

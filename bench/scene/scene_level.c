@@ -140,7 +140,7 @@ bool scene_level_load(scene *s, const char *owner, const level_choice *choice, p
     level->content = calloc(1, sizeof *level->content);
     if (!level->content)
         return FAIL_MEMORY(p);
-    if (!game_level_load(&(game_level_def){level->path, owner, camera_name, s->context, choice->animation},
+    if (!game_level_load(&(game_level_def){level->path, owner, camera_name, s->context, choice->animation, NULL, false},
                          level->content, p) ||
         !add_meshes(s, p))
         return false;

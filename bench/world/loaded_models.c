@@ -24,14 +24,22 @@ bool loaded_place(asset *a, const double *origin, double size, double offset[3])
         for (uint32_t v = 0; v < mesh->vertex_count; v++)
             for (int axis = 0; axis < 3; axis++)
                 mesh->vertices[v].position[axis] = (float)((mesh->vertices[v].position[axis] - base[axis]) * scale);
+    for (uint32_t i = 0; i < a->level_count; i++)
+        a->switches[i] = stated_switch_scaled(a->switches[i], scale);
     if (a->rig)
         rig_place(a->rig, (vec){base[0], base[1], base[2]}, scale);
     return ok;
 }
 
-/* Of the bounding sphere's diameter to the box's longest side. */
-static float sphere_over_box(const lod_mesh *mesh) {
-    const lod_bounds bounds = lod_mesh_bounds(mesh);
+bool loaded_check_heights(const scene_file *file, const asset *a, problem *p) {
+    return !file->height_count || file->height_count + 1 == a->level_count ||
+           FAIL(p, STATUS_BAD_INPUT,
+                "%s: it has %u levels after the first, so \"screen_heights\" needs as many numbers, not %u",
+                file->paths[0], a->level_count - 1, file->height_count);
+}
+
+float loaded_sphere_over_box(const asset *a) {
+    const lod_bounds bounds = lod_mesh_bounds(a->levels);
     float longest = 0;
     for (int axis = 0; axis < 3; axis++)
         longest = fmaxf(longest, bounds.max[axis] - bounds.min[axis]);
@@ -40,10 +48,11 @@ static float sphere_over_box(const lod_mesh *mesh) {
 
 bool loaded_model(const asset *a, const model_options *options, lod_model **model, problem *p) {
     const float *screen_heights = options->screen_heights,
-                scale = options->heights_of_box ? sphere_over_box(a->levels) : 1;
+                scale = options->heights_of_box ? loaded_sphere_over_box(a) : 1;
     lod_authored_level levels[ASSET_MAX_LEVELS];
     for (uint32_t i = 1; i < a->level_count; i++)
-        levels[i - 1] = (lod_authored_level){&a->levels[i], screen_heights ? scale * screen_heights[i - 1] : 0};
+        levels[i - 1] = (lod_authored_level){&a->levels[i], screen_heights ? scale * screen_heights[i - 1] : 0,
+                                             a->switches[i].error};
     lod_model_def def = lod_model_def_default();
     def.mesh = &a->levels[0];
     def.material = options->first_material;
@@ -79,6 +88,8 @@ uint64_t loaded_hash(const asset *a) {
     for (const lod_mesh *mesh = a->levels; mesh < a->levels + a->level_count; mesh++)
         hash = hash_bytes(hash_bytes(hash, mesh->vertices, mesh->vertex_count * sizeof(lod_vertex)), mesh->indices,
                           mesh->index_count * sizeof(uint32_t));
+    for (uint32_t i = 0; i < a->level_count; i++)
+        hash = a->switches[i].error > 0 ? hash_bytes(hash, &a->switches[i].error, sizeof(float)) : hash;
     return loaded_hash_textures(hash_bytes(hash, a->materials, a->material_count * sizeof(asset_material)), a->textures,
                                 a->texture_count);
 }

@@ -11,6 +11,12 @@
  * lose detail by it. The box is that of the rest pose. False without memory. */
 bool loaded_place(asset *a, const double *origin, double size, double offset[3]);
 
+/* Refuses "screen_heights" that do not fit the levels. */
+bool loaded_check_heights(const scene_file *file, const asset *a, problem *p);
+
+/* The bounding sphere's diameter over the box's longest side. */
+float loaded_sphere_over_box(const asset *a);
+
 /* Start with all zeros for a model on its own. */
 typedef struct model_options {
     uint32_t first_material;

@@ -59,10 +59,8 @@ static bool load_file(world *w, uint32_t index, const scene_file *file, const ch
     if (!asset_load(&def, a, p))
         return false;
     asset_warn_of_odd_levels(&def, a);
-    if (file->height_count && file->height_count + 1 != a->level_count)
-        return FAIL(p, STATUS_BAD_INPUT,
-                    "%s: it has %u levels after the first, so \"screen_heights\" needs as many numbers, not %u",
-                    def.path, a->level_count - 1, file->height_count);
+    if (!loaded_check_heights(file, a, p))
+        return false;
     mesh->options.screen_heights = file->height_count ? file->screen_heights : NULL;
     mesh->options.heights_of_box = file->height_count && file->heights_of_box;
     w->mesh_hash = mesh->options.heights_of_box ? hash_word(w->mesh_hash, 1) : w->mesh_hash;

@@ -90,10 +90,10 @@ static bool find_flag(uint32_t command, const char *name, size_t *index, problem
     for (*index = 0; flag_at(*index); ++*index)
         if (flag_at(*index)->commands & command && name_offer(&search, flag_at(*index)->name))
             return true;
-    if (strcmp(name, "-o") == 0 && command & (FOR_RUN | FOR_COMPARE | FOR_CHECK | FOR_SWEEP))
+    if (strcmp(name, "-o") == 0 && command & (FOR_RUN | FOR_COMPARE | FOR_CHECK | FOR_SWEEP | FOR_AUDIT))
         search.nearest = "--out";
     if (strncmp(name, "--out", 5) == 0 &&
-        command & (FOR_SHOT | FOR_PLOT | FOR_GENERATE | FOR_SIMPLIFY | FOR_DIFF | FOR_REPORT))
+        command & (FOR_SHOT | FOR_PLOT | FOR_GENERATE | FOR_SIMPLIFY | FOR_DIFF | FOR_REPORT | FOR_TUNE))
         search.nearest = "-o";
     if (strcmp(name, "--methods") == 0 && command == FOR_COMPARE)
         return FAIL(p, STATUS_BAD_INPUT, "compare takes no --methods: lodbench compare CANDIDATE BASELINE");

@@ -28,6 +28,8 @@ enum {
     FOR_STATS = 2048,
     FOR_REPORT = 4096,
     FOR_VIEW = 8192,
+    FOR_TUNE = 16384,
+    FOR_AUDIT = 32768,
     FOR_ALL = INT32_MAX
 };
 
@@ -39,7 +41,7 @@ typedef struct arguments {
     size_t operand_count;
     bool given[MAX_FLAGS]; /* By row of the table. */
     run_config run;        /* The other commands' --seed, --up, --pixel-error and --allow-dir are there too. */
-    bool help, json, version, fail_on_unclear, update, jobs, allow_missing;
+    bool help, json, version, fail_on_unclear, update, jobs, allow_missing, bake;
     const char *method, *output, *tolerance, *shard, *process;
     const char *lists[SWEEP_LISTS];
     uint32_t frame, resolution, octaves, craters, triangles;
@@ -50,6 +52,8 @@ typedef struct arguments {
     uint32_t show;    /* 0 for shaded, 1 for normals and 2 for the base colour. */
     uint32_t species; /* A tree_species. */
     double from, to;  /* Seconds into a log. */
+    double fov;
+    uint32_t engine, as; /* An engine, and a chain_file_kind. */
 } arguments;
 
 typedef enum flag_type {

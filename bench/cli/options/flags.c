@@ -1,5 +1,6 @@
 #include "cli/options/arguments.h"
 
+#include "chains/viewing.h"
 #include "scene/scene.h"
 #include "stage/method_spec.h"
 #include "tile.h"
@@ -7,6 +8,7 @@
 #define FIELD(kind, member) .type = (kind), .offset = offsetof(arguments, member)
 #define FOR_SCENES (FOR_RUN | FOR_VIEW | FOR_SHOT | FOR_COMPARE | FOR_SWEEP)
 #define FOR_GATES (FOR_COMPARE | FOR_CHECK)
+#define FOR_CHAINS (FOR_TUNE | FOR_AUDIT)
 
 /* `shot` takes all of a run's settings, so that one command line serves for both. */
 // clang-format off
@@ -20,13 +22,13 @@ static const flag flags[] = {
     {"--model", "FILE", "a model for the crowd scene, which it implies; sweep also takes a folder of them", NULL,
      FIELD(FLAG_TEXT, run.settings.model), .commands = FOR_SCENES | FOR_CHECK},
     {"--up", "y|z", "the axis that is up in the model's file", "y",
-     FIELD(FLAG_CHOICE, run.settings.up), .commands = FOR_SCENES | FOR_INSPECT | FOR_SIMPLIFY},
+     FIELD(FLAG_CHOICE, run.settings.up), .commands = FOR_SCENES | FOR_INSPECT | FOR_SIMPLIFY | FOR_CHAINS},
     {"--animation", "NAME|none", "the clip that the model plays (default: its first), or else the scene's meshes", NULL,
      FIELD(FLAG_TEXT, run.settings.animation), .commands = FOR_SCENES | FOR_INSPECT | FOR_SIMPLIFY},
     {"--allow-dir", "DIR", "a further folder that models and scenes may read from; may be repeated", NULL,
-     FIELD(FLAG_PATHS, run.rules.allow_dirs), .commands = FOR_SCENES | FOR_CHECK | FOR_INSPECT | FOR_SIMPLIFY},
-    {"--allow-missing", NULL, "let compare and check give a verdict without a texture or material file", NULL,
-     FIELD(FLAG_SWITCH, allow_missing), .commands = FOR_SCENES | FOR_CHECK},
+     FIELD(FLAG_PATHS, run.rules.allow_dirs), .commands = FOR_SCENES | FOR_CHECK | FOR_INSPECT | FOR_SIMPLIFY | FOR_CHAINS},
+    {"--allow-missing", NULL, "go on to a verdict or a tuned file without a texture or material file", NULL,
+     FIELD(FLAG_SWITCH, allow_missing), .commands = FOR_SCENES | FOR_CHECK | FOR_CHAINS},
     {"--plugin", "PATH", "a plug-in that the baseline needs; may be repeated", NULL,
      FIELD(FLAG_PATHS, run.plugins), .commands = FOR_CHECK},
     {"--methods", "SPEC,...", "the methods to compare, such as dlod:fade=on,clod (default: the scene's)", NULL,
@@ -48,7 +50,15 @@ static const flag flags[] = {
     {"--quick", NULL, "a first look in under a minute: one short lap at 640x360", NULL,
      FIELD(FLAG_SWITCH, run.quick), .commands = FOR_SCENES},
     {"--size", "WxH", "the picture's size in pixels", "1280x720",
-     FIELD(FLAG_SIZE, run.settings.size), .min = 1, .max = SETTINGS_MAX_SIDE, .commands = FOR_SCENES},
+     FIELD(FLAG_SIZE, run.settings.size), .min = 1, .max = SETTINGS_MAX_SIDE, .commands = FOR_SCENES | FOR_CHAINS},
+    {"--fov", "DEGREES", "the game's vertical field of view", "60",
+     FIELD(FLAG_NUMBER, fov), .min = VIEWING_MIN_FOV, .max = VIEWING_MAX_FOV, .commands = FOR_CHAINS},
+    {"--engine", "unity|unreal|godot|three|msft", "name and link the levels as this engine takes them (default: Name_LOD0, ...)", NULL,
+     FIELD(FLAG_CHOICE, engine), .commands = FOR_TUNE},
+    {"--bake", NULL, "also try levels with baked normal and colour maps", NULL,
+     FIELD(FLAG_SWITCH, bake), .commands = FOR_TUNE},
+    {"--as", "auto|model|level", "one chain for the whole file, or one for each of its meshes", "auto",
+     FIELD(FLAG_CHOICE, as), .commands = FOR_CHAINS},
     {"--policy", "error|distance", "what chooses the detail", "error",
      FIELD(FLAG_CHOICE, run.settings.policy), .commands = FOR_SCENES},
     {"--triangles", "N", "the most triangles to keep", NULL,
@@ -57,7 +67,7 @@ static const flag flags[] = {
      FIELD(FLAG_POINT, eye), .min = -1e15, .max = 1e15, .commands = FOR_SIMPLIFY},
     {"--pixel-error", "PX", "the projected error allowed; 0 keeps the full mesh", "1",
      FIELD(FLAG_NUMBER, run.settings.pixel_error), .max = SETTINGS_MAX_PIXEL_ERROR,
-     .commands = FOR_SCENES | FOR_SIMPLIFY | FOR_INSPECT},
+     .commands = FOR_SCENES | FOR_SIMPLIFY | FOR_INSPECT | FOR_CHAINS},
     {"--resolution", "N", "vertices along a cube's or a terrain's edge or round a cone's rim, or more on an octahedron's", NULL,
      FIELD(FLAG_COUNT, resolution), .max = SHAPE_MAX_RESOLUTION, .commands = FOR_GENERATE},
     {"--roughness", "R", "the most that noise moves a point, as a share of the radius (default: the shape's)", NULL,
@@ -119,9 +129,9 @@ static const flag flags[] = {
     {"--update", NULL, "accept the new figures, replacing the baseline", NULL,
      FIELD(FLAG_SWITCH, update), .commands = FOR_CHECK},
     {"--markdown", "FILE", "also write a summary, as for $GITHUB_STEP_SUMMARY", NULL,
-     FIELD(FLAG_TEXT, run.ci_files.markdown), .access = FLAG_WRITES, .commands = FOR_GATES},
+     FIELD(FLAG_TEXT, run.ci_files.markdown), .access = FLAG_WRITES, .commands = FOR_GATES | FOR_AUDIT},
     {"--junit", "FILE", "also write the gates as JUnit XML", NULL,
-     FIELD(FLAG_TEXT, run.ci_files.junit), .access = FLAG_WRITES, .commands = FOR_GATES},
+     FIELD(FLAG_TEXT, run.ci_files.junit), .access = FLAG_WRITES, .commands = FOR_GATES | FOR_AUDIT},
     {"--benchmark-json", "FILE", "also write figures for github-action-benchmark", NULL,
      FIELD(FLAG_TEXT, run.ci_files.benchmark_json), .access = FLAG_WRITES, .commands = FOR_GATES},
     {"--jobs", NULL, "print one command for each run instead of running them", NULL,
@@ -135,11 +145,11 @@ static const flag flags[] = {
     {"--to", "SECONDS", "leave out the frames after this time", NULL,
      FIELD(FLAG_NUMBER, to), .max = 1e9, .commands = FOR_STATS | FOR_PLOT},
     {"--out", "DIR", "the result's folder (default: a new one in results/); for view, where it saves", NULL,
-     FIELD(FLAG_TEXT, run.out), .access = FLAG_WRITES, .commands = FOR_RUN | FOR_SWEEP | FOR_GATES | FOR_VIEW},
+     FIELD(FLAG_TEXT, run.out), .access = FLAG_WRITES, .commands = FOR_RUN | FOR_SWEEP | FOR_GATES | FOR_VIEW | FOR_AUDIT},
     {"-o", "PATH", "where to write", NULL,
      FIELD(FLAG_TEXT, output), .access = FLAG_WRITES,
-     .commands = FOR_SHOT | FOR_PLOT | FOR_GENERATE | FOR_SIMPLIFY | FOR_DIFF | FOR_REPORT,
-     .required_by = FOR_SHOT | FOR_PLOT | FOR_GENERATE | FOR_SIMPLIFY | FOR_REPORT},
+     .commands = FOR_SHOT | FOR_PLOT | FOR_GENERATE | FOR_SIMPLIFY | FOR_DIFF | FOR_REPORT | FOR_TUNE,
+     .required_by = FOR_SHOT | FOR_PLOT | FOR_GENERATE | FOR_SIMPLIFY | FOR_REPORT | FOR_TUNE},
     {"--json", NULL, "print one JSON value and nothing else", NULL,
      FIELD(FLAG_SWITCH, json), .commands = FOR_ALL},
     {"--help", NULL, "print this help", NULL,

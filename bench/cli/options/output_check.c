@@ -1,5 +1,6 @@
 #include "cli/options/output_check.h"
 
+#include "audit/audit.h"
 #include "report/charts/charts.h"
 #include "results/folder.h"
 
@@ -8,10 +9,13 @@ static bool add_output(uint32_t command, const flag *f, const char *path, output
         return output_set_add(outputs, f->name, path, p);
     if (command == FOR_PLOT)
         return output_set_add_folder(outputs, f->name, path, KEYS(PLOT_FILES), p);
+    if (command == FOR_AUDIT)
+        return output_set_add_folder(outputs, f->name, path, KEYS(AUDIT_FILES), p);
     if (command == FOR_SWEEP)
         return output_set_add_folder(outputs, f->name, path, KEYS(SERIES_CHART_FILES), p);
-    /* The viewer takes only names that are free. */
-    return command == FOR_VIEW || output_set_add_folder(outputs, f->name, path, KEYS(RESULT_FOLDER_FILES), p);
+    /* The viewer takes only names that are free, and `tune` lists its own. */
+    return command & (FOR_VIEW | FOR_TUNE) ||
+           output_set_add_folder(outputs, f->name, path, KEYS(RESULT_FOLDER_FILES), p);
 }
 
 bool output_check_start(uint32_t command, arguments *a, problem *p) {

@@ -148,6 +148,23 @@ static void watch_log(const char *line, char *bad_index) {
         *bad_index = true;
 }
 
+/* Names something of the scene's that is not sent, and so could not be written out again; or NULL. */
+static const char *find_unsent(const struct aiScene *scene) {
+    for (struct aiMesh **mesh = scene->mMeshes; mesh && mesh < scene->mMeshes + scene->mNumMeshes; mesh++) {
+        const char *part = (*mesh)->mNumBones           ? "skins"
+                           : (*mesh)->mNumAnimMeshes    ? "blend shapes"
+                           : (*mesh)->mTextureCoords[2] ? "third UV set"
+                           : (*mesh)->mColors[1]        ? "second set of vertex colours"
+                                                        : NULL;
+        if (part)
+            return part;
+    }
+    for (uint32_t i = 0; i < scene->mNumAnimations; i++)
+        if (scene->mAnimations[i]->mNumChannels && scene->mAnimations[i]->mDuration > 0)
+            return "animations";
+    return scene->mNumCameras ? "cameras" : scene->mNumLights ? "lights" : NULL;
+}
+
 bool assimp_send(const void *context, FILE *answer, problem *p) {
     const assimp_def *def = context;
     char bad_index = false;
@@ -159,6 +176,8 @@ bool assimp_send(const void *context, FILE *answer, problem *p) {
         return FAIL(p, STATUS_BAD_INPUT, "a mesh has an index out of range");
     if (!scene || !scene->mRootNode)
         return FAIL(p, STATUS_BAD_INPUT, "assimp cannot load it: %s", aiGetErrorString());
+    if (def->wanted->for_export && find_unsent(scene))
+        return FAIL(p, STATUS_BAD_INPUT, "its %s can be kept only from glTF; export it as .glb", find_unsent(scene));
     sender s = {
         .scene = scene, .answer = answer, .uv_sets = calloc(scene->mNumMaterials + (size_t)1, sizeof *s.uv_sets)};
     s.frames.places = json_object();

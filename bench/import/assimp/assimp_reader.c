@@ -68,7 +68,8 @@ static bool add_nodes(const assimp_scene *scene, raw_mesh *d) {
         const assimp_node *node = &scene->nodes.items[i];
         if (!node_tree_add(&d->tree, node->parent == ASSET_NONE ? ASSET_NONE : node->parent + 1, node->name,
                            strlen(node->name)) ||
-            (node->has_mesh && !node_tree_set_mesh(&d->tree, node->mesh_name)))
+            (node->has_mesh && !node_tree_set_mesh(&d->tree, node->mesh_name)) ||
+            (d->for_export && !LIST_ADD(d->node_worlds, node->world)))
             return FAIL_MEMORY(d->problem);
         for (int axis = 0; axis < 3; axis++)
             d->tree.nodes.items[i + 1].pivot[axis] = node->world.m[axis][3];

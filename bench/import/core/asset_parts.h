@@ -17,6 +17,23 @@ typedef enum asset_up {
     ASSET_UP_Z /* The file's (x, y, z) becomes (x, z, -y). */
 } asset_up;
 
+/* What a file says of where a level of detail takes over, in lengths. Each is 0 if it does not say. */
+typedef struct stated_switch {
+    float error;
+    float distance;        /* From the eye. */
+    float coverage_radius; /* Of MSFT_screencoverage: a ball this large would then cover all of the picture's area. */
+} stated_switch;
+
+static inline stated_switch stated_switch_scaled(stated_switch s, double by) {
+    return (stated_switch){(float)(s.error * by), (float)(s.distance * by), (float)(s.coverage_radius * by)};
+}
+
+/* What `tune` leaves in a glTF file's asset.extras.lodbench. All zeros for any other file. */
+typedef struct tuning_record {
+    double width, height, fov, pixel_error;
+    bool is_model, is_level;
+} tuning_record;
+
 typedef enum asset_wrap {
     ASSET_REPEAT,
     ASSET_CLAMP,

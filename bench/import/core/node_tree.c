@@ -26,7 +26,8 @@ static bool add_name(node_tree *tree, const char *name, size_t length, size_t *p
 
 bool node_tree_add(node_tree *tree, uint32_t parent, const char *name, size_t length) {
     assert(!tree->resolved && (parent == ASSET_NONE || parent < tree->nodes.count));
-    tree_node node = {.parent = parent, .finest = ASSET_NONE, .place.family = ASSET_NONE, .holder = ASSET_NONE};
+    tree_node node = {
+        .parent = parent, .finest = ASSET_NONE, .source = ASSET_NONE, .place.family = ASSET_NONE, .holder = ASSET_NONE};
     return tree->nodes.count < ASSET_NONE && add_name(tree, name, length, &node.name) && LIST_ADD(tree->nodes, node);
 }
 

@@ -22,7 +22,10 @@ typedef struct tree_node {
     /* If the file says so: the node of which it is level `place.number`. That node names itself. Or ASSET_NONE. */
     uint32_t finest;
     bool has_mesh, hidden;
-    double pivot[3]; /* In the world. */
+    double pivot[3];                        /* In the world. */
+    uint32_t source;                        /* glTF's number for it; otherwise ASSET_NONE. */
+    float scale;                            /* In glTF: its largest, in the world. */
+    float error, switch_distance, coverage; /* As a glTF file states them for a level, in the world; or 0. */
     /* node_tree_resolve sets these, and hides colliders and the children of hidden nodes. */
     chain_place place;
     uint32_t holder; /* The node, itself or an ancestor, that gave it its place. */

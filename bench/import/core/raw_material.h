@@ -18,6 +18,7 @@ enum {
 map_slot raw_image_slot(uint32_t image);
 
 typedef struct raw_material {
+    char name[128]; /* As much as fits. */
     uint64_t name_hash;
     float color[4];
     uint32_t images[RAW_IMAGES]; /* Places in the raw mesh's images, or ASSET_NONE. */

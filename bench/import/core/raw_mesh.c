@@ -29,6 +29,8 @@ void raw_mesh_destroy(raw_mesh *d) {
     free(d->corners.items);
     free(d->instances.items);
     free(d->cameras.items);
+    free(d->primitives.items);
+    free(d->node_worlds.items);
     animation_set_release(d->rig.set);
     free(d->rig.skins.items);
     free(d->rig.joints.items);
@@ -214,7 +216,7 @@ bool raw_mesh_settle_instances(raw_mesh *d) {
         return FAIL_MEMORY(d->problem);
     size_t kept = 0;
     for (size_t i = 0; i < d->instances.count; i++)
-        if (!d->tree.nodes.items[d->instances.items[i].node].hidden)
+        if (d->for_export || !d->tree.nodes.items[d->instances.items[i].node].hidden)
             d->instances.items[kept++] = d->instances.items[i];
     d->instances.count = kept;
     bool hides = false;
@@ -228,6 +230,7 @@ bool raw_mesh_add_material(raw_mesh *d, const char *name, size_t length, uint32_
         return RAW_FAIL(d, "it has more than %s materials", text_count(ASSET_MAX_MATERIALS).text);
     raw_material plain = raw_material_plain();
     plain.name_hash = hash_bytes(0, name, length);
+    memcpy(plain.name, name, length < sizeof plain.name ? length : sizeof plain.name - 1);
     *index = (uint32_t)d->materials.count;
     return LIST_ADD(d->materials, plain) || FAIL_MEMORY(d->problem);
 }

@@ -25,7 +25,10 @@ typedef struct raw_vertex {
     float uv[2], uv1[2]; /* v is 0 at the top. */
     int16_t tangent[4];  /* As glTF's, times INT16_MAX; zeros if the file gives none. */
     float color[4];      /* From 0 to 1. */
-    uint32_t raw_color;  /* Not 0 if the colour may yet turn out to run to 255. */
+    union {
+        uint32_t raw_color; /* In formats with no fixed range: not 0 if the colour may yet turn out to run to 255. */
+        uint32_t element;   /* In glTF: its place in its primitive's accessors. */
+    };
 } raw_vertex;
 
 #define RAW_BLANK_VERTEX ((raw_vertex){.color = {1, 1, 1, 1}})
@@ -34,7 +37,14 @@ typedef struct raw_style {
     uint32_t material;
     uint32_t smoothing; /* OBJ's smoothing group; 0 is off. */
     uint32_t group;     /* Its node in a format without instances. In any other, it only keeps meshes apart. */
+    uint32_t primitive; /* Its place among the raw mesh's `primitives`, if it has any. */
 } raw_style;
+
+/* Where in a glTF file some triangles came from. */
+typedef struct primitive_source {
+    uint32_t mesh, index;
+    uv_source uvs[2];
+} primitive_source;
 
 /* Triangles of one style, from the end of the run before. */
 typedef struct raw_range {
@@ -84,10 +94,17 @@ typedef struct raw_rig {
 
 typedef struct raw_mesh {
     const char *path;
+    const file_data *glb; /* If not NULL, it is read in place of that file. */
     load_context *context;
     problem *problem;
-    bool as_level; /* Then only its distinct meshes count as triangles, and it has cameras. */
-    bool still;    /* Its meshes are wanted at rest. */
+    bool as_level;    /* Then only its distinct meshes count as triangles, and it has cameras. */
+    bool still;       /* Its meshes are wanted at rest. */
+    bool tries_poses; /* glTF's skins and morph targets that no clip moves get a clip that does. */
+    /* It is to be written out again. So it has a second UV set even if no material uses that, and unless it is glTF,
+     * its colliders too. */
+    bool for_export;
+    LIST(primitive_source) primitives; /* For export, from glTF. */
+    LIST(affine) node_worlds;          /* For export, from assimp: of the tree's nodes after the first. */
     /* If not NULL, the file holds a further level of detail, and these are the clips that move it, in place of its own.
      */
     animation_set *leader;
@@ -104,6 +121,7 @@ typedef struct raw_mesh {
     instance_list instances;
     camera_list cameras;
     raw_rig rig;
+    tuning_record tuning;
     bool has_instances; /* The reader lists them. Otherwise each run is drawn once, as it is. */
     bool knows_sides;   /* The format says of every material whether it is two-sided. */
     bool linear_colors; /* As against sRGB. */

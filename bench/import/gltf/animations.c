@@ -113,17 +113,22 @@ static bool read_clip(gltf *g, const gltf_item *clip, double *count) {
 bool gltf_read_animations(gltf *g) {
     raw_mesh *d = g->raw;
     const uint32_t clips = g->counts[GLTF_ANIMATIONS];
-    if (!raw_mesh_needs_nodes(d, clips))
+    if (!raw_mesh_needs_nodes(d, clips + d->tries_poses))
         return true;
     d->rig.set = animation_set_create();
-    if (!d->rig.set || !raw_mesh_needs_clips(d, clips))
+    if (!d->rig.set || !raw_mesh_needs_clips(d, clips + d->tries_poses))
         return d->rig.set || FAIL_MEMORY(d->problem);
     double keys = 0;
     bool ok = raw_mesh_allow_clips(d, clips, 0);
     for (uint32_t i = 0; ok && i < 2 * clips; i++)
         ok = read_clip(g, &g->items[GLTF_ANIMATIONS][i % clips], i < clips ? &keys : NULL) &&
              raw_mesh_allow_clips(d, clips, keys);
-    if (!ok && !d->as_level && d->problem->status == STATUS_BAD_INPUT)
+    if (!ok && !d->as_level && !d->tries_poses && d->problem->status == STATUS_BAD_INPUT)
         text_append(d->problem->message, sizeof d->problem->message, "; --animation none draws it at rest");
+    ok = ok && (!d->tries_poses || gltf_add_trial_poses(g));
+    if (ok && !clips && !d->rig.set->clips.count) {
+        animation_set_release(d->rig.set);
+        d->rig.set = NULL;
+    }
     return ok;
 }

@@ -185,8 +185,10 @@ static bool take_piece(gltf *g, gltf_primitive *primitive, raw_primitive *decode
         return RAW_FAIL(g->raw, "assimp's result lacks the triangles or bounds that accessors[%u] should have",
                         positions->index);
     bool lacks_alpha = colors && strcmp(json_text_at(colors->json, "type"), "VEC4") != 0;
-    for (uint32_t v = 0; lacks_alpha && v < decoded->vertex_count; v++)
-        decoded->vertices[v].color[3] = 1;
+    for (uint32_t v = 0; v < decoded->vertex_count; v++) {
+        decoded->vertices[v].element = v;
+        decoded->vertices[v].color[3] = lacks_alpha ? 1 : decoded->vertices[v].color[3];
+    }
     decoded->material = primitive->piece.material;
     primitive->piece = *decoded;
     *decoded = (raw_primitive){0};

@@ -44,8 +44,7 @@ typedef struct gltf_primitive {
     uv_source uvs[2];
     bool needs_tangents;
     raw_primitive piece;
-    uint32_t mesh;
-    uint32_t *sources; /* For each vertex, its element of any morph targets; NULL if they are in order. */
+    uint32_t mesh, index; /* The second is its place in that mesh. */
 } gltf_primitive;
 
 typedef struct gltf_node {
@@ -92,6 +91,10 @@ typedef struct gltf_accessor {
 } gltf_accessor;
 
 /* ---- reader.c: the file and its JSON ---- */
+
+/* Parses the file, which must outlive `g`. Close it even if this fails. */
+bool gltf_open(const file_data *data, raw_mesh *d, gltf *g);
+void gltf_close(gltf *g);
 
 /* Follows the index at `key`. If the key is missing, gltf_follow gives NULL and gltf_require refuses. */
 bool gltf_follow(gltf *g, const json_t *object, const char *key, gltf_kind kind, gltf_item **item);
@@ -154,10 +157,18 @@ bool gltf_unpack_draco(gltf *g);
 /* Reads the nodes, builds the raw mesh's tree, and lists the placements that are drawn. */
 bool gltf_read_nodes(gltf *g);
 
+bool gltf_read_transform(gltf *g, const json_t *node, double parts[TRS_PARTS][4], affine *local);
+
 /* ---- animations.c ---- */
 
 /* Makes the raw mesh's animation set, if it needs one, with the clips and no nodes yet. Sets the nodes' paths. */
 bool gltf_read_animations(gltf *g);
+
+/* ---- trial_poses.c ---- */
+
+/* Adds a last clip, if there is anything for it to move. It bends each skin that the others leave still, and brings in
+ * each such morph target. */
+bool gltf_add_trial_poses(gltf *g);
 
 /* ---- skins.c ---- */
 

@@ -204,9 +204,14 @@ bool gltf_read_material(gltf *g, gltf_primitive *primitive) {
         memcpy(primitive->uvs, item->owned, sizeof primitive->uvs);
     else
         raw_material_choose_uvs(material, primitive->uvs);
+    primitive_source source = {primitive->mesh, primitive->index, {{0}}};
+    if (g->raw->for_export && primitive->uvs[1].set == ASSET_NONE &&
+        json_at(primitive->json, primitive->uvs[0].set ? "attributes.TEXCOORD_0" : "attributes.TEXCOORD_1"))
+        primitive->uvs[1].set = !primitive->uvs[0].set;
+    memcpy(source.uvs, primitive->uvs, sizeof source.uvs);
     for (uint32_t i = 0; i < 2 && primitive->uvs[i].set != ASSET_NONE; i++) {
         snprintf(primitive->uv_names[i], sizeof primitive->uv_names[i], "TEXCOORD_%u", primitive->uvs[i].set);
         primitive->uvs[i].set = i;
     }
-    return true;
+    return !g->raw->for_export || LIST_ADD(g->raw->primitives, source) || FAIL_MEMORY(g->raw->problem);
 }

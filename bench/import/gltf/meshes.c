@@ -44,7 +44,8 @@ bool gltf_survey_mesh(gltf *g, gltf_item *mesh) {
         return RAW_FAIL(g->raw, "meshes[%u] has no array of primitives", mesh->index);
     mesh->first = (uint32_t)g->primitives.count;
     for (size_t i = 0; i < json_array_size(list); i++) {
-        gltf_primitive primitive = {.json = json_array_get(list, i), .mode = TRIANGLES, .mesh = mesh->index};
+        gltf_primitive primitive = {
+            .json = json_array_get(list, i), .mode = TRIANGLES, .mesh = mesh->index, .index = (uint32_t)i};
         if (!survey_primitive(g, mesh, &primitive))
             return false;
         if (primitive.triangles && !LIST_ADD(g->primitives, primitive))
@@ -139,6 +140,7 @@ static bool read_vertices(gltf_primitive *primitive, const attributes *a, const 
     for (uint32_t v = 0; v < piece->vertex_count; v++) {
         raw_vertex *vertex = &piece->vertices[v];
         *vertex = RAW_BLANK_VERTEX;
+        vertex->element = sources[v];
         gltf_read_element(&a->position, sources[v], vertex->position);
         read_floats_of(&a->normal, sources[v], vertex->normal);
         read_floats_of(&a->uv, sources[v], vertex->uv);
@@ -160,10 +162,7 @@ static bool read_primitive(gltf *g, gltf_primitive *primitive) {
     bool ok = ((sources && renumber(&primitive->piece, sources) && read_vertices(primitive, &a, sources)) ||
                FAIL_MEMORY(g->raw->problem)) &&
               gltf_read_influences(g, primitive, a.position.count, sources);
-    if (json_object_get(primitive->json, "targets"))
-        primitive->sources = sources;
-    else
-        free(sources);
+    free(sources);
     return ok;
 }
 

@@ -15,9 +15,9 @@ typedef struct morph_target {
 static bool open_target(gltf *g, const gltf_primitive *primitive, size_t index, morph_target *target) {
     static const char *const keys[KINDS] = {"POSITION", "NORMAL", "TANGENT"};
     const uint32_t count = primitive->piece.vertex_count;
-    uint32_t needed = primitive->sources ? 0 : count;
-    for (uint32_t v = 0; primitive->sources && v < count; v++)
-        needed = primitive->sources[v] < needed ? needed : primitive->sources[v] + 1;
+    uint32_t needed = 0;
+    for (const raw_vertex *own = primitive->piece.vertices; own < primitive->piece.vertices + count; own++)
+        needed = own->element < needed ? needed : own->element + 1;
     for (int k = 0; k < KINDS; k++)
         if (!gltf_open_attribute(g, json_array_get(json_object_get(primitive->json, "targets"), index), keys[k],
                                  GLTF_WIDTHS(3, 3), needed, &target->offsets[k]))
@@ -30,7 +30,7 @@ static void read_offsets(const gltf_primitive *primitive, const morph_target *ta
                          double by[KINDS][3]) {
     for (int k = 0; k < KINDS; k++)
         if (target->offsets[k].count)
-            gltf_read_element(&target->offsets[k], primitive->sources ? primitive->sources[vertex] : vertex, by[k]);
+            gltf_read_element(&target->offsets[k], primitive->piece.vertices[vertex].element, by[k]);
 }
 
 bool gltf_apply_targets(gltf *g, const gltf_primitive *primitive, const json_t *weights, raw_primitive *piece) {

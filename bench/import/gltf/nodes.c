@@ -68,7 +68,7 @@ static bool mark_scene(gltf *g) {
     return true;
 }
 
-static bool read_transform(gltf *g, const json_t *node, double parts[TRS_PARTS][4], affine *local) {
+bool gltf_read_transform(gltf *g, const json_t *node, double parts[TRS_PARTS][4], affine *local) {
     double columns[16] = {0};
     memcpy(parts, (const double[TRS_PARTS][4]){[ROTATION] = {0, 0, 0, 1}, [SCALE] = {1, 1, 1}},
            sizeof(double[TRS_PARTS][4]));
@@ -86,7 +86,7 @@ static bool read_transform(gltf *g, const json_t *node, double parts[TRS_PARTS][
 /* With `place`, it also joins any animation set, below the node that is there, and gives its own. */
 static bool find_world(gltf *g, uint32_t node, const affine *above, affine *world, uint32_t *place) {
     animation_node own = {.source = node, .paths = g->nodes[node].paths};
-    if (!read_transform(g, json_of(g, node), own.rest, &own.local))
+    if (!gltf_read_transform(g, json_of(g, node), own.rest, &own.local))
         return false;
     *world = affine_product(above, &own.local);
     animation_set *set = g->raw->rig.set;
@@ -148,6 +148,24 @@ static bool queue_relatives(gltf *g, const visit *v, const affine *world, uint32
     return ok || FAIL_MEMORY(g->raw->problem);
 }
 
+/* Extras are free in form, so anything but a number above 0 says nothing. */
+static float stated_number(const json_t *number, double scale) {
+    return fmaxf(finite_float(json_number_value(number) * scale), 0);
+}
+
+/* The lengths are for the scale that the node had when they were written, and follow it. */
+static void read_switch_extras(const gltf *g, const json_t *json, const affine *world, tree_node *node) {
+    node->scale = finite_float(affine_largest_scale(world));
+    const double then = json_number_at(json, "extras.node_scale"), scale = then > 0 ? node->scale / then : 1;
+    node->error = stated_number(json_at(json, "extras.error"), scale);
+    node->switch_distance = stated_number(json_at(json, "extras.switch_distance"), scale);
+    if (node->finest == ASSET_NONE)
+        return;
+    const json_t *finest = json_of(g, g->raw->tree.nodes.items[node->finest].source);
+    node->coverage =
+        stated_number(json_array_get(json_at(finest, "extras.MSFT_screencoverage"), node->place.number - 1), 1);
+}
+
 static bool add_to_tree(gltf *g, visit v, visit_list *queue) {
     node_tree *tree = &g->raw->tree;
     const json_t *json = json_of(g, v.node);
@@ -163,6 +181,8 @@ static bool add_to_tree(gltf *g, visit v, visit_list *queue) {
     tree_node *added = &tree->nodes.items[tree->nodes.count - 1];
     added->finest = v.finest;
     added->place.number = v.number;
+    added->source = v.node;
+    read_switch_extras(g, json, &world, added);
     added->hidden = json_is_false(json_object_get(gltf_extension(json, "KHR_node_visibility"), "visible"));
     for (int axis = 0; axis < 3; axis++)
         added->pivot[axis] = world.m[axis][3];

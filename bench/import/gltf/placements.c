@@ -39,6 +39,7 @@ static bool add_posed(gltf *g, const gltf_primitive *primitive, const gltf_place
     gltf_item *skin = primitive->piece.bindings ? how->skin : NULL;
     raw_primitive piece = primitive->piece;
     piece.bindings = NULL;
+    g->raw->style.primitive = g->raw->for_export ? (uint32_t)(primitive - g->primitives.items) : 0;
     if (!skin && !json_object_get(primitive->json, "targets"))
         return raw_mesh_add_piece(g->raw, &piece, false);
     bool ok = (!skin || gltf_read_skin(g, skin, primitive, how->has_shapes)) &&

@@ -89,7 +89,8 @@ static bool parse(gltf *g, const file_data *data) {
     while (text.size && (uint8_t)text.bytes[text.size - 1] <= ' ') /* Some pad with zeros. */
         text.size--;
     json_error_t error;
-    g->root = json_loadb(text.bytes, text.size, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &error);
+    g->root =
+        json_loadb(text.bytes, text.size, JSON_ALLOW_NUL | (g->raw->for_export ? 0 : JSON_DECODE_INT_AS_REAL), &error);
     if (!g->root && json_error_code(&error) == json_error_premature_end_of_input)
         return FAIL(g->raw->problem, STATUS_BAD_INPUT, "%s:%d: it is cut short: %s", g->raw->path,
                     error.line > 0 ? error.line : 1, error.text);
@@ -169,25 +170,41 @@ static bool list_items(gltf *g) {
     return true;
 }
 
+bool gltf_open(const file_data *data, raw_mesh *d, gltf *g) {
+    *g = (gltf){.raw = d, .named_extensions = json_object()};
+    return parse(g, data) && check_extensions(g) && list_items(g);
+}
+
+void gltf_close(gltf *g) {
+    for (int kind = 0; kind < GLTF_KINDS; kind++) {
+        for (uint32_t i = 0; g->items[kind] && i < g->counts[kind]; i++)
+            free(g->items[kind][i].owned);
+        free(g->items[kind]);
+    }
+    for (size_t i = 0; i < g->primitives.count; i++)
+        raw_primitive_destroy(&g->primitives.items[i].piece);
+    free(g->nodes);
+    free(g->placements.items);
+    json_decref(g->named_extensions);
+    free(g->primitives.items);
+    json_decref(g->root);
+    *g = (gltf){0};
+}
+
+static bool read_tuning(gltf *g) {
+    const json_t *json = json_at(g->root, "asset.extras.lodbench"), *level = json_at(json, "level");
+    g->raw->tuning = (tuning_record){json_number_at(json, "width"), json_number_at(json, "height"),
+                                     json_number_at(json, "fov"),   json_number_at(json, "pixel_error"),
+                                     json_is_false(level),          json_is_true(level)};
+    return true;
+}
+
 bool gltf_read(const file_data *data, raw_mesh *d) {
-    gltf g = {.raw = d, .named_extensions = json_object()};
+    gltf g;
     d->linear_colors = d->knows_sides = d->has_instances = true;
     d->materials.items->look.metallic = 1; /* The specification's default material. */
-    bool ok = parse(&g, data) && check_extensions(&g) && list_items(&g) && gltf_read_nodes(&g) &&
-              gltf_place_meshes(&g) && (!d->as_level || gltf_read_cameras(&g));
-    for (int kind = 0; kind < GLTF_KINDS; kind++) {
-        for (uint32_t i = 0; g.items[kind] && i < g.counts[kind]; i++)
-            free(g.items[kind][i].owned);
-        free(g.items[kind]);
-    }
-    for (size_t i = 0; i < g.primitives.count; i++) {
-        raw_primitive_destroy(&g.primitives.items[i].piece);
-        free(g.primitives.items[i].sources);
-    }
-    free(g.nodes);
-    free(g.placements.items);
-    json_decref(g.named_extensions);
-    free(g.primitives.items);
-    json_decref(g.root);
+    bool ok = gltf_open(data, d, &g) && read_tuning(&g) && gltf_read_nodes(&g) && gltf_place_meshes(&g) &&
+              (!d->as_level || gltf_read_cameras(&g));
+    gltf_close(&g);
     return ok;
 }

@@ -117,7 +117,9 @@ static bool prepare(texture_table *textures, raw_mesh *d, const raw_material *fr
 bool material_table_add(material_table *table, raw_mesh *d, uint32_t material, material_entry *entry, uint32_t *place) {
     if (!entry->ready && !prepare(table->textures, d, &d->materials.items[material], entry))
         return false;
-    const json_t *known = json_object_get(table->places, entry->key.text);
+    const short_text key =
+        table->user ? hash_text(hash_bytes(table->user, entry->key.text, strlen(entry->key.text))) : entry->key;
+    const json_t *known = json_object_get(table->places, key.text);
     *place = known ? (uint32_t)json_integer_value(known) : (uint32_t)table->materials.count;
     if (known)
         return true;
@@ -125,6 +127,6 @@ bool material_table_add(material_table *table, raw_mesh *d, uint32_t material, m
         return RAW_FAIL(d, "it has more than %s materials", text_count(ASSET_MAX_MATERIALS).text);
     table->places = table->places ? table->places : json_object();
     return (LIST_ADD(table->materials, entry->look) &&
-            json_object_set_new(table->places, entry->key.text, json_integer(*place)) == 0) ||
+            json_object_set_new(table->places, key.text, json_integer(*place)) == 0) ||
            FAIL_MEMORY(d->problem);
 }

@@ -9,6 +9,7 @@ typedef struct material_table {
     texture_table *textures;
     LIST(asset_material) materials;
     json_t *places; /* In that list, by a hash of each. */
+    uint64_t user;  /* Equal materials are one only while this is the same. */
 } material_table;
 
 /* What a raw mesh's material became. It starts as zeros, and may serve several tables with the same textures. */

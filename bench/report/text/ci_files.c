@@ -39,10 +39,26 @@ static void put_xml(const char *before, const char *text, const char *after, FIL
     fputs(after, file);
 }
 
-static void write_markdown(const summary *s, const gate_list *gates, FILE *file) {
-    char line[1600];
-    result_headline(s, VARIED_NOTHING, line, sizeof line);
-    put_markdown("### lodbench: ", line, "\n\n", file);
+typedef struct ci_report {
+    const char *headline;
+    const summary *summary; /* Or NULL. */
+    const json_t *table;    /* Or NULL. */
+    const gate_list *gates;
+} ci_report;
+
+static void write_table(const json_t *table, FILE *file) {
+    const json_t *row, *cell;
+    size_t index, column;
+    json_array_foreach (table, index, row) {
+        json_array_foreach (row, column, cell)
+            put_markdown("| ", json_is_string(cell) ? json_string_value(cell) : "", " ", file);
+        for (column = 0; index == 0 && column < json_array_size(row); column++)
+            fputs(column ? "| ---: " : "|\n| --- ", file);
+        fputs("|\n", file);
+    }
+}
+
+static void write_summary(const summary *s, FILE *file) {
     verdict_lines said;
     verdict_lines_write(s, NULL, &said);
     for (size_t i = 0; i < said.count; i++)
@@ -59,20 +75,28 @@ static void write_markdown(const summary *s, const gate_list *gates, FILE *file)
         else
             fputs(" | | |\n", file);
     }
+}
+
+static void write_markdown(const ci_report *report, FILE *file) {
+    const summary *s = report->summary;
+    const gate_list *gates = report->gates;
+    put_markdown("### lodbench: ", report->headline, "\n\n", file);
+    if (s)
+        write_summary(s, file);
+    write_table(report->table, file);
     fprintf(file, "\n%zu of %zu gates passed.\n\n", gates->count - count_failures(gates), gates->count);
     for (size_t i = 0; i < gates->count; i++)
         if (!gates->items[i].passed)
             put_markdown("- **Failed:** ", gates->items[i].message, "\n", file);
-    for (size_t i = 0; i < s->notes.count; i++)
+    for (size_t i = 0; s && i < s->notes.count; i++)
         put_markdown("- ", s->notes.items[i], "\n", file);
     fputc('\n', file);
 }
 
-static void write_junit(const summary *s, const gate_list *gates, FILE *file) {
-    char headline[512];
-    result_headline(s, VARIED_NOTHING, headline, sizeof headline);
-    put_xml("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"lodbench: ", headline, "\"",
-            file);
+static void write_junit(const ci_report *report, FILE *file) {
+    const gate_list *gates = report->gates;
+    put_xml("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"lodbench: ",
+            report->headline, "\"", file);
     fprintf(file, " tests=\"%zu\" failures=\"%zu\" errors=\"0\">\n", gates->count, count_failures(gates));
     for (size_t i = 0; i < gates->count; i++) {
         const gate *g = &gates->items[i];
@@ -94,8 +118,8 @@ static json_t *ratio_to_json(const comparison *c, const char *terms) {
 
 /* For github-action-benchmark's customSmallerIsBetter. Absolute times are left out: they follow the runner. Names stay
  * the same from run to run, so the matched method, whose pixel error moves, is not named by its spec. */
-static void write_benchmark_json(const summary *s, const gate_list *gates, FILE *file) {
-    (void)gates;
+static void write_benchmark_json(const ci_report *report, FILE *file) {
+    const summary *s = report->summary;
     static const struct {
         figure_id id;
         const char *name, *unit;
@@ -159,10 +183,10 @@ bool ci_files_probe(const ci_files *files, problem *p) {
     return true;
 }
 
-bool ci_files_write(const ci_files *files, const summary *s, const gate_list *gates, problem *p) {
+static bool write_files(const ci_files *files, const ci_report *report, problem *p) {
     const struct {
         const char *path;
-        void (*write)(const summary *, const gate_list *, FILE *);
+        void (*write)(const ci_report *, FILE *);
     } kinds[] = {
         {files->markdown, write_markdown}, {files->junit, write_junit}, {files->benchmark_json, write_benchmark_json}};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
@@ -172,9 +196,21 @@ bool ci_files_write(const ci_files *files, const summary *s, const gate_list *ga
         if (!output_open(kinds[i].path, &out, p))
             return false;
         keep_step_summary(kinds[i].path, out.file);
-        kinds[i].write(s, gates, out.file);
+        kinds[i].write(report, out.file);
         if (!output_commit(&out, p))
             return false;
     }
     return true;
+}
+
+bool ci_files_write(const ci_files *files, const summary *s, const gate_list *gates, problem *p) {
+    char headline[512];
+    result_headline(s, VARIED_NOTHING, headline, sizeof headline);
+    return write_files(files, &(ci_report){headline, s, NULL, gates}, p);
+}
+
+bool ci_files_write_gates(const ci_files *files, const char *headline, const json_t *table, const gate_list *gates,
+                          problem *p) {
+    assert(!files->benchmark_json);
+    return write_files(files, &(ci_report){headline, NULL, table, gates}, p);
 }

@@ -14,4 +14,9 @@ bool ci_files_probe(const ci_files *files, problem *p);
 
 bool ci_files_write(const ci_files *files, const summary *s, const gate_list *gates, problem *p);
 
+/* The same for gates with no result behind them. `table` is a list of rows of strings, the first being the headings; or
+ * NULL. There is nothing for --benchmark-json. */
+bool ci_files_write_gates(const ci_files *files, const char *headline, const json_t *table, const gate_list *gates,
+                          problem *p);
+
 #endif

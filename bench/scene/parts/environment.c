@@ -59,14 +59,18 @@ uint32_t environment_lamp_count(const environment *e) {
     return count;
 }
 
+environment environment_default(void) {
+    return (environment){.sun_direction = {0.5f, 0.7f, 0.4f},
+                         .sun_color = {1, 0.96f, 0.88f},
+                         .ambient_color = {0.6f, 0.65f, 0.75f},
+                         .sky_color = {0.35f, 0.58f, 0.88f},
+                         .haze_color = {0.8f, 0.87f, 0.93f},
+                         .ground_color = {0.42f, 0.55f, 0.3f},
+                         .haze_distance = 200};
+}
+
 bool environment_read(const reader *root, environment *e) {
-    *e = (environment){.sun_direction = {0.5f, 0.7f, 0.4f},
-                       .sun_color = {1, 0.96f, 0.88f},
-                       .ambient_color = {0.6f, 0.65f, 0.75f},
-                       .sky_color = {0.35f, 0.58f, 0.88f},
-                       .haze_color = {0.8f, 0.87f, 0.93f},
-                       .ground_color = {0.42f, 0.55f, 0.3f},
-                       .haze_distance = 200};
+    *e = environment_default();
     reader r;
     if (!read_child(root, "environment", JSON_OBJECT, &r) ||
         !reader_check_keys(&r, NULL,

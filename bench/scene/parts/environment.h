@@ -44,6 +44,9 @@ typedef struct terrain {
     float level; /* 1 for ground, whose heights are along the world's y. */
 } terrain;
 
+/* Its sun's direction is not yet of unit length. */
+environment environment_default(void);
+
 bool environment_read(const reader *root, environment *e);
 uint32_t environment_lamp_count(const environment *e);
 

@@ -202,6 +202,8 @@ typedef struct lod_authored_level {
     /* It takes over once the full mesh's bounding sphere spans less than this share of the picture's height. The shares
      * fall along a chain. With 0 in every level, the policy chooses among them as for any other chain. */
     float screen_height;
+    /* In model units, from the tool that made it. With 0, it is measured, as lod_model_distance does. */
+    float error;
 } lod_authored_level;
 
 typedef struct lod_model_def {
@@ -263,7 +265,7 @@ lod_status lod_model_describe(const lod_model *model, lod_description *descripti
 lod_status lod_model_measure(const lod_model *model, const lod_mesh *mesh, float *error);
 
 /* The two-sided Hausdorff distance between a mesh and the model's; with a skin, the greatest in any pose. Authored
- * levels are selected by this alone. */
+ * levels that state no error are selected by this alone. */
 lod_status lod_model_distance(const lod_model *model, const lod_mesh *mesh, float *distance);
 
 /* ---- Geometry and draw lists ---- */

@@ -181,6 +181,9 @@ static lod_status take_levels(lod_model *model, const lod_model_def *def, lod_er
               before = i ? model->screen_heights[i - 1] : INFINITY;
         if (!def->levels[i].mesh || !(model->screen_heights[0] == 0 ? height == 0 : height > 0 && height < before))
             return lod_refuse(error, "levels", "each needs a mesh, and the screen heights must fall or all be 0");
+        model->stated_errors[i] = def->levels[i].error;
+        if (!(def->levels[i].error >= 0 && isfinite(def->levels[i].error)))
+            return lod_refuse(error, "levels", "an error is negative, or is not a number");
         status = prepare_mesh(model, def, def->levels[i].mesh, &model->authored[model->authored_count++], error);
     }
     return status;

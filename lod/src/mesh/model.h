@@ -27,7 +27,7 @@ struct lod_model {
     const lod_material *materials; /* By the vertices' numbers, or NULL for the default. */
     lod_material *own_materials;   /* The same, unless they are another model's. */
     lod_mesh *authored;            /* The levels after the full mesh. */
-    float screen_heights[LOD_MAX_AUTHORED_LEVELS];
+    float screen_heights[LOD_MAX_AUTHORED_LEVELS], stated_errors[LOD_MAX_AUTHORED_LEVELS];
     uint32_t authored_count;
     lod_generator generator;                 /* All zero for a loaded mesh. */
     uint32_t min_resolution, max_resolution; /* A loaded mesh has about r * r triangles at resolution r. */

@@ -141,17 +141,32 @@ static void choose_authored(const lod_setup *setup, const lod_model *model, cons
     }
 }
 
+/* Only those that state no error are measured, and by their distance alone. */
+static lod_status measure_authored(const lod_setup *setup, const lod_model *model, const lod_measurement_set *later,
+                                   lod_report *report) {
+    lod_measurement unknown[LOD_MAX_AUTHORED_LEVELS];
+    lod_measurement_set set = {.measurements = unknown, .distance_alone = true};
+    for (uint32_t i = 0; i < later->count; i++)
+        if (model->stated_errors[i] == 0)
+            unknown[set.count++] = later->measurements[i];
+    lod_status status = set.count ? lod_measure_meshes(setup, model, &set, report) : LOD_OK;
+    for (uint32_t i = 0, next = 0; i < later->count; i++) {
+        lod_measurement *own = &later->measurements[i];
+        own->triangles = lod_mesh_triangles(own->mesh);
+        own->error = model->stated_errors[i] > 0 ? model->stated_errors[i] : unknown[next++].error;
+    }
+    return status;
+}
+
 static lod_status measure_levels(const lod_setup *setup, const lod_model *model, lod_levels *levels,
                                  lod_report *report) {
     lod_measurement measurements[LOD_MAX_LEVELS] = {{.triangles = lod_mesh_triangles(&model->mesh)}};
-    const lod_measurement_set all = {.measurements = measurements, .count = levels->count};
+    const lod_measurement_set all = {.measurements = measurements, .count = levels->count},
+                              later = {.measurements = measurements + 1, .count = all.count - 1};
     for (uint32_t i = 1; i < all.count; i++)
         measurements[i].mesh = &levels->meshes[i];
     bool authored = is_authored(setup, model), kept[LOD_MAX_LEVELS];
-    lod_status status = lod_measure_meshes(
-        setup, model,
-        &(lod_measurement_set){.measurements = measurements + 1, .count = all.count - 1, .distance_alone = authored},
-        report);
+    lod_status status = (authored ? measure_authored : lod_measure_meshes)(setup, model, &later, report);
     if (status != LOD_OK)
         return status;
     if (authored)
