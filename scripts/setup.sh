@@ -50,16 +50,23 @@ install_browser() {
     fi
 }
 
-# Pictures are tested against those of three.js.
-install_three() {
-    command -v chromium >/dev/null || return 0
-    local prefix=$root/build-three
-    export LODBENCH_THREE=$prefix/node_modules/three
-    [[ -d $LODBENCH_THREE ]] && return
-    command -v npm >/dev/null || install_packages npm
-    npm install --silent --prefix "$prefix" --no-save --no-package-lock --ignore-scripts three@0.188.0 >&2 && return
-    echo "npm could not install three.js, so test_three_browser is skipped." >&2
-    unset LODBENCH_THREE
+# install_node_package VARIABLE NAME VERSION: sets the variable to the package's folder, if npm can install it.
+install_node_package() {
+    local prefix=$root/build-$2
+    if [[ ! -d $prefix/node_modules/$2 ]]; then
+        command -v npm >/dev/null || install_packages npm
+        if ! npm install --silent --prefix "$prefix" --no-save --no-package-lock --ignore-scripts "$2@$3" >&2; then
+            echo "npm could not install $2, so the checks that use it are skipped." >&2
+            return
+        fi
+    fi
+    export "$1=$prefix/node_modules/$2"
+}
+
+# Pictures are tested against those of three.js, and written glTF with Khronos's validator.
+install_outside_checks() {
+    install_node_package LODBENCH_VALIDATOR gltf-validator 2.0.0-dev.3.10
+    if command -v chromium >/dev/null; then install_node_package LODBENCH_THREE three 0.188.0; fi
 }
 
 # build DIR TARGET [CMAKE_ARGUMENT...]: with arguments it always configures. The log is shown only on failure.

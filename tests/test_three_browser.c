@@ -33,7 +33,9 @@ static vec normal_of(const uint8_t rgb[3]) {
     return vec_normalize((vec){rgb[0] - 127.5, rgb[1] - 127.5, rgb[2] - 127.5}, (vec){0});
 }
 
+/* Of a tuned file, both draw the coarsest level. */
 static void compare_with_three(const char *model) {
+    const char *method = strstr(model, "tuned") ? "dlod:source=authored:pixel-error=1000" : "full";
     write_views(model);
     shell_ok(
         "ln -sfn \"$LODBENCH_THREE\" three && cp '" LODBENCH_SOURCE "/tests/three_shot.html' . && " BROWSER
@@ -42,9 +44,9 @@ static void compare_with_three(const char *model) {
         "base-color; do "
         "sed -n \"s/^$show //p\" page.txt | base64 -d >$show.png; done");
     image normals[2] = {load_picture("normals.png"),
-                        take_shot("--scene scene.json --method full --size 400x400 --show normals")},
+                        take_shot("--scene scene.json --method %s --size 400x400 --show normals", method)},
           colors[2] = {load_picture("base-color.png"),
-                       take_shot("--scene scene.json --method full --size 400x400 --show base-color")};
+                       take_shot("--scene scene.json --method %s --size 400x400 --show base-color", method)};
     double both = 0, either = 0, degrees = 0, steps = 0;
     for (size_t i = 0; i < (size_t)400 * 400; i++) {
         const uint8_t *theirs = normals[0].pixels[i].rgb, *ours = normals[1].pixels[i].rgb;
@@ -90,6 +92,12 @@ TEST(a_generated_model_with_mirrors_two_uv_sets_and_derived_tangents) {
     gltf_add(&w, "nodes", "{'mesh':1,'translation':[-2,0,0],'scale':[-1,1,1]}");
     gltf_finish(&w, "a.gltf");
     compare_with_three("a.gltf");
+}
+
+TEST(a_baked_level_that_tune_wrote) {
+    shell_ok("lodbench generate sphere --resolution 30 --roughness 0.4 --seed 7 -o rock.obj && lodbench tune rock.obj "
+             "-o tuned.glb --bake --size 320x180 | grep 'bake=normals.*written'");
+    compare_with_three("tuned.glb");
 }
 
 TEST(the_helmet_and_the_ship_of_the_corpus) {
@@ -182,6 +190,7 @@ int main(void) {
         return SKIPPED;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_generated_model_with_mirrors_two_uv_sets_and_derived_tangents),
+        cmocka_unit_test(a_baked_level_that_tune_wrote),
         cmocka_unit_test(the_helmet_and_the_ship_of_the_corpus),
         cmocka_unit_test(a_skin_with_morph_targets_under_cubic_splines),
         cmocka_unit_test(the_fox_and_the_mannequin_of_the_corpus),

@@ -62,7 +62,7 @@ static bool audit_chain(auditor *a, examined_chain *c, problem *p) {
         ok = !a->cannot_save &&
              add_finding(a,
                          (finding){c->source->path, (char *)own->message, c->source->name, path, own->level, own->kind,
-                                   c->judged.levels[own->level].triangles, triangles_at(&tuned, c, own->level)},
+                                   c->levels[own->level].triangles, triangles_at(&tuned, c, own->level)},
                          p);
     }
     fault_list_destroy(&faults);

@@ -27,10 +27,10 @@ bool ranking_measure(examined_chain *chains, path_list paths, ranking *r, proble
     const double asked = r->viewing.pixel_error;
     for (uint32_t i = 0; i < r->count; i++) {
         ranked_chain *own = &r->chains[i];
-        judged_chain *judged = &chains[i].judged;
-        *own = (ranked_chain){.path = paths.items[i], .levels = judged->count};
-        for (uint32_t level = 0; level < judged->count; level++)
-            own->stored_triangles += judged->levels[level].triangles;
+        const judged_chain judged = chains[i].judged;
+        *own = (ranked_chain){.path = paths.items[i], .levels = judged.count};
+        for (uint32_t level = 0; level < judged.count; level++)
+            own->stored_triangles += judged.levels[level].triangles;
         for (uint32_t k = 0; k < RANKING_POINTS; k++) {
             own->curve[k].pixel_error = ldexp(asked, (int)k - (int)RANKING_POINTS / 2);
             if (!tradeoff_measure(&chains[i].reference, judged, &own->curve[k], p))
@@ -41,7 +41,7 @@ bool ranking_measure(examined_chain *chains, path_list paths, ranking *r, proble
     }
     r->flip = isinf(r->flip) ? 0 : r->flip;
     for (uint32_t i = 0; i < r->count; i++)
-        if (!tradeoff_match(&chains[i].reference, &chains[i].judged, r->flip,
+        if (!tradeoff_match(&chains[i].reference, chains[i].judged, r->flip,
                             (range){asked / WIDEST, asked * WIDEST, false}, &r->chains[i].matched, p))
             return false;
     qsort(r->chains, r->count, sizeof *r->chains, compare_chains);

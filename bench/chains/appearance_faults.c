@@ -9,6 +9,7 @@
 /* Shares of the surface. */
 #define SOME 0.05
 #define MUCH 0.4
+#define MOST 0.7
 /* Shares of the pixels. A coarse level's shading is a little off anyway. */
 #define WRONG_COLOR 0.05
 #define WRONG_SHADING 0.1
@@ -26,8 +27,6 @@ static bool looks_wrong(inspection *in, purpose shown) {
     in->failed =
         in->failed || (!in->measured[shown] && !picture_match_measure(&in->def, shown, match, in->site.problem));
     in->measured[shown] = true;
-    if (getenv("V"))
-        inform("      shown %d wrong %.3f", shown, match->wrong);
     if (in->failed || match->wrong < (shown == PURPOSE_BASE_COLOR ? WRONG_COLOR : WRONG_SHADING))
         return false;
     in->site.view = match->view;
@@ -61,10 +60,10 @@ static short_text describe_difference(const asset_material *own, const asset_mat
 static bool find_wrong_look(inspection *in, const surface_match *s) {
     const fault_site *site = &in->site;
     const asset_material *all = site->chain->source->asset.materials;
-    if (s->inverted >= 1 - MUCH && !all->double_sided)
+    if (s->inverted >= MOST && !all->double_sided)
         return fault_add(site, FAULT_NORMALS, "It is inside out: %.0f%% of its surface faces the other way.",
                          100 * s->inverted);
-    if (s->astray_normals >= MUCH && looks_wrong(in, PURPOSE_NORMALS))
+    if ((s->astray_normals >= MOST || s->opposed_normals >= MUCH / 2) && looks_wrong(in, PURPOSE_NORMALS))
         return fault_add(
             site, FAULT_NORMALS,
             "Its normals follow neither those of LOD0 nor its own triangles, and %.0f%% of its pixels show it.",
@@ -92,9 +91,6 @@ static bool find_lost_coverage(inspection *in, const surface_match *surface) {
         return false;
     const double sag = surface->mean_distance * viewing_focal_length(&in->def.table->viewing) / in->def.distance;
     in->site.view = match.view;
-    if (getenv("V"))
-        inform("      coverage %.3f sag %.3f", match.covered[1] / match.covered[0],
-               sag * match.outline / match.covered[0]);
     return match.covered[0] - match.covered[1] <= LOST_COVERAGE * match.covered[0] + sag * match.outline ||
            fault_add(&in->site, FAULT_COVERAGE, "It covers only %.0f%% of the pixels that LOD0 does.",
                      100 * match.covered[1] / match.covered[0]);
@@ -110,12 +106,5 @@ bool faults_of_appearance(const fault_site *site, const surface_match *surface) 
     const uint32_t reach = (uint32_t)clamp(round(v->pixel_error * due / distance), 1, 8);
     inspection in = {*site, {c->table, {c->exhibits, &c->exhibits[site->level]}, distance, reach}, .failed = false};
     const size_t before = site->faults->count;
-    if (getenv("V"))
-        inform("   L%u %.0f tris px %.0f reach %u dist %.4f/%.4f mean %.4f inv %.2f astray %.2f facet %.2f uv %.2f mat "
-               "%.2f col %.2f",
-               site->level, c->judged.levels[site->level].triangles, 2 * focal / distance, reach,
-               c->distances[site->level], c->distances_at_rest[site->level], surface->mean_distance, surface->inverted,
-               surface->astray_normals, surface->faceted, surface->moved_uvs, surface->other_materials,
-               surface->other_colors);
     return find_wrong_look(&in, surface) && (site->faults->count > before || find_lost_coverage(&in, surface));
 }

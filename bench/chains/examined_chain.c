@@ -45,7 +45,7 @@ static void take_nearest(double *nearest, double distance) {
 void examined_chain_restate(examined_chain *c, uint32_t level, double error) {
     c->stated_errors[level] = error;
     c->switches[level] = error > 0 ? 1 + viewing_gap(&c->table->viewing, error) : 0;
-    c->judged.levels[level].error = error > 0 ? error : c->distances[level];
+    c->levels[level].error = error > 0 ? error : c->distances[level];
 }
 
 /* A scene's heights replace all that the model's own file says. */
@@ -62,8 +62,10 @@ static void find_switch(examined_chain *c, uint32_t level) {
 bool examined_chain_create(turntable *t, const file_chain *source, const lod_sphere *frame, examined_chain *c,
                            problem *p) {
     const asset *a = &source->asset;
-    *c = (examined_chain){
-        .table = t, .source = source, .judged.count = a->level_count, .reference = {.table = t, .full = c->exhibits}};
+    *c = (examined_chain){.table = t,
+                          .source = source,
+                          .judged = {c->levels, a->level_count},
+                          .reference = {.table = t, .full = c->exhibits}};
     if (!make_models(c, p))
         return false;
     const lod_bounds bounds = lod_mesh_bounds(c->at_rest);
@@ -73,7 +75,7 @@ bool examined_chain_create(turntable *t, const file_chain *source, const lod_sph
     memcpy(c->distances_at_rest, c->distances, sizeof c->distances);
     ok = ok && (!a->rig || measure_distances(c, c->still, c->at_rest, c->distances_at_rest, p));
     for (uint32_t i = 0; ok && i < a->level_count; i++) {
-        c->judged.levels[i] =
+        c->levels[i] =
             (judged_level){.exhibit = i ? &c->exhibits[i] : NULL, .triangles = lod_mesh_triangles(&a->levels[i])};
         find_switch(c, i);
         ok = exhibit_add(t, &(exhibit_part){.geometry.mesh = c->at_rest[i], .first_material = source->first_material},

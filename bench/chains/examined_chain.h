@@ -20,7 +20,8 @@ typedef struct examined_chain {
     double distances_at_rest[ASSET_MAX_LEVELS];
     double stated_errors[ASSET_MAX_LEVELS]; /* 0 where the file gives none. */
     double switches[ASSET_MAX_LEVELS];      /* From the eye to the centre: the nearest that is stated, or 0. */
-    judged_chain judged;                    /* With the errors that lodbench selects by. */
+    judged_level levels[ASSET_MAX_LEVELS];
+    judged_chain judged; /* With the errors that lodbench selects by. */
     tradeoff_reference reference;
 } examined_chain;
 

@@ -102,9 +102,9 @@ bool faults_of_level(examined_chain *c, uint32_t level, fault_list *faults, prob
 
 static bool find_better_level(const fault_site *site) {
     examined_chain *c = site->chain;
-    judged_level *own = &c->judged.levels[site->level];
+    judged_level *own = &c->levels[site->level];
     const double gap = greater(examined_chain_switch(c, site->level) - 1, 1);
-    for (judged_level *other = c->judged.levels + 1; other < c->judged.levels + c->judged.count; other++) {
+    for (judged_level *other = c->levels + 1; other < c->levels + c->judged.count; other++) {
         double flips[2];
         if (other->triangles >= own->triangles || other->error >= own->error)
             continue;
@@ -112,9 +112,9 @@ static bool find_better_level(const fault_site *site) {
             !tradeoff_level_flip(&c->reference, other, gap, &flips[1], site->problem))
             return false;
         if (flips[1] <= flips[0])
-            return fault_add(
-                site, FAULT_DOMINATED, "LOD%td has fewer triangles (%s against %s), less error and no more FLIP.",
-                other - c->judged.levels, text_count(other->triangles).text, text_count(own->triangles).text);
+            return fault_add(site, FAULT_DOMINATED,
+                             "LOD%td has fewer triangles (%s against %s), less error and no more FLIP.",
+                             other - c->levels, text_count(other->triangles).text, text_count(own->triangles).text);
     }
     return true;
 }
@@ -123,7 +123,7 @@ bool faults_of_chain(examined_chain *c, fault_list *faults, problem *p) {
     bool ok = true;
     for (uint32_t level = 1; ok && level < c->judged.count; level++) {
         const fault_site site = site_of(c, level, faults, p);
-        const double own = c->judged.levels[level].triangles, finer = c->judged.levels[level - 1].triangles;
+        const double own = c->levels[level].triangles, finer = c->levels[level - 1].triangles;
         const size_t before = faults->count;
         if (own > finer)
             ok = fault_add(&site, FAULT_OUT_OF_ORDER, "It has %s triangles, and LOD%u only %s.", text_count(own).text,
@@ -132,7 +132,7 @@ bool faults_of_chain(examined_chain *c, fault_list *faults, problem *p) {
             ok = fault_add(&site, FAULT_SMALL_SAVING, "It saves only %.2g%% of the %s triangles of LOD%u.",
                            100 - 100 * own / finer, text_count(finer).text, level - 1);
         /* Against a full mesh that is not the finest, all else would be found too. */
-        ok = ok && (own > c->judged.levels->triangles || faults_of_level(c, level, faults, p)) &&
+        ok = ok && (own > c->levels->triangles || faults_of_level(c, level, faults, p)) &&
              (faults->count > before || find_better_level(&site));
     }
     return ok;

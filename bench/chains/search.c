@@ -1,20 +1,22 @@
 #include "chains/search.h"
 
+#include "error/measure.h"
 #include "mesh/mesh.h"
 #include "platform/machine.h"
 #include "stage/method_spec.h"
 
-#define BOUND_STEP 1.08      /* Between the errors at which levels are offered. */
-#define LEAST_TIGHTENING 0.4 /* A candidate whose errors would have to grow by more than 1 over this has lost. */
-#define LEAST_GAIN 0.98      /* A later candidate must have under this share of the triangles: less is noise. */
+#define BOUND_STEP 1.08 /* Between the errors at which levels are offered, */
+#define OFFER_STEP 0.9  /* and between their triangles. */
+#define PAINT_SLACK                                                                                                    \
+    2.0                  /* Where the pictures allow, paint and shading may be off by this many times the pixel error. \
+                          */
+#define LEAST_FLIP 0.002 /* The quality asked is never finer than this, which no eye tells from none. */
+#define LEAST_GAIN 0.98  /* A later candidate must have under this share of the triangles: less is noise. */
 
-/* The first sets the quality, and the last is the bake. */
-static const char *const methods[] = {"dlod",
-                                      "dlod:normal-weight=0.15",
-                                      "dlod:normal-weight=1",
-                                      "dlod:preserve-area=off",
-                                      "dlod:source=meshopt",
-                                      "dlod:bake=normals"};
+/* The first sets the quality, and the last is the bake. The others offer more levels to choose from. meshoptimizer's
+ * own chains need two to four times the triangles, and are not tried. */
+static const char *const methods[] = {"dlod", "dlod:ratio=0.75:normal-weight=0.15", "dlod:ratio=0.75:normal-weight=1",
+                                      "dlod:ratio=0.75:preserve-area=off", "dlod:bake=normals"};
 _Static_assert(COUNT_OF(methods) <= SEARCH_MAX_CANDIDATES, "each has its figures");
 
 typedef struct searcher {
@@ -22,7 +24,12 @@ typedef struct searcher {
     lod_sphere frame;
     exhibit full;
     tradeoff_reference reference;
-    double flip; /* The quality asked. */
+    tradeoff_point asked; /* The first candidate's, with all its levels. */
+    /* Of the candidate in hand: */
+    found_level offered[MAX_OFFERED_LEVELS];
+    exhibit exhibits[MAX_OFFERED_LEVELS];
+    judged_level judged[MAX_OFFERED_LEVELS];
+    uint32_t count;
 } searcher;
 
 static double scale_of(const chain_member *member) {
@@ -63,24 +70,17 @@ static found_level level_within(const found_chain *c, double bound) {
     return made;
 }
 
-/* A level that loses nothing still gets an error, so that it has a place to take over. */
-static void choose_levels(const searcher *s, found_chain *c) {
+static void offer_levels(searcher *s, const found_chain *c) {
     const viewing *v = &s->def->table->viewing;
-    const gap_range gaps = tradeoff_range(v);
-    const double least = s->frame.radius * gaps.nearest / viewing_gap(v, 1),
-                 step = greater(BOUND_STEP, pow(gaps.furthest / gaps.nearest, 1.0 / (MAX_OFFERED_LEVELS - 2)));
-    found_level all[MAX_OFFERED_LEVELS] = {level_within(c, 0)};
-    offered_level offered[MAX_OFFERED_LEVELS] = {{all->triangles, 0}};
-    uint32_t count = 1, chosen[CHAIN_MAX_LEVELS];
-    for (uint32_t i = 0; i + 1 < MAX_OFFERED_LEVELS && pow(step, i) <= gaps.furthest / gaps.nearest; i++) {
-        all[count] = level_within(c, least * pow(step, i));
-        all[count].error = greater(all[count].error, least / 4);
-        offered[count] = (offered_level){all[count].triangles, all[count].error / s->frame.radius};
-        count += all[count].triangles < all[count - 1].triangles;
+    const field f = field_create(v);
+    const double unit = s->frame.radius / viewing_gap(v, 1), least = unit * f.rings->gap,
+                 most = unit * f.rings[f.count - 1].gap * PAINT_SLACK;
+    s->offered[0] = level_within(c, 0);
+    s->count = 1;
+    for (int i = 0; least * pow(BOUND_STEP, i) < most && s->count < MAX_OFFERED_LEVELS; i++) {
+        s->offered[s->count] = level_within(c, least * pow(BOUND_STEP, i));
+        s->count += s->offered[s->count].triangles < OFFER_STEP * s->offered[s->count - 1].triangles;
     }
-    c->level_count = levels_choose(v, offered, count, chosen);
-    for (uint32_t i = 0; i < c->level_count; i++)
-        c->levels[i] = all[chosen[i]];
 }
 
 static bool build_levels(found_chain *c, problem *p) {
@@ -106,11 +106,11 @@ static exhibit_part part_of(const chain_member *member, lod_geometry geometry) {
                           member->place_count};
 }
 
-static bool show_level(const searcher *s, const found_chain *c, uint32_t level, exhibit *e, problem *p) {
-    lod_geometry geometry;
+static bool show_level(const searcher *s, const found_chain *c, double bound, exhibit *e, problem *p) {
+    lod_level level;
     for (uint32_t m = 0; m < c->members.count; m++) {
-        for (uint32_t part = 0; found_chain_mesh(c, level, m, part, &geometry, &(uint32_t){0}); part++) {
-            const exhibit_part own = part_of(&c->members.items[m], geometry);
+        for (uint32_t part = 0; pick(c, bound, m, part, &level, &(uint32_t){0}); part++) {
+            const exhibit_part own = part_of(&c->members.items[m], level.geometry);
             if (!exhibit_add(s->def->table, &own, s->frame, e, p))
                 return false;
         }
@@ -118,40 +118,87 @@ static bool show_level(const searcher *s, const found_chain *c, uint32_t level, 
     return true;
 }
 
-/* A chain with too much FLIP has its errors raised until it has no more. Its point then has the pixel error at which
- * its own would have done that. */
+typedef struct member_levels {
+    const searcher *searcher;
+    const found_chain *chain;
+    uint32_t member;
+} member_levels;
+
+/* All of a member's meshes in an offered level, as one. */
+static lod_status join_parts(const void *source, uint32_t offered, const lod_allocator *allocator, lod_mesh *joined) {
+    const member_levels *from = source;
+    lod_level parts[LOD_MAX_CHAINS];
+    uint32_t count = 0, vertices = 0, indices = 0;
+    for (; count < LOD_MAX_CHAINS && pick(from->chain, from->searcher->offered[offered].bound, from->member, count,
+                                          &parts[count], &(uint32_t){0});
+         count++) {
+        vertices += parts[count].geometry.mesh.vertex_count;
+        indices += parts[count].geometry.mesh.index_count;
+    }
+    const lod_status status = lod_mesh_create(allocator, vertices, indices, joined);
+    for (uint32_t i = count; status == LOD_OK && i-- > 0;) {
+        const lod_mesh *own = &parts[i].geometry.mesh;
+        vertices -= own->vertex_count;
+        indices -= own->index_count;
+        memcpy(joined->vertices + vertices, own->vertices, own->vertex_count * sizeof(lod_vertex));
+        for (uint32_t k = 0; k < own->index_count; k++)
+            joined->indices[indices + k] = vertices + own->indices[k];
+    }
+    return status;
+}
+
+/* Lowers each level's error as far as its shape and PAINT_SLACK allow. */
+static bool find_least_errors(searcher *s, const found_chain *c, problem *p) {
+    for (uint32_t i = 1; i < s->count; i++)
+        s->judged[i].error /= PAINT_SLACK;
+    for (uint32_t m = 0; s->count > 1 && m < c->members.count; m++) {
+        lod_measurement all[MAX_OFFERED_LEVELS] = {{0}};
+        for (uint32_t i = 1; i < s->count; i++)
+            all[i].key = i;
+        const lod_measurement_set set = {all + 1, s->count - 1, join_parts, &(member_levels){s, c, m}, true};
+        if (!check_lod(lod_measure_meshes(&(lod_setup){.parallel = machine_parallel()}, c->members.items[m].model, &set,
+                                          &(lod_report){0}),
+                       NULL, p))
+            return false;
+        for (uint32_t i = 1; i < s->count; i++)
+            s->judged[i].error =
+                greater(s->judged[i].error, all[i].error * scale_of(&c->members.items[m]) / s->frame.radius);
+    }
+    return true;
+}
+
 static bool judge(searcher *s, found_chain *c, tradeoff_point *point, problem *p) {
-    const double asked = s->def->table->viewing.pixel_error;
-    exhibit exhibits[CHAIN_MAX_LEVELS] = {0};
-    judged_chain judged = {.count = c->level_count};
+    offer_levels(s, c);
+    const judged_chain offered = {s->judged, s->count};
     bool ok = true;
-    for (uint32_t i = 0; ok && i < c->level_count; i++) {
-        judged.levels[i] =
-            (judged_level){i ? &exhibits[i] : NULL, c->levels[i].triangles, c->levels[i].error / s->frame.radius, {0}};
-        ok = i == 0 || show_level(s, c, i, &exhibits[i], p);
+    for (uint32_t i = 0; ok && i < s->count; i++) {
+        s->judged[i] = (judged_level){
+            i ? &s->exhibits[i] : NULL, s->offered[i].triangles, s->offered[i].error / s->frame.radius, {0}};
+        ok = i == 0 || show_level(s, c, s->offered[i].bound, &s->exhibits[i], p);
     }
-    ok = ok &&
-         tradeoff_match(&s->reference, &judged, s->flip, (range){LEAST_TIGHTENING * asked, asked, false}, point, p);
-    for (uint32_t i = 0; i < c->level_count; i++) {
-        c->levels[i].error *= ok ? asked / point->pixel_error : 1;
-        exhibit_destroy(s->def->table, &exhibits[i]);
+    ok = ok && (s->asked.triangles > 0 || tradeoff_measure(&s->reference, offered, &s->asked, p));
+    s->asked.flip = greater(s->asked.flip, LEAST_FLIP);
+    chosen_levels chosen = {0};
+    ok = ok && find_least_errors(s, c, p) && levels_choose(&s->reference, offered, s->asked, &chosen, p);
+    for (c->level_count = 0; c->level_count < chosen.count; c->level_count++) {
+        c->levels[c->level_count] = s->offered[chosen.levels[c->level_count]];
+        c->levels[c->level_count].error = chosen.errors[c->level_count] * s->frame.radius;
     }
+    for (uint32_t i = 0; i < s->count; i++)
+        exhibit_destroy(s->def->table, &s->exhibits[i]);
+    *point = chosen.point;
     return ok;
 }
 
 static bool try_method(searcher *s, const char *method, member_list members, found_chain *best, problem *p) {
     found_chain own = {.method = method, .members = members};
     tradeoff_point point = {0};
-    bool ok = interrupt_check(s->def->interrupt, p) && build_levels(&own, p);
-    if (ok)
-        choose_levels(s, &own);
-    ok = ok && judge(s, &own, &point, p);
-    s->flip = best->build ? s->flip : point.flip;
+    const bool ok = interrupt_check(s->def->interrupt, p) && build_levels(&own, p) && judge(s, &own, &point, p);
     double fewest = INFINITY;
     for (uint32_t i = 0; i < best->candidate_count; i++)
         fewest = best->candidates[i].method == best->method ? best->candidates[i].point.triangles : fewest;
     best->candidates[best->candidate_count++] = (candidate_figures){method, point, own.level_count};
-    if (ok && point.flip <= s->flip && point.triangles < LEAST_GAIN * fewest) {
+    if (ok && point.triangles < LEAST_GAIN * fewest) {
         memcpy(own.candidates, best->candidates, sizeof own.candidates);
         own.candidate_count = best->candidate_count;
         const found_chain loser = *best;
@@ -189,7 +236,7 @@ bool chain_search(const search_def *def, found_chain *found, problem *p) {
     searcher s = {.def = def,
                   .frame = find_frame(def->members),
                   .reference = {.table = def->table, .full = &s.full},
-                  .flip = INFINITY};
+                  .asked.pixel_error = def->table->viewing.pixel_error};
     bool ok = true;
     for (const chain_member *member = def->members.items; ok && member < def->members.items + def->members.count;
          member++) {

@@ -1,5 +1,5 @@
-/* Builds a model's chain in several ways, and finds the one with the fewest triangles at the quality asked. That
- * quality is the pixel error, and no more FLIP than the default dlod's chain has at that error. */
+/* Builds a model's chain in several ways, and finds the one with the fewest triangles at the quality asked: its shape
+ * is within the pixel error, and it has no more FLIP than the default dlod has at that error. */
 #ifndef CHAINS_SEARCH_H
 #define CHAINS_SEARCH_H
 
@@ -36,7 +36,7 @@ typedef struct candidate_figures {
 
 typedef struct found_level {
     double triangles;
-    double error; /* In the model's units. It may have been raised, to bring the FLIP down. */
+    double error; /* In the model's units. It is at least its distance, and sets where it takes over. */
     double bound; /* Each of the members' chains gives its coarsest mesh within this error. */
 } found_level;
 

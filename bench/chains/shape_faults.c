@@ -76,8 +76,9 @@ static bool find_worst_moment(const examined_chain *c, uint32_t level, moment *w
         const lod_vertex *vertex = &own->vertices[i * own->vertex_count / PAIRS];
         pairs[2 * i] = a->levels[level].vertices[vertex - own->vertices];
         pairs[2 * i + 1] =
-            a->levels->vertices[a->levels->indices[3 * full_surface_nearest(&c->surface, vec_load(vertex->position),
-                                                                            vec_load(vertex->normal))]];
+            a->levels
+                ->vertices[a->levels->indices[3 * full_surface_nearest(&c->surface, vec_load(vertex->position),
+                                                                       vec_load(vertex->normal), vertex->material)]];
     }
     const size_t clips = a->rig->set->clips.count;
     for (size_t i = 0; i < (clips < CLIPS ? clips : CLIPS) * MOMENTS; i++) {
@@ -133,13 +134,23 @@ static void note_crossing(void *found, uint32_t triangle, double along, double c
     *furthest = greater(*furthest, along);
 }
 
-/* A hole counts if it spans two pixels where the level takes over, and the full mesh's outermost surface
- * is there. Pictures would not do: the far side of a two-sided model shows through, and looks much the same. */
+static double distance_to_mesh(const lod_mesh *mesh, vec point) {
+    double least2 = INFINITY;
+    for (uint32_t t = 0; t < lod_mesh_triangles(mesh); t++) {
+        vec corners[3];
+        lod_mesh_corners(mesh, t, corners);
+        least2 = lesser(least2, triangle_distance2(point, corners));
+    }
+    return sqrt(least2);
+}
+
+/* A hole counts if its middle is clear of the level by more than the error allowed, and the full mesh's outermost
+ * surface is there. Pictures would not do: the far side of a two-sided model shows through, and looks much the same. */
 bool faults_of_holes(const fault_site *site, const surface_match *surface) {
     examined_chain *c = site->chain;
     const viewing *v = &c->table->viewing;
     const double radius = c->frame.radius, focal = viewing_focal_length(v),
-                 least = 2 * greater(surface->high_distance, c->switches[site->level] * v->pixel_error / focal);
+                 least = greater(surface->high_distance, c->switches[site->level] * v->pixel_error / focal);
     hole_list holes;
     if (!holes_find(c->at_rest, &c->at_rest[site->level], 2 * surface->high_distance * radius, &holes, site->problem))
         return false;
@@ -147,7 +158,8 @@ bool faults_of_holes(const fault_site *site, const surface_match *surface) {
         const double width = sqrt(own->area) / radius;
         double outermost = -INFINITY;
         lod_bvh_cross(&c->surface.bvh, own->center, own->normal, 2 * radius, note_crossing, &outermost);
-        if (fabs(outermost) > (width + surface->high_distance) * radius)
+        if (fabs(outermost) > (width + surface->high_distance) * radius ||
+            distance_to_mesh(&c->at_rest[site->level], own->center) <= least * radius)
             continue;
         fault_site at = *site;
         at.view = turntable_view_at(c->table, greater(lesser(site->view.distance, width * focal / HOLE_PIXELS), 2.5), 0,

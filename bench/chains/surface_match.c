@@ -7,14 +7,21 @@
 #define FLAT_COSINE 0.9999
 #define BENT_COSINE 0.9986 /* 3 degrees. */
 #define LEAST_UV_MOVE 0.004
+/* Radii that a triangle counts as further away. */
+#define OTHER_SIDE 0.005
+#define OTHER_MATERIAL 0.03
 #define COLOR_STEPS 12 /* Of 255. */
 enum {
     SAMPLES = 2048
 };
 
 bool full_surface_create(const lod_mesh *mesh, const asset_material *materials, full_surface *full, problem *p) {
-    *full = (full_surface){mesh, materials, lod_mesh_bounds(mesh).radius, lod_pool_create(&(lod_allocator){0}), {0}};
-    return check_lod(lod_bvh_create(&full->pool, mesh, &full->bvh), NULL, p);
+    *full =
+        (full_surface){mesh, materials, lod_mesh_bounds(mesh).radius, lod_pool_create(&(lod_allocator){0}), {0}, NULL};
+    full->uses = lod_pool_take(&full->pool, ASSET_MAX_MATERIALS, sizeof *full->uses);
+    for (uint32_t v = 0; full->uses && v < mesh->vertex_count; v++)
+        full->uses[mesh->vertices[v].material] = true;
+    return check_lod(full->uses ? lod_bvh_create(&full->pool, mesh, &full->bvh) : LOD_NO_MEMORY, NULL, p);
 }
 
 void full_surface_destroy(full_surface *full) {
@@ -26,20 +33,26 @@ void full_surface_destroy(full_surface *full) {
 typedef struct facing_search {
     const full_surface *full;
     vec point, normal;
+    uint32_t material;
 } facing_search;
 
-/* A thin sheet has its other side as near as its own. */
-static double facing_distance2(const void *context, uint32_t triangle) {
-    const facing_search *s = context;
+/* A thin sheet has its other side as near as its own, and a coarse level has parts where others were. */
+static double facing_distance2(const void *search, uint32_t triangle) {
+    const facing_search *s = search;
+    const lod_mesh *mesh = s->full->mesh;
     vec corners[3];
-    lod_mesh_corners(s->full->mesh, triangle, corners);
-    const double distance2 = triangle_distance2(s->point, corners);
-    return vec_dot(triangle_normal(corners), s->normal) > 0 ? distance2 : 4 * distance2 + pow(s->full->radius / 200, 2);
+    lod_mesh_corners(mesh, triangle, corners);
+    double distance2 = triangle_distance2(s->point, corners);
+    if (vec_dot(triangle_normal(corners), s->normal) <= 0)
+        distance2 = 4 * distance2 + pow(OTHER_SIDE * s->full->radius, 2);
+    if (s->full->uses[s->material] && mesh->vertices[mesh->indices[3 * triangle]].material != s->material)
+        distance2 = 9 * distance2 + pow(OTHER_MATERIAL * s->full->radius, 2);
+    return distance2;
 }
 
-uint32_t full_surface_nearest(const full_surface *full, vec point, vec normal) {
+uint32_t full_surface_nearest(const full_surface *full, vec point, vec normal, uint32_t material) {
     lod_nearest nearest = {.distance2 = INFINITY};
-    lod_bvh_search(&full->bvh, point, facing_distance2, &(facing_search){full, point, normal}, &nearest);
+    lod_bvh_search(&full->bvh, point, facing_distance2, &(facing_search){full, point, normal, material}, &nearest);
     return nearest.triangle;
 }
 
@@ -106,6 +119,7 @@ static void compare_points(const full_surface *full, const surface_point *own, c
     const asset_material *material = &full->materials[own->material];
     m->inverted += vec_dot(own->face, near->face) < -0.5 ? share : 0;
     m->astray_normals += agreement < ASTRAY_COSINE && vec_dot(own->normal, own->face) < ASTRAY_COSINE ? share : 0;
+    m->opposed_normals += agreement < -0.5 && vec_dot(own->normal, own->face) < -0.5 ? share : 0;
     m->faceted += own->is_flat && !near->is_flat && agreement < BENT_COSINE ? share : 0;
     double color_change = 0;
     for (int channel = 0; channel < 4; channel++)
@@ -136,7 +150,8 @@ surface_match surface_match_measure(const full_surface *full, const lod_mesh *le
         for (; count < SAMPLES && (count + 0.5) * spacing < passed; count++) {
             const double root = sqrt((random_signed(&random) + 1) / 2.0), along = (random_signed(&random) + 1) / 2.0;
             const surface_point own = point_at(level, t, (const double[]){1 - root, root * along, root * (1 - along)}),
-                                near = point_near(full->mesh, full_surface_nearest(full, own.position, own.face),
+                                near = point_near(full->mesh,
+                                                  full_surface_nearest(full, own.position, own.face, own.material),
                                                   own.position);
             lod_nearest plain = {.distance2 = INFINITY};
             lod_bvh_nearest(&full->bvh, own.position, &plain);

@@ -13,14 +13,15 @@ typedef struct full_surface {
     double radius;
     lod_pool pool;
     lod_bvh bvh;
+    bool *uses; /* Each material. */
 } full_surface;
 
 /* The mesh and the materials must outlive the surface. Destroy it even if this fails. */
 bool full_surface_create(const lod_mesh *mesh, const asset_material *materials, full_surface *full, problem *p);
 void full_surface_destroy(full_surface *full);
 
-/* The nearest triangle, preferring one that faces the same way. */
-uint32_t full_surface_nearest(const full_surface *full, vec point, vec normal);
+/* The nearest triangle, preferring one that faces the same way and has the same material. */
+uint32_t full_surface_nearest(const full_surface *full, vec point, vec normal, uint32_t material);
 
 typedef struct surface_match {
     /* From the level to the full mesh, in its radii. What the level lacks adds nothing to them. */
@@ -28,6 +29,7 @@ typedef struct surface_match {
     /* Shares of the level's area: */
     double inverted;        /* Its triangles face the other way. */
     double astray_normals;  /* They follow neither the full mesh's nor their own triangles. */
+    double opposed_normals; /* They point against both. */
     double faceted;         /* Its normals are its triangles', where the full mesh's are smooth and differ. */
     double moved_uvs;       /* By far more than the surface has. */
     double other_materials; /* Other factors or maps. */

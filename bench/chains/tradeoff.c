@@ -4,17 +4,28 @@
 #include "quality/flip.h"
 
 #define NEAREST_GAP 0.25
-#define LEAST_DIAMETER 8.0 /* Pixels, for each one of error. */
-#define STEP 1.4142135623730951
-#define PIXELS_IN_A_STEP 60000.0 /* Smaller pictures get more views, up to so many pixels. */
+#define LEAST_DIAMETER 8.0 /* Pixels, at one of error. */
+#define HIDING_GAP 25.0    /* Copies stand evenly on the ground, and beyond this they mostly hide each other. */
+#define STEP 2.5
+#define PIXELS_IN_A_STEP 120000.0 /* Smaller pictures get more views, up to so many pixels. */
 enum {
-    SLICES = 8, /* Of a step, each with its own level, so that the figures change smoothly with the pixel error. */
+    RINGS_IN_AN_OCTAVE = 8,
     HALVINGS = 6
 };
 
-gap_range tradeoff_range(const viewing *v) {
+field field_create(const viewing *v) {
     const double furthest = 2 * viewing_focal_length(v) / (LEAST_DIAMETER * sqrt(greater(v->pixel_error, 1)));
-    return (gap_range){NEAREST_GAP, clamp(furthest, 4, NEAREST_GAP * pow(STEP, TRADEOFF_STEPS - 1))};
+    field f = {.count = (uint32_t)lesser(RINGS_IN_AN_OCTAVE * log2(greater(furthest, 4) / NEAREST_GAP), MAX_RINGS)};
+    double copies = 0, pixels = 0;
+    for (uint32_t i = 0; i < f.count; i++) {
+        ring *own = &f.rings[i];
+        own->gap = NEAREST_GAP * exp2((i + 0.5) / RINGS_IN_AN_OCTAVE);
+        copies += own->copies = own->gap * (1 + own->gap) / (1 + pow(own->gap / HIDING_GAP, 2));
+        pixels += own->pixels = own->copies / pow(1 + own->gap, 2);
+    }
+    for (ring *own = f.rings; own < f.rings + f.count; own++)
+        *own = (ring){own->gap, own->copies / copies, own->pixels / pixels};
+    return f;
 }
 
 void tradeoff_reference_destroy(tradeoff_reference *reference) {
@@ -24,9 +35,8 @@ void tradeoff_reference_destroy(tradeoff_reference *reference) {
 
 static bool measure_step(tradeoff_reference *reference, const exhibit *e, uint32_t step, double *flip, problem *p) {
     turntable *t = reference->table;
-    const double distance = 1 + NEAREST_GAP * pow(STEP, step + 0.5),
-                 side = turntable_view_at(t, distance, 0, false).side;
-    const uint32_t views = (uint32_t)clamp(PIXELS_IN_A_STEP / (side * side), 1, TRADEOFF_VIEWS);
+    const double distance = 1 + pow(STEP, step), side = turntable_view_at(t, distance, 0, false).side;
+    const uint32_t views = (uint32_t)clamp(PIXELS_IN_A_STEP / (side * side), 2, TRADEOFF_VIEWS);
     image own = {0};
     double sum = 0;
     bool ok = true;
@@ -48,43 +58,39 @@ static bool measure_step(tradeoff_reference *reference, const exhibit *e, uint32
 }
 
 bool tradeoff_level_flip(tradeoff_reference *reference, judged_level *level, double gap, double *flip, problem *p) {
-    const uint32_t step = (uint32_t)clamp(log(gap / NEAREST_GAP) / log(STEP), 0, TRADEOFF_STEPS - 1);
-    *flip = greater(level->flips[step] - 1, 0);
-    if (!level->exhibit || level->flips[step] > 0)
-        return true;
-    const bool ok = measure_step(reference, level->exhibit, step, flip, p);
-    level->flips[step] = *flip + 1;
-    return ok;
+    const double place = clamp(log(gap) / log(STEP), 0, TRADEOFF_STEPS - 1);
+    *flip = 0;
+    for (uint32_t step = (uint32_t)place; level->exhibit && step < place + 1; step++) {
+        double own = level->flips[step] - 1;
+        if (own < 0 && !measure_step(reference, level->exhibit, step, &own, p))
+            return false;
+        level->flips[step] = own + 1;
+        *flip += (level->flips[step] - 1) * (1 - fabs(place - step));
+    }
+    return true;
 }
 
-/* A slice holds copies in proportion to its ring's area, and each covers pixels in inverse proportion to the square of
- * its distance. */
-bool tradeoff_measure(tradeoff_reference *reference, judged_chain *c, tradeoff_point *point, problem *p) {
+bool tradeoff_measure(tradeoff_reference *reference, judged_chain c, tradeoff_point *point, problem *p) {
     const viewing *v = &reference->table->viewing;
-    const gap_range gaps = tradeoff_range(v);
-    const uint32_t slices = (uint32_t)(SLICES * log(gaps.furthest / gaps.nearest) / log(STEP));
-    double copies = 0, pixels = 0, triangles = 0, flips = 0;
-    for (uint32_t slice = 0; slice < slices; slice++) {
-        const double gap = gaps.nearest * pow(STEP, (slice + 0.5) / SLICES), distance = 1 + gap;
-        judged_level *drawn = c->levels;
-        for (judged_level *own = c->levels; own < c->levels + c->count; own++)
-            if (own->error * viewing_focal_length(v) <= gap * point->pixel_error && own->triangles < drawn->triangles)
+    const field f = field_create(v);
+    *point = (tradeoff_point){.pixel_error = point->pixel_error};
+    for (const ring *at = f.rings; at < f.rings + f.count; at++) {
+        judged_level *drawn = c.levels;
+        for (judged_level *own = c.levels; own < c.levels + c.count; own++)
+            if (own->error * viewing_focal_length(v) <= at->gap * point->pixel_error &&
+                own->triangles < drawn->triangles)
                 drawn = own;
         double flip;
-        if (!tradeoff_level_flip(reference, drawn, gap, &flip, p))
+        if (!tradeoff_level_flip(reference, drawn, at->gap, &flip, p))
             return false;
-        copies += gap * distance;
-        triangles += gap * distance * drawn->triangles;
-        pixels += gap / distance;
-        flips += gap / distance * flip;
+        point->triangles += at->copies * drawn->triangles;
+        point->flip += at->pixels * flip;
     }
-    point->triangles = triangles / copies;
-    point->flip = flips / pixels;
     return true;
 }
 
 /* It starts from the viewing's own error, since the further from that, the more pictures it needs. */
-bool tradeoff_match(tradeoff_reference *reference, judged_chain *c, double flip, range pixel_errors,
+bool tradeoff_match(tradeoff_reference *reference, judged_chain c, double flip, range pixel_errors,
                     tradeoff_point *point, problem *p) {
     *point = (tradeoff_point){.pixel_error =
                                   clamp(reference->table->viewing.pixel_error, pixel_errors.min, pixel_errors.max)};
@@ -94,7 +100,7 @@ bool tradeoff_match(tradeoff_reference *reference, judged_chain *c, double flip,
     tradeoff_point other = *point;
     while ((other.flip <= flip) == rises) {
         *point = other;
-        other.pixel_error = clamp(point->pixel_error * (rises ? STEP : 1 / STEP), pixel_errors.min, pixel_errors.max);
+        other.pixel_error = clamp(point->pixel_error * (rises ? 2 : 0.5), pixel_errors.min, pixel_errors.max);
         if (other.pixel_error == point->pixel_error || !tradeoff_measure(reference, c, &other, p))
             return other.pixel_error == point->pixel_error;
     }

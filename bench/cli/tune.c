@@ -23,9 +23,9 @@ static void print_levels(const json_t *chain) {
 static void print_candidates(const json_t *result) {
     const json_t *own;
     size_t index;
-    printf("\n%-26s %15s %8s\n", "candidate", "mean triangles", "FLIP");
+    printf("\n%-35s %15s %8s\n", "candidate", "mean triangles", "FLIP");
     json_array_foreach (json_at(result, "candidates"), index, own)
-        printf("%-26s %15s %8.4f%s\n", json_text_at(own, "method"), text_count(json_number_at(own, "triangles")).text,
+        printf("%-35s %15s %8.4f%s\n", json_text_at(own, "method"), text_count(json_number_at(own, "triangles")).text,
                json_number_at(own, "flip"),
                strcmp(json_text_at(own, "method"), json_text_at(result, "method")) == 0 ? "  written" : "");
 }

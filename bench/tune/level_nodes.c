@@ -35,9 +35,7 @@ static json_t *take_mesh_keys(glb *file, json_t *node) {
     for (size_t i = 0; i < COUNT_OF(mesh_keys); i++)
         json_object_del(node, mesh_keys[i]);
     for (size_t i = 0; i < COUNT_OF(mesh_extensions); i++)
-        json_object_del(extensions, mesh_extensions[i]);
-    if (!json_object_size(extensions))
-        json_object_del(node, "extensions");
+        glb_remove_extension(node, mesh_extensions[i]);
     return taken;
 }
 

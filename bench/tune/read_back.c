@@ -2,11 +2,11 @@
 
 #include <ctype.h>
 
-#define LATER 1.5           /* A level that fails is tried again at this many times the error, */
+#define LATER 1.25          /* A level that fails is tried again at this many times the error, */
 #define LEAST_GROWTH 1.1    /* as long as the next still has this many times as much. */
 #define MOST_TRIANGLES 0.88 /* Of the level before. */
 enum {
-    TRIES = 3
+    TRIES = 5
 };
 
 bool level_picture_path(const char *folder, const tuned_chain *c, size_t number, uint32_t level, char path[PATH_SIZE],
@@ -28,8 +28,6 @@ static bool find_error(examined_chain *e, uint32_t level, double limit, double *
         fault_list faults = {0};
         examined_chain_restate(e, level, tried);
         const bool ok = faults_of_level(e, level, &faults, p);
-        if (getenv("V") && faults.count)
-            inform("  !! L%u %s", level, faults.items->message);
         *error = faults.count ? 0 : tried;
         fault_list_destroy(&faults);
         if (!ok)
@@ -61,14 +59,14 @@ static bool settle(const read_back_def *def, examined_chain *e, tuned_chain *c, 
             return false;
     const double scale = c->in_own_space ? 1 : e->source->scale, radius = e->frame.radius * scale;
     c->size = group_size_of(lod_mesh_bounds(e->at_rest), scale);
-    c->triangles[0] = e->judged.levels->triangles;
+    c->triangles[0] = e->levels->triangles;
     c->switches.count = 1;
     for (uint32_t i = 1; i < count; i++) {
         const uint32_t level = c->switches.count;
-        if (errors[i] == 0 || e->judged.levels[i].triangles > MOST_TRIANGLES * c->triangles[level - 1])
+        if (errors[i] == 0 || e->levels[i].triangles > MOST_TRIANGLES * c->triangles[level - 1])
             continue;
         c->levels[level] = c->levels[i];
-        c->triangles[level] = e->judged.levels[i].triangles;
+        c->triangles[level] = e->levels[i].triangles;
         c->switches.errors[level] = errors[i] * radius;
         c->switches.distances[level] =
             lod_model_bounds(e->model).radius * scale + viewing_gap(&e->table->viewing, errors[i] * radius);

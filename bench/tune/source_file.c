@@ -60,10 +60,13 @@ static void forget_switches(glb *file) {
     size_t index;
     json_array_foreach (json_at(file->root, "nodes"), index, node) {
         json_object_del(json_at(node, "extras"), "MSFT_screencoverage");
-        json_object_del(json_at(node, "extensions"), "MSFT_lod");
-        if (!json_object_size(json_at(node, "extensions")))
-            json_object_del(node, "extensions");
+        glb_remove_extension(node, "MSFT_lod");
     }
+    bool in_materials = false;
+    json_array_foreach (json_at(file->root, "materials"), index, node)
+        in_materials = in_materials || gltf_extension(node, "MSFT_lod");
+    if (!in_materials)
+        glb_drop_extension(file, "MSFT_lod");
 }
 
 static bool remove_old_levels(const source_def *def, source_file *s, problem *p) {

@@ -64,6 +64,15 @@ int gltf_add_limb(gltf_writer *w, limb shape) {
     for (size_t i = 0; i < 2; i++)
         json_object_set_new(json_at(primitive, "attributes"), i ? "WEIGHTS_0" : "JOINTS_0",
                             json_integer(gltf_add_floats(w, all + 4 * i * count, count, 4)));
+    if (shape.conforms) {
+        uint16_t *joints = calloc(4 * count, sizeof *joints);
+        require(joints, "no memory");
+        for (size_t i = 0; i < 4 * count; i++)
+            joints[i] = (uint16_t)all[i];
+        json_object_set_new(json_at(primitive, "attributes"), "JOINTS_0",
+                            json_integer(gltf_add_shorts(w, joints, count)));
+        free(joints);
+    }
     if (shape.swells) {
         const int first = gltf_add_floats(w, all + 8 * count, count, 3),
                   second = gltf_add_floats(w, all + 11 * count, count, 3);

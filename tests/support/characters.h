@@ -11,6 +11,7 @@ typedef struct limb {
     float bumps;    /* A share of the radius. */
     bool swells;    /* It has two morph targets. */
     bool scrambled; /* Its joints are in reverse order. */
+    bool conforms;  /* Its joints are shorts, as glTF demands, and not floats that a test can edit. */
 } limb;
 
 /* These return the mesh's place, and the skin's. The skeleton must be the file's first nodes. */

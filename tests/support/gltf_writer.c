@@ -52,7 +52,7 @@ int gltf_add(gltf_writer *w, const char *list, const char *format, ...) {
 }
 
 static int add_accessor(gltf_writer *w, const void *words, size_t count, size_t width, int component) {
-    size_t size = 4 * count * width;
+    size_t size = (component == 5123 ? 2 : 4) * count * width;
     int view = gltf_add(w, "bufferViews", "{'buffer':0,'byteOffset':%zu,'byteLength':%zu}", w->bytes.count, size);
     require(LIST_RESERVE(w->bytes, size), "no memory");
     memcpy(w->bytes.items + w->bytes.count, words, size);
@@ -63,6 +63,10 @@ static int add_accessor(gltf_writer *w, const void *words, size_t count, size_t 
 
 int gltf_add_floats(gltf_writer *w, const float *values, size_t count, size_t width) {
     return add_accessor(w, values, count, width, 5126);
+}
+
+int gltf_add_shorts(gltf_writer *w, const uint16_t *values, size_t count) {
+    return add_accessor(w, values, count, 4, 5123);
 }
 
 int gltf_add_texture(gltf_writer *w, const char *uri, const char *sampler) {

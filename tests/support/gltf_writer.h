@@ -22,6 +22,7 @@ gltf_writer gltf_begin(void);
 /* These return the new item's place in its list. */
 PRINTF_LIKE(3) int gltf_add(gltf_writer *w, const char *list, const char *format, ...);
 int gltf_add_floats(gltf_writer *w, const float *values, size_t count, size_t width);
+int gltf_add_shorts(gltf_writer *w, const uint16_t *values, size_t count); /* Of four each. */
 int gltf_add_texture(gltf_writer *w, const char *uri, const char *sampler);
 
 /* With normals, both UV sets, and tangents if its first vertex has one. Destroys the mesh. -1 is no material. */

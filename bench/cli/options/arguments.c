@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum {
-    MAX_PARTS = 4,
+    MAX_PARTS = 8,
     QUICK_WIDTH = 640,
     QUICK_HEIGHT = 360,
     QUICK_QUALITY_FRAMES = 6

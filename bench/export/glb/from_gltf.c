@@ -1,5 +1,6 @@
 #include "export/glb/loading.h"
 
+#include "export/glb/draco.h"
 #include "export/glb/materials.h"
 #include "import/core/references.h"
 #include "import/gltf/gltf.h"
@@ -7,12 +8,6 @@
 #include "import/model_file.h"
 
 static const char *const packings[] = {"EXT_meshopt_compression", "KHR_meshopt_compression"};
-
-static void remove_extension(json_t *object, const char *name) {
-    json_object_del(json_object_get(object, "extensions"), name);
-    if (!json_object_size(json_object_get(object, "extensions")))
-        json_object_del(object, "extensions");
-}
 
 static bool take_views(gltf *g, glb *file) {
     for (uint32_t i = 0; i < g->counts[GLTF_VIEWS]; i++) {
@@ -26,7 +21,7 @@ static bool take_views(gltf *g, glb *file) {
         }
         memcpy(copy.bytes, view->data.bytes, copy.size);
         for (size_t k = 0; k < COUNT_OF(packings); k++)
-            remove_extension(glb_item(file, "bufferViews", i), packings[k]);
+            glb_remove_extension(glb_item(file, "bufferViews", i), packings[k]);
     }
     for (size_t k = 0; k < COUNT_OF(packings); k++)
         glb_drop_extension(file, packings[k]);
@@ -64,6 +59,53 @@ static bool take_image(gltf *g, glb *file, uint32_t index) {
     return ok;
 }
 
+/* glTF demands the bounds of positions and of key times, and engines rely on them. Some exporters leave them out. */
+static bool supply_bounds(gltf *g, glb *file, const json_t *holder, const char *key) {
+    gltf_item *item;
+    gltf_accessor values;
+    if (!gltf_follow(g, holder, key, GLTF_ACCESSORS, &item))
+        return false;
+    if (!item || (json_at(item->json, "min") && json_at(item->json, "max")))
+        return true;
+    if (!gltf_open_accessor(g, item, 1, 4, &values))
+        return false;
+    values.normalized = false;
+    double low[4] = {0}, high[4] = {0}, own[4];
+    for (uint32_t i = 0; i < values.count; i++) {
+        gltf_read_element(&values, i, own);
+        for (uint32_t k = 0; k < values.width; k++) {
+            low[k] = i ? lesser(low[k], own[k]) : own[k];
+            high[k] = i ? greater(high[k], own[k]) : own[k];
+        }
+    }
+    json_t *accessor = glb_item(file, "accessors", item->index);
+    json_object_del(accessor, "min");
+    json_object_del(accessor, "max");
+    for (uint32_t k = 0; k < values.width; k++) {
+        glb_append(file, accessor, "min", json_real(finite_float(low[k])));
+        glb_append(file, accessor, "max", json_real(finite_float(high[k])));
+    }
+    return true;
+}
+
+static bool supply_all_bounds(gltf *g, glb *file) {
+    const json_t *item, *part, *target;
+    size_t i, k, t;
+    bool ok = true;
+    json_array_foreach (json_at(g->root, "meshes"), i, item) {
+        json_array_foreach (json_at(item, "primitives"), k, part) {
+            ok = ok &&
+                 (gltf_extension(part, GLTF_DRACO) || supply_bounds(g, file, json_at(part, "attributes"), "POSITION"));
+            json_array_foreach (json_at(part, "targets"), t, target)
+                ok = ok && supply_bounds(g, file, target, "POSITION");
+        }
+    }
+    json_array_foreach (json_at(g->root, "animations"), i, item)
+        json_array_foreach (json_at(item, "samplers"), k, part)
+            ok = ok && supply_bounds(g, file, part, "input");
+    return ok;
+}
+
 /* Returns a URI that an extension has, and that would lead nowhere from the new file; or NULL. Extras are the user's.
  */
 static const char *find_outside_uri(json_t *json, bool in_extension) {
@@ -78,117 +120,6 @@ static const char *find_outside_uri(json_t *json, bool in_extension) {
     return found;
 }
 
-typedef enum draco_attribute {
-    POSITION,
-    NORMAL,
-    TANGENT,
-    TEXCOORD_0,
-    TEXCOORD_1,
-    COLOR_0,
-    JOINTS_0,
-    WEIGHTS_0,
-    DRACO_ATTRIBUTES
-} draco_attribute;
-
-static const struct {
-    const char *name;
-    uint32_t width;
-} draco_attributes[DRACO_ATTRIBUTES] = {{"POSITION", 3},   {"NORMAL", 3},  {"TANGENT", 4},  {"TEXCOORD_0", 2},
-                                        {"TEXCOORD_1", 2}, {"COLOR_0", 4}, {"JOINTS_0", 4}, {"WEIGHTS_0", 4}};
-
-static double component_of(const raw_primitive *piece, draco_attribute kind, uint32_t v, uint32_t k) {
-    const raw_vertex *own = &piece->vertices[v];
-    const vec tangent = {own->tangent[0], own->tangent[1], own->tangent[2]};
-    const float *weights = piece->bindings ? piece->bindings[v].weights : NULL;
-    switch (kind) {
-    case POSITION:
-        return own->position[k];
-    case NORMAL:
-        return own->normal[k] / vec_length(vec_load(own->normal));
-    case TANGENT:
-        return k == 3 ? copysign(1, own->tangent[3]) : own->tangent[k] / vec_length(tangent);
-    case TEXCOORD_0:
-        return own->uv[k];
-    case TEXCOORD_1:
-        return own->uv1[k];
-    case COLOR_0:
-        return clamp(own->color[k], 0, 1);
-    case JOINTS_0:
-        return weights ? piece->bindings[v].joints[k] : 0;
-    default:
-        return weights ? weights[k] / ((double)weights[0] + weights[1] + weights[2] + weights[3]) : k == 0;
-    }
-}
-
-static void replace_accessor(glb *file, const json_t *object, const char *key, glb_array array) {
-    const size_t index = (size_t)json_number_value(json_object_get(object, key));
-    file->lacks_memory |=
-        json_array_set_new(json_at(file->root, "accessors"), index, glb_make_accessor(file, array)) != 0;
-}
-
-static void store_unpacked(glb *file, const gltf_primitive *primitive) {
-    const raw_primitive *piece = &primitive->piece;
-    const json_t *attributes = json_at(primitive->json, "attributes");
-    for (draco_attribute kind = 0; kind < DRACO_ATTRIBUTES; kind++) {
-        const char *name = draco_attributes[kind].name;
-        if (!json_object_get(attributes, name) ||
-            !json_object_get(json_at(gltf_extension(primitive->json, GLTF_DRACO), "attributes"), name))
-            continue;
-        glb_array array = glb_array_create(piece->vertex_count, draco_attributes[kind].width,
-                                           kind == POSITION ? GLB_POSITIONS : GLB_ATTRIBUTE);
-        array.component_type = kind == JOINTS_0 ? GLB_UNSIGNED_SHORT : GLB_FLOAT;
-        for (size_t i = 0; array.values && i < (size_t)array.count * array.width; i++)
-            array.values[i] = component_of(piece, kind, (uint32_t)(i / array.width), (uint32_t)(i % array.width));
-        replace_accessor(file, attributes, name, array);
-    }
-    glb_array indices = glb_array_create(piece->index_count, 1, GLB_INDICES);
-    indices.component_type = piece->vertex_count <= UINT16_MAX ? GLB_UNSIGNED_SHORT : GLB_UNSIGNED_INT;
-    for (uint32_t i = 0; indices.values && i < indices.count; i++)
-        indices.values[i] = piece->indices[i];
-    replace_accessor(file, primitive->json, "indices", indices);
-}
-
-static bool ask_for_attributes(gltf *g, gltf_primitive *primitive) {
-    json_t *packed = json_at(gltf_extension(primitive->json, GLTF_DRACO), "attributes");
-    for (void *i = json_object_iter(packed); i; i = json_object_iter_next(packed, i)) {
-        draco_attribute kind = 0;
-        while (kind < DRACO_ATTRIBUTES && strcmp(json_object_iter_key(i), draco_attributes[kind].name) != 0)
-            kind++;
-        if (kind == DRACO_ATTRIBUTES || (kind >= JOINTS_0 && !g->counts[GLTF_SKINS]))
-            return RAW_FAIL(g->raw,
-                            "the %.40s of meshes[%u] cannot be unpacked from Draco; convert the file with: npx "
-                            "@gltf-transform/cli copy FILE plain.glb",
-                            json_object_iter_key(i), primitive->mesh);
-        if (kind == TEXCOORD_0 || kind == TEXCOORD_1)
-            snprintf(primitive->uv_names[kind - TEXCOORD_0], sizeof *primitive->uv_names, "%s",
-                     draco_attributes[kind].name);
-        primitive->needs_tangents |= kind == TANGENT;
-    }
-    return true;
-}
-
-static bool unpack_draco(gltf *g, glb *file) {
-    bool ok = true, any = false;
-    double triangles = 0;
-    for (uint32_t i = 0; ok && i < g->counts[GLTF_MESHES]; i++) {
-        ok = gltf_survey_mesh(g, &g->items[GLTF_MESHES][i]);
-        triangles += g->items[GLTF_MESHES][i].triangles;
-    }
-    for (size_t i = 0; ok && i < g->primitives.count; i++) {
-        any = any || g->primitives.items[i].compressed;
-        ok = !g->primitives.items[i].compressed || ask_for_attributes(g, &g->primitives.items[i]);
-    }
-    if (!ok || !raw_mesh_allow_triangles(g->raw, triangles) || (any && !gltf_unpack_draco(g)))
-        return false;
-    for (size_t i = 0; i < g->primitives.count; i++) {
-        if (g->primitives.items[i].compressed)
-            store_unpacked(file, &g->primitives.items[i]);
-        remove_extension((json_t *)g->primitives.items[i].json, GLTF_DRACO);
-    }
-    glb_drop_extension(file, GLTF_DRACO);
-    return true;
-}
-
 bool glb_from_gltf(raw_mesh *d, glb *file) {
     assert(d->for_export);
     *file = (glb){0};
@@ -201,7 +132,7 @@ bool glb_from_gltf(raw_mesh *d, glb *file) {
          take_views(&g, file);
     for (uint32_t i = 0; ok && i < g.counts[GLTF_IMAGES]; i++)
         ok = take_image(&g, file, i);
-    ok = ok && unpack_draco(&g, file);
+    ok = ok && supply_all_bounds(&g, file) && glb_unpack_draco(&g, file);
     gltf_close(&g);
     free(data.bytes);
     return ok;

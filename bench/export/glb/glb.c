@@ -49,6 +49,12 @@ json_t *glb_child(glb *file, json_t *object, const char *key) {
     return json_object_get(object, key);
 }
 
+void glb_remove_extension(json_t *object, const char *name) {
+    json_object_del(json_object_get(object, "extensions"), name);
+    if (!json_object_size(json_object_get(object, "extensions")))
+        json_object_del(object, "extensions");
+}
+
 static void drop_name(json_t *root, const char *key, const char *name) {
     json_t *list = json_object_get(root, key);
     for (size_t i = json_array_size(list); i-- > 0;)

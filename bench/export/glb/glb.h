@@ -34,6 +34,10 @@ json_t *glb_item(const glb *file, const char *kind, uint32_t index);
 /* The object at `key`, which is made if it is missing or is something else. */
 json_t *glb_child(glb *file, json_t *object, const char *key);
 
+/* From one object. */
+void glb_remove_extension(json_t *object, const char *name);
+
+/* In the file's lists of those that it uses and requires. */
 void glb_use_extension(glb *file, const char *name);
 void glb_drop_extension(glb *file, const char *name);
 

@@ -32,6 +32,7 @@ static const struct {
                   {MESHES, "nodes.*.mesh"},
                   {MATERIALS, "meshes.*.primitives.*.material"},
                   {MATERIALS, "meshes.*.primitives.*.extensions.KHR_materials_variants.mappings.*.material"},
+                  {MATERIALS, "materials.*.extensions.MSFT_lod.ids.*"},
                   {TEXTURES, "materials.*.*.index"},
                   {TEXTURES, "materials.*.pbrMetallicRoughness.*.index"},
                   {TEXTURES, "materials.*.extensions.*.*.index"},

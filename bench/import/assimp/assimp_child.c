@@ -113,6 +113,15 @@ static affine upright(const struct aiScene *scene) {
                : AFFINE_IDENTITY;
 }
 
+/* glTF is in metres, and an FBX file says how many centimetres its unit has. */
+static affine to_metres(const struct aiScene *scene) {
+    const float *narrow = assimp_metadata(scene, "UnitScaleFactor", AI_FLOAT);
+    const double *wide = assimp_metadata(scene, "UnitScaleFactor", AI_DOUBLE), centimetres = wide     ? *wide
+                                                                                             : narrow ? *narrow
+                                                                                                      : 0;
+    return affine_scaling(isnormal(centimetres) && centimetres > 0 ? centimetres / 100 : 1);
+}
+
 static void send_items(const sender *s, const void *items, size_t size, size_t count) {
     if (count)
         fwrite(items, size, count, s->answer);
@@ -181,7 +190,8 @@ bool assimp_send(const void *context, FILE *answer, problem *p) {
     sender s = {
         .scene = scene, .answer = answer, .uv_sets = calloc(scene->mNumMaterials + (size_t)1, sizeof *s.uv_sets)};
     s.frames.places = json_object();
-    const affine root = upright(scene);
+    affine root = upright(scene);
+    affine_then(&root, def->wanted->for_export ? to_metres(scene) : AFFINE_IDENTITY);
     bool ok = ((s.uv_sets && add_frame(&s.frames, "", root, 0) && gather(&s, scene->mRootNode, &root, ASSET_NONE, 1) &&
                 (!def->wanted->as_level || assimp_find_cameras(scene, &s.frames, &s.cameras))) ||
                FAIL(p, STATUS_BAD_INPUT, "it has too many nodes")) &&

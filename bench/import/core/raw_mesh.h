@@ -101,7 +101,7 @@ typedef struct raw_mesh {
     bool still;       /* Its meshes are wanted at rest. */
     bool tries_poses; /* glTF's skins and morph targets that no clip moves get a clip that does. */
     /* It is to be written out again. So it has a second UV set even if no material uses that, and unless it is glTF,
-     * its colliders too. */
+     * its colliders too. An FBX file's nodes scale it to metres. */
     bool for_export;
     LIST(primitive_source) primitives; /* For export, from glTF. */
     LIST(affine) node_worlds;          /* For export, from assimp: of the tree's nodes after the first. */
