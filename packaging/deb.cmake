@@ -17,7 +17,7 @@ plug-ins.")
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 
-# dpkg-shlibdeps finds what is linked. SDL loads EGL and OpenGL at run time, and the charts run gnuplot.
+# dpkg-shlibdeps finds what is linked. EGL and OpenGL are loaded at run time, and the charts run gnuplot.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
     "libegl1, libegl-mesa0, libgl1, libgl1-mesa-dri, gnuplot-nox | gnuplot-qt | gnuplot-x11, fonts-dejavu-core")

@@ -6,7 +6,7 @@ build_dir=${LODBENCH_BUILD_DIR:-$root/build}
 
 run_packages=(gcc libc6-dev make cmake pkg-config python3-glad
     libsdl2-dev libmeshoptimizer-dev libcglm-dev libjansson-dev libassimp-dev libstb-dev libwebp-dev
-    libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri gnuplot-nox fonts-dejavu-core)
+    libegl-dev libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri gnuplot-nox fonts-dejavu-core)
 # shellcheck disable=SC2034 # For the scripts that run tests.
 test_packages=(libcmocka-dev xvfb xauth parallel python3-jsonschema xdotool libx11-dev
     dpkg-dev file groff-base jq git)

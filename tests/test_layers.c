@@ -20,8 +20,9 @@ static const char *const folders[] = {"core",        "meshopt",        "skin",
                                       "export/glb",  "scene/parts",    "scene",
                                       "render/gl",   "render/water",   "render",
                                       "report/text", "report/charts",  "report/page",
-                                      "world",       "stage",          "run/measure",
-                                      "run",         "chains",         "tune",
+                                      "work",        "predict",        "world",
+                                      "stage",       "run/measure",    "run",
+                                      "profile",     "chains",         "tune",
                                       "audit",       "viewer",         "cli/options",
                                       "cli"};
 

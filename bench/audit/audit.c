@@ -110,7 +110,7 @@ static bool load(auditor *a, size_t index, const char *path, const char *owner, 
 
 static bool open_table(auditor *a, problem *p) {
     return a->table.renderer.def.context ||
-           ((a->gl.gl || context_create(false, 1, 1, &a->gl, p)) && turntable_open(&a->table, &a->gl, p));
+           ((a->gl.gl || context_create(a->config->gpu, &a->gl, p)) && turntable_open(&a->table, &a->gl, p));
 }
 
 static bool examine(auditor *a, const file_chain *source, size_t index, problem *p) {

@@ -19,6 +19,7 @@ typedef struct audit_config {
     read_rules rules;
     const char *out; /* The folder for pictures; NULL for a new one in results/. */
     const interrupt *interrupt;
+    const char *gpu;
 } audit_config;
 
 /* Its texts are its own. */

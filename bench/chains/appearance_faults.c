@@ -6,6 +6,9 @@
 #define LEAST_DIAMETER 48.0 /* Pixels: levels that take over when smaller are judged at this, with more reach. */
 #define MOST_DIAMETER 256.0
 #define LOST_COVERAGE 0.2
+#define UNSTATED_SWITCH                                                                                                \
+    2.0 /* Times the least distance that its shape allows: its maker may have allowed for paint.                       \
+         */
 /* Shares of the surface. */
 #define SOME 0.05
 #define MUCH 0.4
@@ -60,7 +63,7 @@ static short_text describe_difference(const asset_material *own, const asset_mat
 static bool find_wrong_look(inspection *in, const surface_match *s) {
     const fault_site *site = &in->site;
     const asset_material *all = site->chain->source->asset.materials;
-    if (s->inverted >= MOST && !all->double_sided)
+    if (s->inverted >= MOST || (s->inverted >= SOME && looks_wrong(in, PURPOSE_NORMALS)))
         return fault_add(site, FAULT_NORMALS, "It is inside out: %.0f%% of its surface faces the other way.",
                          100 * s->inverted);
     if ((s->astray_normals >= MOST || s->opposed_normals >= MUCH / 2) && looks_wrong(in, PURPOSE_NORMALS))
@@ -100,8 +103,8 @@ static bool find_lost_coverage(inspection *in, const surface_match *surface) {
 bool faults_of_appearance(const fault_site *site, const surface_match *surface) {
     examined_chain *c = site->chain;
     const viewing *v = &c->table->viewing;
-    const double focal = viewing_focal_length(v),
-                 due = greater(c->switches[site->level], viewing_gap(v, surface->high_distance)),
+    const double focal = viewing_focal_length(v), allowed = c->switches[site->level] > 0 ? 1 : UNSTATED_SWITCH,
+                 due = greater(c->switches[site->level], allowed * viewing_gap(v, surface->high_distance)),
                  distance = greater(clamp(due, 2 * focal / MOST_DIAMETER, 2 * focal / LEAST_DIAMETER), 2);
     const uint32_t reach = (uint32_t)clamp(round(v->pixel_error * due / distance), 1, 8);
     inspection in = {*site, {c->table, {c->exhibits, &c->exhibits[site->level]}, distance, reach}, .failed = false};

@@ -8,6 +8,7 @@
 #define BETTER_FIT 0.5
 #define POSED_GROWTH 3.0
 #define LEAST_POSED_DISTANCE 0.03
+#define MANY_STRAYS 0.15
 #define HOLE_PIXELS 24.0 /* Across a hole, in its picture. */
 enum {
     CLIPS = 16,
@@ -65,45 +66,81 @@ bool faults_of_placement(const fault_site *site, const surface_match *surface) {
 typedef struct moment {
     const animation_clip *clip;
     double seconds, apart;
+    double strays; /* The share of the vertices that have left their neighbours. */
 } moment;
+
+static double gap_of(const lod_vertex *pair) {
+    return sqrt(vec_distance2(vec_load(pair[0].position), vec_load(pair[1].position)));
+}
+
+static uint32_t nearest_full_vertex(const examined_chain *c, const lod_vertex *to) {
+    const vec point = vec_load(to->position);
+    const uint32_t *corners =
+                       &c->at_rest
+                            ->indices[3 * full_surface_nearest(&c->surface, point, vec_load(to->normal), to->material)],
+                   *best = corners;
+    for (const uint32_t *own = corners + 1; own < corners + 3; own++)
+        if (vec_distance2(vec_load(c->at_rest->vertices[*own].position), point) <
+            vec_distance2(vec_load(c->at_rest->vertices[*best].position), point))
+            best = own;
+    return *best;
+}
 
 /* The one in which some of the level's vertices get furthest from their neighbours on the full mesh. */
 static bool find_worst_moment(const examined_chain *c, uint32_t level, moment *worst) {
     const asset *a = &c->source->asset;
     const lod_mesh *own = &c->at_rest[level];
+    const double slack = (2 * c->stated_errors[level] + LEAST_POSED_DISTANCE) * c->frame.radius;
     lod_vertex pairs[2 * PAIRS], posed[2 * PAIRS];
+    double allowed[PAIRS];
     for (size_t i = 0; i < PAIRS; i++) {
-        const lod_vertex *vertex = &own->vertices[i * own->vertex_count / PAIRS];
-        pairs[2 * i] = a->levels[level].vertices[vertex - own->vertices];
-        pairs[2 * i + 1] =
-            a->levels
-                ->vertices[a->levels->indices[3 * full_surface_nearest(&c->surface, vec_load(vertex->position),
-                                                                       vec_load(vertex->normal), vertex->material)]];
+        const size_t vertex = i * own->vertex_count / PAIRS, neighbour = nearest_full_vertex(c, &own->vertices[vertex]);
+        pairs[2 * i] = a->levels[level].vertices[vertex];
+        pairs[2 * i + 1] = a->levels->vertices[neighbour];
+        allowed[i] =
+            POSED_GROWTH * gap_of((lod_vertex[]){own->vertices[vertex], c->at_rest->vertices[neighbour]}) + slack;
     }
     const size_t clips = a->rig->set->clips.count;
     for (size_t i = 0; i < (clips < CLIPS ? clips : CLIPS) * MOMENTS; i++) {
         const animation_clip *clip = &a->rig->set->clips.items[clips - 1 - i / MOMENTS];
-        moment now = {clip, clip->seconds * (double)(i % MOMENTS) / (MOMENTS - 1), 0};
+        moment now = {clip, clip->seconds * (double)(i % MOMENTS) / (MOMENTS - 1), 0, 0};
         if (!rig_pose_mesh(a->rig, clip, now.seconds,
                            &(lod_mesh){.vertices = memcpy(posed, pairs, sizeof pairs), .vertex_count = 2 * PAIRS}))
             return false;
-        for (size_t k = 0; k < PAIRS; k++)
-            now.apart += vec_distance2(vec_load(posed[2 * k].position), vec_load(posed[2 * k + 1].position));
+        for (size_t k = 0; k < PAIRS; k++) {
+            now.apart += pow(gap_of(&posed[2 * k]), 2);
+            now.strays += gap_of(&posed[2 * k]) > allowed[k] ? 1.0 / PAIRS : 0;
+        }
         *worst = i == 0 || now.apart > worst->apart ? now : *worst;
     }
     return true;
+}
+
+static bool has_morph_targets(const asset *a, uint32_t level) {
+    for (uint32_t v = 0; a->rig && v < a->levels[level].vertex_count; v++)
+        if (a->rig->bindings.items[a->levels[level].vertices[v].binding].offset_count)
+            return true;
+    return false;
 }
 
 bool faults_of_joints(const fault_site *site) {
     examined_chain *c = site->chain;
     const asset *a = &c->source->asset;
     const double posed = c->distances[site->level], still = c->distances_at_rest[site->level];
-    if (posed <= greater(POSED_GROWTH * still, 2 * c->stated_errors[site->level]) + LEAST_POSED_DISTANCE)
-        return true;
+    if (posed > greater(still, c->stated_errors[site->level]) * 1.1 && has_morph_targets(a, 0) &&
+        !has_morph_targets(a, site->level))
+        return fault_add(site, FAULT_JOINTS,
+                         "It has none of the morph targets of LOD0, and so is %.2g%% of the radius off.", 100 * posed);
     moment worst = {0};
+    if (a->rig && !find_worst_moment(c, site->level, &worst))
+        return FAIL_MEMORY(site->problem);
+    /* A surface can slide along itself, and its distance does not show that. */
+    const bool is_off = posed > greater(POSED_GROWTH * still, 2 * c->stated_errors[site->level]) + LEAST_POSED_DISTANCE;
+    if (!is_off && worst.strays < MANY_STRAYS)
+        return true;
     exhibit pair[2] = {0};
     lod_sphere frame = c->frame;
-    bool ok = find_worst_moment(c, site->level, &worst) || FAIL_MEMORY(site->problem);
+    bool ok = true;
     for (uint32_t i = 0; ok && i < 2; i++) {
         lod_mesh mesh;
         ok = (lod_mesh_copy(NULL, &a->levels[i * site->level], &mesh) == LOD_OK &&
@@ -118,10 +155,15 @@ bool faults_of_joints(const fault_site *site) {
     }
     fault_site in_pose = *site;
     in_pose.pair = (const exhibit *[]){&pair[0], &pair[1]};
-    ok = ok &&
-         fault_add(&in_pose, FAULT_JOINTS,
-                   "It does not move with LOD0: it is %.2g%% of the radius off at rest, and up to %.0f%% in motion.",
-                   100 * still, 100 * posed);
+    ok =
+        ok &&
+        (is_off ? fault_add(
+                      &in_pose, FAULT_JOINTS,
+                      "It does not move with LOD0: it is %.2g%% of the radius off at rest, and up to %.0f%% in motion.",
+                      100 * still, 100 * posed)
+                : fault_add(&in_pose, FAULT_JOINTS,
+                            "It does not move with LOD0: %.0f%% of its vertices leave their neighbours there.",
+                            100 * worst.strays));
     exhibit_destroy(c->table, &pair[0]);
     exhibit_destroy(c->table, &pair[1]);
     return ok;

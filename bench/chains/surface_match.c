@@ -117,7 +117,7 @@ static void compare_points(const full_surface *full, const surface_point *own, c
                            double distance, surface_match *m) {
     const double share = 1.0 / SAMPLES, agreement = vec_dot(own->normal, near->normal);
     const asset_material *material = &full->materials[own->material];
-    m->inverted += vec_dot(own->face, near->face) < -0.5 ? share : 0;
+    m->inverted += !material->double_sided && vec_dot(own->face, near->face) < -0.5 ? share : 0;
     m->astray_normals += agreement < ASTRAY_COSINE && vec_dot(own->normal, own->face) < ASTRAY_COSINE ? share : 0;
     m->opposed_normals += agreement < -0.5 && vec_dot(own->normal, own->face) < -0.5 ? share : 0;
     m->faceted += own->is_flat && !near->is_flat && agreement < BENT_COSINE ? share : 0;

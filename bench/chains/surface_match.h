@@ -27,7 +27,7 @@ typedef struct surface_match {
     /* From the level to the full mesh, in its radii. What the level lacks adds nothing to them. */
     double mean_distance, high_distance; /* The second is the 95th percentile. */
     /* Shares of the level's area: */
-    double inverted;        /* Its triangles face the other way. */
+    double inverted;        /* Its triangles face the other way, and have one side. */
     double astray_normals;  /* They follow neither the full mesh's nor their own triangles. */
     double opposed_normals; /* They point against both. */
     double faceted;         /* Its normals are its triangles', where the full mesh's are smooth and differ. */

@@ -9,6 +9,7 @@ bool command_audit(invocation *call, problem *p) {
                            .as = (chain_file_kind)a->as,
                            .up = (asset_up)a->run.settings.up,
                            .allows_missing = a->allow_missing,
+                           .gpu = a->run.gpu,
                            .rules = a->run.rules,
                            .out = a->run.out,
                            .interrupt = &call->interrupt};

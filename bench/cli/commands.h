@@ -24,6 +24,7 @@ typedef struct command {
 bool command_run(invocation *call, problem *p);
 bool command_compare(invocation *call, problem *p);
 bool command_check(invocation *call, problem *p);
+bool command_profile(invocation *call, problem *p);
 bool command_tune(invocation *call, problem *p);
 bool command_audit(invocation *call, problem *p);
 bool command_sweep(invocation *call, problem *p);

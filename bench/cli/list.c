@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "render/gl/devices.h"
 #include "scene/scene.h"
 #include "stage/method_spec.h"
 
@@ -68,9 +69,32 @@ static void print_names(const char *title, const json_t *list) {
     }
 }
 
+static json_t *devices_to_json(void) {
+    device_list all;
+    uint32_t chosen = UINT32_MAX;
+    devices_find(&all);
+    devices_choose(&all, NULL, &chosen, &(problem){0});
+    json_t *list = json_array();
+    for (uint32_t i = 0; i < all.count; i++)
+        json_array_append_new(list, json_pack("{sI ss sb sb sb}", "index", (json_int_t)i, "name", all.items[i].name,
+                                              "software", all.items[i].software, "usable", all.items[i].usable,
+                                              "default", i == chosen));
+    return list;
+}
+
+static void print_devices(const json_t *list) {
+    size_t index;
+    const json_t *item;
+    printf("\nDevices, for --gpu:%s\n", json_array_size(list) ? "" : " none");
+    json_array_foreach (list, index, item)
+        printf("  %-10zu %s%s%s\n", index, json_text_at(item, "name"),
+               json_is_true(json_at(item, "software")) ? ", software" : "",
+               json_is_true(json_at(item, "default")) ? ", the default" : "");
+}
+
 bool command_list(invocation *call, problem *p) {
-    json_t *all = json_pack("{s[] s[] s[] so}", "scenes", "shapes", "methods", "common_options",
-                            options_to_json(spec_common_options, SPEC_COMMON_COUNT));
+    json_t *all = json_pack("{s[] s[] s[] so so}", "scenes", "shapes", "methods", "common_options",
+                            options_to_json(spec_common_options, SPEC_COMMON_COUNT), "devices", devices_to_json());
     for (uint32_t i = 0; shape_kind_at(i); i++)
         json_array_append_new(json_at(all, "shapes"),
                               json_pack("{ss ss}", "name", shape_kind_at(i)->name, "help", shape_kind_at(i)->help));
@@ -89,6 +113,7 @@ bool command_list(invocation *call, problem *p) {
         print_names("\nMethods, written name[:option=value]...", methods);
         puts("  Every method also takes:");
         print_options(spec_common_options, SPEC_COMMON_COUNT);
+        print_devices(json_at(all, "devices"));
     }
     json_decref(all);
     return ok;

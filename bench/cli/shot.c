@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "run/session.h"
 #include "stage/frame_counters.h"
+#include "work/work_count.h"
 
 static bool check_request(const arguments *a, uint32_t frames, problem *p) {
     if (a->frame >= frames)
@@ -14,14 +15,18 @@ static bool check_request(const arguments *a, uint32_t frames, problem *p) {
 static bool take_shot(stage *s, invocation *call, problem *p) {
     const arguments *a = &call->arguments;
     static const purpose shown[] = {PURPOSE_PICTURE, PURPOSE_NORMALS, PURPOSE_BASE_COLOR};
-    if (!renderer_show(s->def.renderer, shown[a->show], p) ||
+    const bool shows_work = a->show >= COUNT_OF(shown);
+    if (!renderer_show(s->def.renderer, shown[shows_work ? 0 : a->show], p) ||
         !renderer_supersample(s->def.renderer, a->run.settings.samples ? a->run.settings.samples : 1, p) ||
         !stage_rewind(s, p) || !stage_seek(s, a->frame, p))
         return false;
     stage_draw(s);
+    const drawing frame = stage_drawing(s);
     image picture = {0};
     interrupt_defer(&call->interrupt);
-    bool ok = renderer_read(s->def.renderer, &picture, p) && image_save_png(a->output, &picture, p);
+    bool ok = (shows_work ? work_paint(s->def.renderer, &frame, (work_view)(a->show - COUNT_OF(shown)), &picture, p)
+                          : renderer_read(s->def.renderer, &picture, p)) &&
+              image_save_png(a->output, &picture, p);
     image_destroy(&picture);
     if (!ok)
         return false;

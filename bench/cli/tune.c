@@ -52,7 +52,7 @@ static void print_directions(const arguments *a) {
         [ENGINE_UNITY] = "Unity: in the LOD Group, a level's height is the Transition of the level before it.",
         [ENGINE_UNREAL] = "Unreal: turn off Auto Compute LOD Distances, and give each LOD its Screen Size.",
         [ENGINE_GODOT] = "Godot: a level's Visibility Range begins at its switch distance, and ends at the next one's.",
-        [ENGINE_THREE] = "three.js: LOD.addLevel(level, level.userData.switch_distance).",
+        [ENGINE_THREE] = "three.js: LOD.addLevel(level, level.userData.three_distance).",
         [ENGINE_MSFT] = "MSFT_lod: the file has the thresholds, as MSFT_screencoverage."};
     for (uint32_t i = 0; i < COUNT_OF(directions); i++)
         if (arguments_given(a, "--engine") ? i == a->engine : i != ENGINE_MSFT)
@@ -89,6 +89,7 @@ bool command_tune(invocation *call, problem *p) {
                           .as = (chain_file_kind)a->as,
                           .up = (asset_up)a->run.settings.up,
                           .bakes = a->bake,
+                          .gpu = a->run.gpu,
                           .allows_missing = a->allow_missing,
                           .rules = a->run.rules};
     context gl = {0};

@@ -56,8 +56,11 @@ void level_source_destroy(level_source *source) {
     *source = (level_source){0};
 }
 
+/* A scale of 0 hides a part. Its point would count in the model's bounds, and as an error in every level. */
 static bool is_in_level(const builder *b, size_t instance) {
-    return !b->chain->levels || b->chain->levels[instance] >> b->level & 1;
+    const raw_instance *own = &b->instances->items[instance];
+    return (!b->chain->levels || b->chain->levels[instance] >> b->level & 1) &&
+           (b->instances->count == 1 || own->carrier || own->skin || affine_largest_scale(&own->world) > 0);
 }
 
 static void stand_up(asset_up up, const double from[3], double to[3]) {

@@ -15,6 +15,7 @@ typedef struct multi_draw {
     const lod_draw *state; /* Its first draw; NULL before there is one. */
     bool mirrored;
     uint32_t first_command;
+    material_binding bound;
 } multi_draw;
 
 static bool is_mirrored(const layout *l, uint32_t object) {
@@ -58,20 +59,30 @@ static void submit(multi_draw *d) {
     d->first_command = d->stream->next_command;
 }
 
+/* In a shadow map, only a cut-out needs anything of its material. */
+static bool casts_alike(const multi_draw *d, const lod_draw *a, const lod_draw *b) {
+    const materials *m = d->stream->materials;
+    const uint32_t place = m->variant_of[a->material][PURPOSE_SHADOW];
+    return d->use == PURPOSE_SHADOW && place == m->variant_of[b->material][PURPOSE_SHADOW] &&
+           !(m->variants.items[place].traits & TRAIT_MASKED);
+}
+
 static void set_state(multi_draw *d, const lod_draw *draw, bool mirrored) {
     const lod_draw *last = d->state;
     if (last && mirrored == d->mirrored && last->geometry == draw->geometry && last->flags == draw->flags &&
-        last->material == draw->material)
+        (last->material == draw->material || casts_alike(d, last, draw)))
         return;
     submit(d);
     if (mirrored != d->mirrored)
         glFrontFace(mirrored ? GL_CW : GL_CCW);
     d->state = draw;
     d->mirrored = mirrored;
-    materials_bind(d->stream->materials, d->stream->geometry, draw, d->use);
-    if (d->use == PURPOSE_SHADOW)
+    const uint32_t program = d->bound.program;
+    materials_bind(d->stream->materials, d->stream->geometry, draw, d->use, &d->bound);
+    if (d->use == PURPOSE_SHADOW && d->bound.program != program)
         glUniform1i(CASCADE_LOCATION, (GLint)d->cascade);
-    geometry_buffers_bind(d->stream->geometry, draw->geometry);
+    if (!last || last->geometry != draw->geometry)
+        geometry_buffers_bind(d->stream->geometry, draw->geometry);
 }
 
 /* `first` is among the list's instances. */
@@ -79,11 +90,12 @@ static void add(multi_draw *d, const lod_draw *draw, uint32_t first, uint32_t co
     command_stream *stream = d->stream;
     set_state(d, draw, mirrored);
     first += d->at->first_instance;
+    const uint32_t index_count = stream->one_triangle && draw->index_count ? 3 : draw->index_count;
     if (stream->instancing)
         stream->geometry->commands[stream->next_command++] =
-            (gpu_command){draw->index_count, count, draw->first_index, 0, first};
+            (gpu_command){index_count, count, draw->first_index, 0, first};
     for (uint32_t i = 0; !stream->instancing && i < count; i++)
-        glDrawElementsInstancedBaseInstance(GL_TRIANGLES, (GLsizei)draw->index_count, GL_UNSIGNED_INT,
+        glDrawElementsInstancedBaseInstance(GL_TRIANGLES, (GLsizei)index_count, GL_UNSIGNED_INT,
                                             buffer_offset(draw->first_index * sizeof(uint32_t)), 1, first + i);
 }
 

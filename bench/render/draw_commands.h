@@ -23,6 +23,7 @@ typedef struct command_stream {
     bool instancing;
     blended_piece *pieces; /* Room for the camera's list. */
     uint32_t next_command, next_instance;
+    bool one_triangle; /* As in the renderer. */
 } command_stream;
 
 /* A list whose instances are in the buffer. */

@@ -42,7 +42,7 @@ static impostor describe(const lod_model *model, const lod_impostor *wanted) {
 }
 
 static void draw_views(const materials *m, const geometry_buffers *s, const lod_draw *draw, const impostor *made) {
-    materials_bind(m, s, draw, PURPOSE_BAKE);
+    materials_bind(m, s, draw, PURPOSE_BAKE, &(material_binding){0});
     glUniform4fv(SPHERE_LOCATION, 1, made->sphere);
     GLsizei side = (GLsizei)made->texels, views = (GLsizei)made->views;
     for (GLint view = 0; view < views * views; view++) {

@@ -164,7 +164,17 @@ static void bind_surface(const material_textures *textures, const scene_material
     glUniform4fv(MATERIAL_LOCATION, sizeof u / sizeof(float[4]), (const float *)&u);
 }
 
-void materials_bind(const materials *m, const geometry_buffers *s, const lod_draw *draw, purpose use) {
+uint32_t materials_traits(const materials *m, const geometry_buffers *s, const lod_draw *draw, purpose use) {
+    const baked_material *baked = geometry_buffers_material(s, draw->geometry);
+    if (draw->flags & LOD_DRAW_IMPOSTOR)
+        return TRAIT_IMPOSTOR |
+               (geometry_buffers_impostor(s, draw->geometry)->textures[IMPOSTOR_SURFACE] ? 0u : TRAIT_MATTE);
+    const scene_material own = baked ? describe_baked(m, baked) : m->scene_materials->materials.items[draw->material];
+    return variant_traits(&own, use);
+}
+
+void materials_bind(const materials *m, const geometry_buffers *s, const lod_draw *draw, purpose use,
+                    material_binding *bound) {
     assert(m->allowed[use] && materials_draw_for(m, draw, use));
     const baked_material *baked = geometry_buffers_material(s, draw->geometry);
     scene_material own;
@@ -179,8 +189,18 @@ void materials_bind(const materials *m, const geometry_buffers *s, const lod_dra
     }
     assert(place < m->variants.count);
     const variant *v = &m->variants.items[place];
-    glUseProgram(v->programs[draw->flags % DRAW_VARIANTS]);
-    (v->traits & (TRAIT_TWO_SIDED | TRAIT_IMPOSTOR) ? glDisable : glEnable)(GL_CULL_FACE);
+    const material_binding last = *bound;
+    *bound =
+        (material_binding){v->programs[draw->flags % DRAW_VARIANTS], v->traits & (TRAIT_TWO_SIDED | TRAIT_IMPOSTOR),
+                           pictures ? (const void *)pictures
+                           : baked  ? (const void *)baked
+                                    : material};
+    if (bound->program != last.program)
+        glUseProgram(bound->program);
+    if (!last.program || bound->two_sided != last.two_sided)
+        (bound->two_sided ? glDisable : glEnable)(GL_CULL_FACE);
+    if (bound->program == last.program && bound->surface == last.surface)
+        return;
     if (pictures)
         bind_impostor(pictures);
     else if (v->traits & TRAIT_TERRAIN)

@@ -38,7 +38,18 @@ bool materials_allow_baked(materials *m, const baked_material *baked, problem *p
 /* Whether the purpose has anything of the draw's to draw. */
 bool materials_draw_for(const materials *m, const lod_draw *draw, purpose use);
 
+/* What the last draw of a pass left bound, so that the driver is not told again. Start with all zeros. */
+typedef struct material_binding {
+    uint32_t program;
+    bool two_sided;
+    const void *surface; /* The material or the impostor. */
+} material_binding;
+
 /* Sets the program, textures and culling for such a draw of the buffers'. */
-void materials_bind(const materials *m, const geometry_buffers *s, const lod_draw *draw, purpose use);
+void materials_bind(const materials *m, const geometry_buffers *s, const lod_draw *draw, purpose use,
+                    material_binding *bound);
+
+/* Its TRAIT_ bits. */
+uint32_t materials_traits(const materials *m, const geometry_buffers *s, const lod_draw *draw, purpose use);
 
 #endif

@@ -110,7 +110,8 @@ void renderer_draw(renderer *r, const drawing *d) {
                              r->def.instancing,
                              r->blended_pieces.items,
                              s->turn * s->max_draws,
-                             s->turn * s->max_instances};
+                             s->turn * s->max_instances,
+                             r->one_triangle};
     purpose use = r->paint && r->shown == PURPOSE_PICTURE ? PURPOSE_PAINT : r->shown;
     s->turn = (s->turn + 1) % MAX_IN_FLIGHT;
     if (r->primitive_query)

@@ -51,6 +51,7 @@ typedef struct renderer {
     uint64_t submitted, finished; /* Frames. */
     uint32_t primitive_query; /* If not 0, a GL_PRIMITIVES_GENERATED query to run over each frame's opaque objects. */
     uint32_t divisor;
+    bool one_triangle;       /* Of each draw, to time all but the geometry. */
     uint32_t samples[2];     /* The target has this many pixels each way for one of the picture's. */
     bool judges;             /* As renderer_judge has set it. */
     uint64_t covered_pixels; /* By objects, in the judged frame last read, times 255 and the samples. Blended ones count

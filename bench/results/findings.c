@@ -68,8 +68,8 @@ static void append_factor(char *text, size_t size, double own, double baseline, 
         text_append(text, size, "%s of %.3g against none", noun, own);
 }
 
-static json_t *write_sentence(const method_summary *methods, const method_summary *timed, paired_ratio r) {
-    const method_summary *baseline = &methods[RESULT_BASELINE];
+static json_t *write_sentence(const summary *s, const method_summary *timed, paired_ratio r) {
+    const method_summary *methods = s->methods.items, *baseline = &methods[RESULT_BASELINE];
     double saved = baseline->triangles.mean > 0 ? 1 - timed->triangles.mean / baseline->triangles.mean : 0;
     char text[1024];
     snprintf(text, sizeof text, "%s takes %.3f× the frame time of %s (%.3f to %.3f), draws %.0f%% %s triangles",
@@ -81,6 +81,8 @@ static json_t *write_sentence(const method_summary *methods, const method_summar
         text_append(text, sizeof text, " and ");
         append_factor(text, sizeof text, timed->quality.pop, baseline->quality.pop, "popping");
     }
+    if (summary_limit(s))
+        text_append(text, sizeof text, "; but %s", summary_limit(s));
     return json_printable(text);
 }
 
@@ -114,7 +116,7 @@ static comparison compare(const measurements *all, summary *s, uint32_t place, d
                         .pixel_error = timed->pixel_error,
                         .ratio = ratio,
                         .verdict = verdict_name(v),
-                        .sentence = schema_keep(&s->memory, write_sentence(methods, timed, ratio)),
+                        .sentence = schema_keep(&s->memory, write_sentence(s, timed, ratio)),
                         .advice = v == VERDICT_UNCLEAR
                                       ? schema_keep(&s->memory, advise(all, timed->time_ratio.ratio, match_margin))
                                       : NULL,

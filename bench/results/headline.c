@@ -42,7 +42,7 @@ static void append_errors(const method_summary *own, const method_summary *other
         text_append(text, size, "an image error of %.5f against none", own->quality.flip_mean);
 }
 
-void headline_of_run(const summary *s, char *text, size_t size) {
+static void name_winner(const summary *s, char *text, size_t size) {
     const method_list *methods = &s->methods;
     assert(methods->count > 1);
     const method_summary *quickest = find_least(methods, FIGURE(ms.frame)),
@@ -76,6 +76,12 @@ void headline_of_run(const summary *s, char *text, size_t size) {
                 quickest->ms.frame / truest->ms.frame, truest->label);
     append_errors(quickest, truest, text, size);
     text_append(text, size, ".");
+}
+
+void headline_of_run(const summary *s, char *text, size_t size) {
+    name_winner(s, text, size);
+    if (summary_limit(s))
+        text_append(text, size, " But %s.", summary_limit(s));
 }
 
 static void append_memory(const method_summary *own, const method_summary *other, choice *made) {

@@ -28,3 +28,10 @@ double *measurements_frame_ms(const measurements *all, const method_measurements
         ms[i] = (double)m->samples[i].frame_ns / 1e6;
     return ms;
 }
+
+double measurements_lod_ms(const measurements *all, const method_measurements *m) {
+    double sum = 0;
+    for (size_t i = 0; i < all->frame_count; i++)
+        sum += (double)m->samples[i].lod_ns / 1e6;
+    return sum / fmax((double)all->frame_count, 1);
+}

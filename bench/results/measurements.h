@@ -51,4 +51,7 @@ bool measurements_reserve_lap(measurements *all, problem *p);
 /* A method's frame times, for the caller to free. NULL without memory. */
 double *measurements_frame_ms(const measurements *all, const method_measurements *m);
 
+/* The mean time of a method's LOD work. */
+double measurements_lod_ms(const measurements *all, const method_measurements *m);
+
 #endif

@@ -6,8 +6,9 @@
 
 #include "io/notes.h"
 
-static const char *const tolerance_names[TOLERANCE_COUNT] = {"triangles", "shadows", "uploads",  "memory",
-                                                             "flip",      "pop",     "coverage", "time"};
+static const char *const tolerance_names[TOLERANCE_COUNT] = {"triangles", "shadows",  "uploads", "memory",    "draws",
+                                                             "instances", "vertices", "quads",   "fragments", "flip",
+                                                             "pop",       "coverage", "time"};
 
 static const struct {
     figure_id id;
@@ -16,9 +17,19 @@ static const struct {
                              {FIGURE(shadow_triangles.mean), "shadow_triangles.mean", "shadow triangles"},
                              {FIGURE(upload_bytes), "upload_bytes", "uploads"},
                              {FIGURE(memory_bytes), "memory_bytes", "memory"},
+                             {FIGURE(counters.work.of[WORK_DRAWS]), "counters.draws", "draws"},
+                             {FIGURE(counters.work.of[WORK_INSTANCES]), "counters.instances", "instances"},
+                             {FIGURE(counters.work.of[WORK_VERTICES]), "counters.vertices", "vertices"},
+                             {FIGURE(counters.work.of[WORK_QUADS]), "counters.quads", "quads"},
+                             {FIGURE(counters.work.of[WORK_FRAGMENTS]), "counters.fragments", "fragments"},
+
                              {FIGURE(quality.flip_mean), "quality.flip_mean", "FLIP"},
                              {FIGURE(quality.pop), "quality.pop", "popping"},
                              {FIGURE(quality.coverage), "quality.coverage", "coverage"}};
+
+static bool is_counter(size_t figure) {
+    return figure >= TOLERANCE_DRAWS && figure <= TOLERANCE_FRAGMENTS;
+}
 
 static bool parse_tolerance(char *item, tolerances *t, problem *p) {
     char *equals = strchr(item, '=');
@@ -32,13 +43,13 @@ static bool parse_tolerance(char *item, tolerances *t, problem *p) {
     if (!range_parse((range){0, 1e6, false}, equals ? equals + 1 : item, "a --tolerance, in percent,", &percent, p))
         return false;
     for (uint32_t i = first; i < (equals ? first + 1 : TOLERANCE_TIME); i++)
-        t->percent[i] = percent;
+        t->percent[i] = equals || !is_counter(i) ? percent : t->percent[i];
     t->named[first] |= equals != NULL;
     return true;
 }
 
 bool tolerances_parse(const char *text, tolerances *t, problem *p) {
-    *t = (tolerances){.percent = {1, 1, 5, 5, 5, 10, 1, -1}};
+    *t = (tolerances){.percent = {1, 1, 5, 5, -1, -1, -1, -1, -1, 5, 10, 1, -1}};
     char item[TEXT_ITEM_SIZE];
     for (size_t i = 0; text && text_list_item(text, i, item); i++)
         if (!parse_tolerance(item, t, p))
@@ -57,6 +68,11 @@ bool regression_check_baseline(const summary *baseline, const char *path, const 
         (t->named[TOLERANCE_FLIP] || t->named[TOLERANCE_POP] || t->named[TOLERANCE_COVERAGE]))
         return FAIL(p, STATUS_BAD_INPUT, "--tolerance names an image figure, but %s was stored with --quality off",
                     path);
+    for (size_t figure = TOLERANCE_DRAWS; is_counter(figure); figure++)
+        if (t->named[figure] && isnan(method_figure(baseline->methods.items, figures[figure].id)))
+            return FAIL(p, STATUS_BAD_INPUT,
+                        "--tolerance names %s, but %s has no counters; check --update without it adds them",
+                        tolerance_names[figure], path);
     return !t->named[TOLERANCE_TIME] || has_time_ratio(baseline) ||
            FAIL(p, STATUS_BAD_INPUT,
                 "--tolerance names time, but %s has no time ratio: that takes two methods and two frames", path);
@@ -66,6 +82,8 @@ bool regression_check_baseline(const summary *baseline, const char *path, const 
 static bool is_gated(const summary *baseline, const method_summary *before, size_t figure, const tolerances *t) {
     if (figure >= TOLERANCE_FLIP)
         return baseline->settings.quality;
+    if (is_counter(figure))
+        return t->named[figure];
     if (figure == TOLERANCE_SHADOWS && !baseline->settings.shadows)
         return false;
     /* A streaming scene's memory has each core's scratch in it. */
@@ -87,7 +105,9 @@ bool regression_check_gated(const summary *baseline, const char *path, const tol
 static short_text format_figure(size_t figure, double value) {
     short_text digits;
     snprintf(digits.text, sizeof digits.text, "%.4g", value);
-    return figure <= TOLERANCE_SHADOWS ? text_count(value) : figure < TOLERANCE_FLIP ? text_bytes(value) : digits;
+    return figure <= TOLERANCE_SHADOWS || is_counter(figure) ? text_count(value)
+           : figure < TOLERANCE_FLIP                         ? text_bytes(value)
+                                                             : digits;
 }
 
 static gate start_gate(const method_summary *now, size_t figure, double baseline, double current) {

@@ -9,6 +9,11 @@ enum {
     TOLERANCE_SHADOWS,
     TOLERANCE_UPLOADS,
     TOLERANCE_MEMORY,
+    TOLERANCE_DRAWS, /* The counters are gated only if they are named. */
+    TOLERANCE_INSTANCES,
+    TOLERANCE_VERTICES,
+    TOLERANCE_QUADS,
+    TOLERANCE_FRAGMENTS,
     TOLERANCE_FLIP,
     TOLERANCE_POP,
     TOLERANCE_COVERAGE,
@@ -22,7 +27,7 @@ typedef struct tolerances {
     bool named[TOLERANCE_COUNT];
 } tolerances;
 
-/* "triangles=2,time=10"; a bare number sets all but time. NULL gives the defaults. */
+/* "triangles=2,time=10"; a bare number sets all but time and the counters. NULL gives the defaults. */
 bool tolerances_parse(const char *text, tolerances *t, problem *p);
 
 typedef struct gate {

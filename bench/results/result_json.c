@@ -103,6 +103,22 @@ static SCHEMA_DEFINE(mesh, mesh_share,
     {SCHEMA_AT("triangle_share", REAL, mesh_share, triangle_share)},
     {SCHEMA_AT("error_share", REAL, mesh_share, error_share), .absence = SCHEMA_OPTIONAL});
 
+#define COUNTER_FIELD(name, text, follows_triangles) {SCHEMA_AT(text, REAL, work_counters, work.of[WORK_##name])},
+
+static SCHEMA_DEFINE(counters, work_counters,
+    WORK_TABLE(COUNTER_FIELD)
+    {SCHEMA_AT("subpixel_share", REAL, work_counters, subpixel_share)},
+    {SCHEMA_AT("upload_bytes", REAL, work_counters, upload_bytes)});
+
+static SCHEMA_DEFINE(prediction, prediction,
+    {SCHEMA_AT("renderer", TEXT, prediction, renderer)},
+    {SCHEMA_AT("profile", TEXT, prediction, profile)},
+    {SCHEMA_AT("ms", REAL, prediction, ms)},
+    {SCHEMA_AT("ratio", REAL, prediction, ratio)},
+    {SCHEMA_AT("time_error", REAL, prediction, time_error)},
+    {SCHEMA_AT("ratio_error", REAL, prediction, ratio_error)},
+    {SCHEMA_AT("bound", TEXT, prediction, bound), .absence = SCHEMA_OPTIONAL});
+
 SCHEMA_DEFINE(method, method_summary,
     {SCHEMA_AT("name", TEXT, method_summary, name)},
     {SCHEMA_AT("spec", TEXT, method_summary, spec)},
@@ -127,6 +143,10 @@ SCHEMA_DEFINE(method, method_summary,
     {SCHEMA_AT("uses_worker", BOOL, method_summary, uses_worker)},
     {SCHEMA_AT("quality", OBJECT, method_summary, quality), .absence = SCHEMA_OPTIONAL, .schema = &quality_schema},
     {SCHEMA_AT("geometry_share", REAL, method_summary, geometry_share), .absence = SCHEMA_OPTIONAL},
+    {SCHEMA_AT("bound", TEXT, method_summary, bound), .absence = SCHEMA_OPTIONAL},
+    {SCHEMA_AT("counters", OBJECT, method_summary, counters), .absence = SCHEMA_OPTIONAL, .schema = &counters_schema},
+    {SCHEMA_AT("predicted", OBJECT, method_summary, predicted), .absence = SCHEMA_OPTIONAL, .schema = &prediction_schema},
+    {SCHEMA_AT("predictions", LIST, method_summary, predictions), .absence = SCHEMA_OPTIONAL, .schema = &prediction_schema},
     {SCHEMA_AT("time_ratio", OBJECT, method_summary, time_ratio), .absence = SCHEMA_OPTIONAL, .schema = &time_ratio_schema},
     {SCHEMA_AT("hitches", LIST, method_summary, hitches), .schema = &hitch_schema},
     {SCHEMA_AT("error_check", OBJECT, method_summary, error_check), .absence = SCHEMA_OPTIONAL, .schema = &error_check_schema},
@@ -153,18 +173,19 @@ static SCHEMA_DEFINE(matched, comparison,
     {SCHEMA_AT("match_margin", REAL, comparison, match_margin), .absence = SCHEMA_OPTIONAL},
     {SCHEMA_AT("looks_worse", BOOL, comparison, looks_worse)});
 
-static SCHEMA_DEFINE(build, build_summary,
+SCHEMA_DEFINE(build, build_summary,
     {SCHEMA_AT("version", TEXT, build_summary, version)},
     {SCHEMA_AT("commit", TEXT, build_summary, commit)},
     {SCHEMA_AT("modified", BOOL, build_summary, modified)},
     {SCHEMA_AT("source_hash", TEXT, build_summary, source_hash)},
     {SCHEMA_AT("meshoptimizer", TEXT, build_summary, meshoptimizer)});
 
-static SCHEMA_DEFINE(machine, machine_summary,
+SCHEMA_DEFINE(machine, machine_summary,
     {SCHEMA_AT("cpu", TEXT, machine_summary, cpu)},
     {SCHEMA_AT("cores", WHOLE, machine_summary, cores)},
     {SCHEMA_AT("os", TEXT, machine_summary, os)},
     {SCHEMA_AT("renderer", TEXT, machine_summary, renderer)},
+    {SCHEMA_AT("device", WHOLE, machine_summary, device), .absence = SCHEMA_OPTIONAL},
     {SCHEMA_AT("gl_version", TEXT, machine_summary, gl_version)},
     {SCHEMA_AT("software", BOOL, machine_summary, software)});
 

@@ -4,7 +4,8 @@
 
 #include "results/summary.h"
 
-extern const schema summary_schema, method_schema, settings_schema, rates_schema, frame_ms_schema;
+extern const schema summary_schema, method_schema, settings_schema, rates_schema, frame_ms_schema, build_schema,
+    machine_schema;
 
 /* Destroy the summary even if this fails. */
 bool result_load(const char *path, summary *s, problem *p);

@@ -18,6 +18,8 @@
 #define SETTINGS_SHADOW_SIZE .min = 64, .max = 8192
 #define SETTINGS_UPLOAD_BUDGET .min = 1, .max = 1e6
 
+#define SETTINGS_TIMED_WARMUP UINT32_MAX /* Before a run: until the frame time settles. */
+
 typedef struct hashed_file {
     const char *path, *hash;
 } hashed_file;
@@ -31,8 +33,8 @@ typedef struct run_settings {
     const char *animation;                    /* Or NULL. */
     uint32_t up;                              /* An asset_up. */
     uint32_t copies, frames, laps, in_flight; /* Before a run, 0 leaves each to the scene or the machine. */
-    uint32_t warmup;
-    double duration; /* Seconds for each method, or 0. */
+    uint32_t warmup;                          /* Frames. */
+    double duration;                          /* Seconds for each method, or 0. */
     uint32_t size[2];
     uint32_t policy; /* A lod_policy. */
     double pixel_error;

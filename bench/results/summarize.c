@@ -40,13 +40,11 @@ static void count_triangles(triangle_counts *counts, uint64_t triangles) {
     counts->max = fmax(counts->max, (double)triangles);
 }
 
-/* Returns the mean time of the LOD work, in ms. */
-static double average_samples(const measurements *all, const sample *samples, method_summary *m) {
-    double lod_ms = 0, count = fmax((double)all->frame_count, 1);
+static void average_samples(const measurements *all, const sample *samples, method_summary *m) {
+    double count = fmax((double)all->frame_count, 1);
     m->triangles = m->shadow_triangles = (triangle_counts){0};
     m->draws = m->late_share = m->upload_bytes = 0;
     for (size_t i = 0; i < all->frame_count; i++) {
-        lod_ms += (double)samples[i].lod_ns / 1e6;
         count_triangles(&m->triangles, samples[i].triangles);
         count_triangles(&m->shadow_triangles, samples[i].shadow_triangles);
         m->draws += samples[i].draws;
@@ -57,7 +55,6 @@ static double average_samples(const measurements *all, const sample *samples, me
     m->shadow_triangles.mean /= count;
     m->draws /= count;
     m->late_share /= count;
-    return lod_ms / count;
 }
 
 static void *copy_items(schema_memory *memory, const void *items, size_t count, size_t size) {
@@ -71,10 +68,11 @@ static bool summarize_method(const measurements *all, const method_measurements 
     *m = measured->known;
     schema_keep(memory, json_incref(m->options));
     m->meshes.items = copy_items(memory, m->meshes.items, m->meshes.count, sizeof(mesh_share));
+    m->predictions.items = copy_items(memory, m->predictions.items, m->predictions.count, sizeof(prediction));
     m->frames = (double)all->frame_count;
     m->work_hash = laps ? schema_keep(memory, json_string(hash_text(measured->work_hash).text)) : NULL;
     m->repeatable = !measured->laps_differ && !m->uses_worker;
-    double lod_ms = average_samples(all, measured->samples, m);
+    average_samples(all, measured->samples, m);
     double *ms = measurements_frame_ms(all, measured), *medians = calloc(all->lap_frames, sizeof *medians);
     bool ok = ms && medians && (laps < RESULT_STEADY_LAPS || stats_frame_medians(ms, all->lap_frames, laps, medians));
     if (ok && laps >= RESULT_STEADY_LAPS) {
@@ -83,7 +81,7 @@ static bool summarize_method(const measurements *all, const method_measurements 
     }
     frame_stats raw = stats_summarize(ms, ok ? all->frame_count : 0);
     m->fps = summarize_rates(&raw);
-    m->ms = summarize_times(&raw, lod_ms);
+    m->ms = summarize_times(&raw, measurements_lod_ms(all, measured));
     free(ms);
     free(medians);
     return ok && findings_hitches(all, measured, &m->hitches, memory);

@@ -32,6 +32,22 @@ void summary_terms(const summary *s, const comparison *c, char *text, size_t siz
                  c->candidate, c->pixel_error);
 }
 
+bool summary_is_cpu_bound(const summary *s) {
+    bool all = true;
+    for (const method_summary *m = s->methods.items; m < s->methods.items + s->methods.count; m++)
+        all = all && m->bound && strcmp(m->bound, "cpu") == 0;
+    return all;
+}
+
+const char *summary_limit(const summary *s) {
+    bool small = true;
+    for (const method_summary *m = s->methods.items; m < s->methods.items + s->methods.count; m++)
+        small = small && m->bound && m->geometry_share < RESULT_SMALL_GEOMETRY;
+    return summary_is_cpu_bound(s) ? "the CPU limited this run, not drawing, so LOD could not affect it"
+           : small                 ? "pixels limited this run, not geometry, so LOD could hardly affect it"
+                                   : NULL;
+}
+
 bool summary_same_machine(const summary *a, const summary *b) {
     const machine_summary *x = &a->machine, *y = &b->machine;
     return strcmp(x->cpu, y->cpu) == 0 && x->cores == y->cores && strcmp(x->os, y->os) == 0 &&

@@ -6,15 +6,17 @@
 #include <math.h>
 
 #include "results/settings.h"
+#include "results/work.h"
 #include "stats/paired.h"
 
 #define RESULT_FORMAT 1u
 /* The version of the measure. Raise it with any change that moves the figures of the same content and settings. */
 #define RESULT_MEASURE 4
-#define RESULT_STEADY_LAPS 3u   /* The fewest from which a median can drop a hiccup. */
-#define RESULT_BUSY_SHARE 0.1   /* Other processes get a note when they take more of the cores. */
-#define RESULT_LATE_SHARE 0.05  /* A method gets a note when more of its frames are late. */
-#define RESULT_MATCH_SHARE 0.03 /* Mean FLIPs this close count as equal quality. */
+#define RESULT_STEADY_LAPS 3u     /* The fewest from which a median can drop a hiccup. */
+#define RESULT_BUSY_SHARE 0.1     /* Other processes get a note when they take more of the cores. */
+#define RESULT_LATE_SHARE 0.05    /* A method gets a note when more of its frames are late. */
+#define RESULT_SMALL_GEOMETRY 0.2 /* Of a frame: with less, coarser LOD has little to gain. */
+#define RESULT_MATCH_SHARE 0.03   /* Mean FLIPs this close count as equal quality. */
 
 /* The places of a comparison's methods. The third is the candidate again, at the baseline's image quality. */
 enum {
@@ -73,6 +75,23 @@ typedef struct mesh_share {
 
 typedef LIST(mesh_share) mesh_share_list;
 
+/* Of the mean frame. */
+typedef struct work_counters {
+    frame_work work;
+    double subpixel_share; /* Of the triangles that are rasterised. */
+    double upload_bytes;
+} work_counters;
+
+/* For the machine that made a profile. The errors are the profile's own, as shares. */
+typedef struct prediction {
+    const char *renderer, *profile;
+    double ms, ratio; /* The second is over the method that time_ratio is over. */
+    double time_error, ratio_error;
+    const char *bound; /* "cpu" or "gpu"; NULL for a software renderer. */
+} prediction;
+
+typedef LIST(prediction) prediction_list;
+
 typedef struct method_summary {
     const char *name, *spec;
     const char *label; /* The spec, with "#2" and so on when it is repeated. */
@@ -86,6 +105,10 @@ typedef struct method_summary {
     bool repeatable, uses_worker;
     image_quality quality;
     double geometry_share;
+    const char *bound; /* "cpu", "geometry" or "pixels"; or NULL. */
+    work_counters counters;
+    prediction predicted; /* The first of the next. */
+    prediction_list predictions;
     time_ratio time_ratio;
     hitch_list hitches;
     error_verdict error_check;
@@ -123,7 +146,7 @@ typedef struct build_summary {
 
 typedef struct machine_summary {
     const char *cpu, *os, *renderer, *gl_version;
-    double cores;
+    double cores, device;
     bool software;
 } machine_summary;
 
@@ -165,6 +188,10 @@ const comparison *summary_verdict(const summary *s);
 
 /* The terms on which one of its comparisons was made, such as "At equal image quality (clod at 0.8 px)". */
 void summary_terms(const summary *s, const comparison *c, char *text, size_t size);
+
+/* If what limited every method was nothing that LOD can change, a clause that says so; otherwise NULL. */
+const char *summary_limit(const summary *s);
+bool summary_is_cpu_bound(const summary *s);
 
 bool summary_same_machine(const summary *a, const summary *b);
 bool summary_same_route(const summary *a, const summary *b); /* False if either does not say. */

@@ -9,14 +9,14 @@
 #include "results/result_json.h"
 #include "results/summarize.h"
 #include "run/contest.h"
-#include "run/measure/geometry_share.h"
+#include "run/growth.h"
+#include "run/measure/bottleneck.h"
+#include "run/measure/counters.h"
 #include "run/measure/image_quality.h"
 #include "run/measure/laps.h"
 #include "run/measure/mesh_shares.h"
 #include "run/run_notes.h"
 #include "scene/staging.h"
-
-#define SMALL_GEOMETRY_SHARE 0.2
 
 void run_outcome_destroy(run_outcome *outcome) {
     summary_destroy(&outcome->summary);
@@ -26,14 +26,20 @@ void run_outcome_destroy(run_outcome *outcome) {
 }
 
 /* A folder that the user named is checked first of all; one of our own is made only once there is a run to save. */
-bool benchmark_prepare(session *s, result_folder *folder, problem *p) {
+static bool prepare(session *s, const run_config *asked, result_folder *folder, problem *p) {
     const run_config *config = &s->config;
+    if ((config->contest &&
+         !range_check((range){PAIRED_MIN_FRAMES, SETTINGS_MAX_FRAMES, true}, config->settings.frames, "--frames", p)) ||
+        (config->out && !result_folder_claim(config->out, folder, p)) || !session_open(s, p) ||
+        (asked->grows && !session_grow(s, asked, p)))
+        return false;
     char stem[64];
     snprintf(stem, sizeof stem, "%.40s-%u", s->scene.name, config->settings.copies);
-    return (!config->contest || range_check((range){PAIRED_MIN_FRAMES, SETTINGS_MAX_FRAMES, true},
-                                            config->settings.frames, "--frames", p)) &&
-           (!config->out || result_folder_claim(config->out, folder, p)) && session_open(s, p) &&
-           (config->out || result_folder_claim_new(stem, folder, p)) && ci_files_probe(&config->ci_files, p);
+    return (config->out || result_folder_claim_new(stem, folder, p)) && ci_files_probe(&config->ci_files, p);
+}
+
+bool benchmark_prepare(session *s, result_folder *folder, problem *p) {
+    return prepare(s, &s->config, folder, p);
 }
 
 /* A folder that is really named "~" must not be read back as the home folder. */
@@ -53,6 +59,7 @@ bool benchmark_settings(const session *s, run_settings *settings, schema_memory 
     settings->model = settings->model ? keep_path(settings->model, memory) : NULL;
     settings->model_hash = settings->model ? keep_hash(s->world.model_hash, memory) : NULL;
     settings->flip_frames = settings->flip_frames == settings->quality_frames ? 0 : settings->flip_frames;
+    settings->warmup = settings->warmup == SETTINGS_TIMED_WARMUP ? 0 : settings->warmup;
     settings->laps = lap_rule_from(settings->laps, settings->duration).laps;
     return spec_list_describe(&s->specs, settings, memory);
 }
@@ -76,17 +83,22 @@ static void describe_method(const stage *s, method_summary *m, schema_memory *me
                                          s->error_check.worst_ratio <= RESULT_HONEST_RATIO};
 }
 
+machine_summary benchmark_machine(const context *gl, schema_memory *memory) {
+    const machine_facts machine = machine_describe();
+    return (machine_summary){schema_keep(memory, json_printable(machine.cpu)),
+                             schema_keep(memory, json_printable(machine.os)),
+                             schema_keep(memory, json_printable(gl->renderer)),
+                             schema_keep(memory, json_printable(gl->gl_version)),
+                             machine.cores,
+                             gl->visible ? NAN : (double)gl->device,
+                             gl->software};
+}
+
 static bool start_measurements(const session *s, measurements *all, problem *p) {
     summary *known = &all->known;
     schema_memory *memory = &known->memory;
-    machine_facts machine = machine_describe();
     known->started = schema_keep(memory, json_string(clock_date("%Y-%m-%dT%H:%M:%SZ", false).text));
-    known->machine = (machine_summary){schema_keep(memory, json_printable(machine.cpu)),
-                                       schema_keep(memory, json_printable(machine.os)),
-                                       s->context.renderer,
-                                       s->context.gl_version,
-                                       machine.cores,
-                                       s->context.software};
+    known->machine = benchmark_machine(&s->context, memory);
     known->scene = (scene_summary){.name = schema_keep(memory, json_printable(s->scene.name)),
                                    .hash = keep_hash(s->world.hash, memory),
                                    .source_hash = keep_hash(s->world.source_hash, memory),
@@ -131,22 +143,32 @@ static bool check_in_view(stage *s, problem *p) {
                 s->def.world->scene->route.keys->eye[2], place[0], place[1], place[2]);
 }
 
-static bool estimate_geometry(session *s, measurements *all, const interrupt *stop, problem *p) {
-    bool small = true;
+static bool find_bounds(session *s, measurements *all, const interrupt *stop, problem *p) {
+    bool small = true, cpu_bound = true;
+    frame_split split;
     for (uint32_t m = 0; m < all->method_count; m++) {
-        double *share = &all->methods[m].known.geometry_share;
-        if (!interrupt_check(stop, p) || !geometry_share_estimate(&s->stages[m], share, p))
+        method_summary *own = &all->methods[m].known;
+        if (!interrupt_check(stop, p) ||
+            !bottleneck_split(&s->stages[m], measurements_lod_ms(all, &all->methods[m]) / 1000, &split, p))
             return false;
-        small = small && *share < SMALL_GEOMETRY_SHARE;
+        own->geometry_share = frame_split_geometry_share(&split);
+        own->bound = frame_split_bound(&split);
+        small = small && own->geometry_share < RESULT_SMALL_GEOMETRY;
+        cpu_bound = cpu_bound && strcmp(own->bound, "cpu") == 0;
     }
-    if (!small)
+    if (cpu_bound)
+        notes_add(
+            all->notes,
+            "The CPU limited this run, so its times are those of choosing and submitting draws, not of drawing them.%s",
+            s->growth || !s->scene.cells.permanent ? "" : " --copies auto grows the scene until drawing is the limit.");
+    if (!small || cpu_bound)
         return true;
     /* Either there was little geometry to begin with, or LOD has taken it away already. */
     stage *full = session_reference(s, p);
-    double share;
-    if (!full || !geometry_share_estimate(full, &share, p))
+    if (!full || !bottleneck_split(full, 0, &split, p))
         return false;
-    if (share < SMALL_GEOMETRY_SHARE)
+    const double share = frame_split_geometry_share(&split);
+    if (share < RESULT_SMALL_GEOMETRY)
         notes_add(
             all->notes,
             "LOD will not help here: even in full, geometry is about %.0f%% of the frame, and pixels are the rest.",
@@ -155,7 +177,7 @@ static bool estimate_geometry(session *s, measurements *all, const interrupt *st
         notes_add(all->notes,
                   "Coarser LOD will gain little: geometry is about %.0f%% of the frame in full, and under %.0f%% with "
                   "these methods.",
-                  100 * share, 100 * SMALL_GEOMETRY_SHARE);
+                  100 * share, 100 * RESULT_SMALL_GEOMETRY);
     return true;
 }
 
@@ -165,7 +187,13 @@ static bool measure_all(session *s, const laps_def *laps, quality_pass *pass, pr
         return false;
     run_notes_on_memory(s, all);
     all->known.settings.laps = (uint32_t)(all->frame_count / all->lap_frames);
-    if (!estimate_geometry(s, all, laps->interrupt, p))
+    if (!find_bounds(s, all, laps->interrupt, p))
+        return false;
+    for (uint32_t m = 0; m < all->method_count; m++)
+        if (!counters_measure(&s->stages[m], all->methods[m].samples, laps->interrupt, &all->methods[m].known.counters,
+                              p))
+            return false;
+    if (!predictions_add(&s->profiles, all, p))
         return false;
     if (s->config.settings.quality) {
         inform("Measuring the image error, untimed...");
@@ -247,8 +275,8 @@ bool run_benchmark(const run_config *config, interrupt *stop, run_outcome *outco
     if (!s)
         return FAIL_MEMORY(p);
     result_folder folder = {0};
-    bool ok = session_read(s, config, p) && benchmark_prepare(s, &folder, p) &&
-              benchmark_measure(s, &folder, stop, outcome, p);
+    bool ok =
+        session_read(s, config, p) && prepare(s, config, &folder, p) && benchmark_measure(s, &folder, stop, outcome, p);
     if (ok)
         benchmark_draw_charts(outcome);
     result_folder_release(&folder);

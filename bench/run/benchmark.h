@@ -39,4 +39,6 @@ void benchmark_draw_charts(run_outcome *outcome);
 /* The settings of an open session, as a result stores them. False without memory. */
 bool benchmark_settings(const session *s, run_settings *settings, schema_memory *memory);
 
+machine_summary benchmark_machine(const context *gl, schema_memory *memory);
+
 #endif

@@ -21,6 +21,9 @@ typedef struct run_config {
     double budget;              /* Seconds. With one, and no laps or duration, a contest goes on until it is settled. */
     double slowdown_limit;      /* A ratio that its interval must then clear too; or 0. */
     bool quick;                 /* One short lap, unless the settings give frames or laps. */
+    bool grows;                 /* The copies, until drawing is the limit. */
+    const char *gpu;            /* As devices_choose takes it. */
+    path_list profiles;
     bool require_hardware;
     bool needs_materials; /* Refuses a model that lacks a texture or a material file. */
     read_rules rules;
@@ -33,7 +36,7 @@ typedef struct run_config {
 /* The settings that a command line with no flags gives, on this scene. */
 static inline run_config run_config_default(const char *scene_name) {
     return (run_config){.settings = {.scene = scene_name,
-                                     .warmup = 30,
+                                     .warmup = SETTINGS_TIMED_WARMUP,
                                      .size = {1280, 720},
                                      .pixel_error = 1,
                                      .seed = 1,

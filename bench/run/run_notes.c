@@ -43,6 +43,11 @@ void run_notes_before(const session *s, json_t *notes) {
                          "are not the methods' own. Leave out --window.");
     if (s->context.software)
         notes_add(notes, TABLE_SOFTWARE_NOTE);
+    if (s->growth)
+        notes_add(notes, "--copies auto chose %s%s.", text_count(s->config.settings.copies).text,
+                  s->growth == GROWTH_ENOUGH
+                      ? ", at which drawing is the limit"
+                      : ": more did not make drawing the limit, so try a larger --size or more detailed models");
     bool collapse = false, meshopt = false, control = false;
     for (uint32_t i = 0; i < s->stage_count; i++) {
         const method_spec *method = s->stages[i].def.spec;

@@ -60,7 +60,8 @@ bool session_read(session *s, const run_config *config, problem *p) {
         return FAIL(p, STATUS_BAD_INPUT,
                     "--up goes with --model; a level must have Y up, and a scene file gives each mesh its own \"up\"");
     const level_choice choice = {settings->camera, settings->model ? NULL : settings->animation};
-    if ((!s->scene.doc.root && !scene_load(settings->scene, &choice, &s->loading, &s->scene, p)) || !read_methods(s, p))
+    if (!profile_list_load(config->profiles, &s->profiles, p) ||
+        (!s->scene.doc.root && !scene_load(settings->scene, &choice, &s->loading, &s->scene, p)) || !read_methods(s, p))
         return false;
     settings->copies = settings->copies ? settings->copies : s->scene.copies;
     uint32_t share = config->quick ? QUICK_SHARE : 1;
@@ -107,7 +108,9 @@ bool session_load(session *s, problem *p) {
 bool session_open(session *s, problem *p) {
     run_settings *settings = &s->config.settings;
     if (!session_load(s, p) || !check_materials(s, p) ||
-        (!s->context.gl && !context_create(settings->window, settings->size[0], settings->size[1], &s->context, p)))
+        (!s->context.gl &&
+         !(settings->window ? context_create_window(s->config.gpu, settings->size[0], settings->size[1], &s->context, p)
+                            : context_create(s->config.gpu, &s->context, p))))
         return false;
     if (s->config.require_hardware && s->context.software)
         return FAIL(p, STATUS_MACHINE, "--require-hardware: %s is a software renderer", s->context.renderer);
@@ -164,5 +167,6 @@ void session_destroy(session *s) {
     world_destroy(&s->world);
     scene_destroy(&s->scene);
     load_context_destroy(&s->loading);
+    profile_list_destroy(&s->profiles);
     memset(s, 0, sizeof *s);
 }

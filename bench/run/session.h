@@ -5,12 +5,21 @@
 #ifndef RUN_SESSION_H
 #define RUN_SESSION_H
 
+#include "predict/predictions.h"
 #include "run/config.h"
 #include "run/measure/references.h"
+
+typedef enum growth {
+    GROWTH_NONE,
+    GROWTH_ENOUGH,
+    GROWTH_STALLED
+} growth;
 
 /* Start with all zeros. It must stay in place. */
 typedef struct session {
     run_config config; /* A copy, with the settings that were left to the scene and the machine filled in. */
+    growth growth;     /* What --copies auto came to. */
+    profile_list profiles;
     load_context loading;
     scene scene;
     spec_list specs;

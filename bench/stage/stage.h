@@ -67,6 +67,11 @@ void stage_drop_copies(stage *s);
 /* Selects a frame as a lap would reach it, going on from the frames that have been selected since a rewind. */
 bool stage_seek(stage *s, uint32_t frame, problem *p);
 
+/* The frame last selected. */
+static inline drawing stage_drawing(stage *s) {
+    return (drawing){&s->camera, s->layout, &s->geometry, &s->list, &s->shadows, s->time};
+}
+
 /* Submits the frame last selected, as often as wanted. */
 void stage_draw(stage *s);
 

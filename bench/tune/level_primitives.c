@@ -149,12 +149,12 @@ static glb_array untransformed_uvs(const lod_mesh *mesh, vertex_member member, c
     return array;
 }
 
-/* The reader multiplied the material's base colour in. */
+/* The reader multiplied the material's base colour in, and clamped it. */
 static bool write_colors(const primitive_job *job, const float factor[4], json_t *attributes) {
     glb_array own, made = glb_vertex_array(job->mesh, VERTEX_COLOR);
     const bool ok = gather(job, SIZE_MAX, "COLOR_0", &own);
     for (size_t i = 0; ok && made.values && i < (size_t)own.count * own.width; i++)
-        if (factor[i % own.width] >= LEAST_FACTOR)
+        if (factor[i % own.width] >= LEAST_FACTOR && own.values[i] >= 0 && own.values[i] <= 1)
             own.values[i] = lesser(made.values[i / own.width * 4 + i % own.width] / factor[i % own.width], 1);
     free(made.values);
     if (ok)

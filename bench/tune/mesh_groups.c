@@ -18,8 +18,13 @@ typedef struct sorter {
 /* These are all the instances of one node. */
 static bool sort_node(sorter *s, const raw_instance *own, size_t count) {
     bool deforms = false;
-    for (size_t i = 0; i < count; i++)
+    double scale = 0; /* The instances share their thresholds, so those of the largest must hold. */
+    for (size_t i = 0; i < count; i++) {
         deforms = deforms || raw_instance_deforms(&own[i]);
+        scale = greater(scale, affine_largest_scale(&own[i].world));
+    }
+    if (scale == 0 && !deforms && !own->carrier) /* That is a way to hide a part. */
+        return true;
     const bool in_own_space = !deforms && (s->apart || s->uses[own->runs.first] > 1 || affine_is_singular(&own->world));
     uint32_t *place = in_own_space ? &s->group_of[own->runs.first] : s->apart ? &(uint32_t){0} : &s->joined;
     if (!*place && !LIST_ADD(*s->groups, (mesh_group){.in_own_space = in_own_space}))
@@ -35,9 +40,8 @@ static bool sort_node(sorter *s, const raw_instance *own, size_t count) {
             ok = LIST_ADD(group->instances, added);
         ok = ok && (!in_own_space || LIST_ADD(group->places, own[i].world));
     }
-    return ok &&
-           LIST_ADD(group->nodes, ((group_node){own->node, in_own_space ? group->instances.items->node : own->node,
-                                                affine_largest_scale(&own->world)}));
+    return ok && LIST_ADD(group->nodes,
+                          ((group_node){own->node, in_own_space ? group->instances.items->node : own->node, scale}));
 }
 
 static bool sort_nodes(const raw_mesh *d, bool apart, group_list *groups) {
@@ -70,6 +74,11 @@ static bool can_be_baked(const source_file *source, const json_t *primitive) {
     for (size_t i = 0; i < json_array_size(used); i++)
         others += json_is_string(json_array_get(used, i)) &&
                   strcmp(json_string_value(json_array_get(used, i)), "KHR_animation_pointer") == 0;
+    const json_t *target;
+    size_t index;
+    json_array_foreach (json_at(primitive, "targets"), index, target)
+        others += json_object_size(target) - !!json_at(target, "POSITION") - !!json_at(target, "NORMAL") -
+                  !!json_at(target, "TANGENT");
     return !others && !json_at(primitive, "extensions.KHR_materials_variants");
 }
 
@@ -136,7 +145,8 @@ static bool find_borders(const group_list *groups, point_set *shared, problem *p
 bool mesh_groups_create(group_maker *maker, bool apart, group_list *groups) {
     raw_mesh *d = &maker->source->raw;
     *groups = (group_list){0};
-    bool ok = (maker->levels.raw || level_source_create(d, ASSET_UP_Y, &maker->levels)) && sort_nodes(d, apart, groups);
+    bool ok = (maker->levels.raw || level_source_create(d, ASSET_UP_Y, &maker->levels)) &&
+              sort_nodes(d, apart, groups) && (groups->count || RAW_FAIL(d, "all its meshes have a scale of 0"));
     for (size_t i = 0; ok && i < groups->count; i++)
         ok = make_asset(maker, &groups->items[i]);
     point_set *shared = calloc(groups->count + 1, sizeof *shared);

@@ -74,6 +74,12 @@ static bool settle(const read_back_def *def, examined_chain *e, tuned_chain *c, 
         if (!save_picture(def, e, c, i, level, p))
             return false;
     }
+    /* An earlier run's pictures would pass for this one's. */
+    char path[PATH_SIZE];
+    for (uint32_t i = c->switches.count; i < CHAIN_MAX_LEVELS; i++)
+        if (level_picture_path(def->picture_folder, c,
+                               def->output->maker->source->is_level ? (size_t)(c - def->chains) + 1 : 0, i, path, p))
+            (void)remove(path);
     return true;
 }
 

@@ -100,6 +100,24 @@ static bool check_primitives(source_file *s) {
     return true;
 }
 
+static void warn_of_limits(source_file *s) {
+    const char *found = NULL;
+    for (uint32_t run = 0; run < s->raw.runs.count; run++) {
+        json_t *attributes = json_at(source_primitive(s, run), "attributes");
+        for (void *i = json_object_iter(attributes); i; i = json_object_iter_next(attributes, i)) {
+            const char *name = json_object_iter_key(i);
+            if (*name == '_' || strcmp(name, "TEXCOORD_2") == 0 || strcmp(name, "COLOR_1") == 0)
+                found = name;
+        }
+    }
+    if (found)
+        raw_mesh_warn(&s->raw,
+                      "%s: its levels take %.100s from the nearest vertex, so a seam in that alone is not kept",
+                      s->raw.path, found);
+    if (json_array_size(json_at(s->file.root, "scenes")) > 1)
+        raw_mesh_warn(&s->raw, "%s: only the nodes of its default scene get levels", s->raw.path);
+}
+
 static bool check_channels(source_file *s) {
     const json_t *clip, *channel;
     size_t i, k;
@@ -135,8 +153,10 @@ bool source_file_load(const source_def *def, source_file *source, problem *p) {
         return false;
     source->is_level =
         def->as == CHAINS_OF_EITHER ? objects_are_level(&source->raw, objects) : def->as == CHAINS_OF_LEVEL;
-    return remove_old_levels(def, source, p) && gltf_open(&source->packed, &source->raw, &source->data) &&
-           check_primitives(source) && check_channels(source);
+    if (!remove_old_levels(def, source, p) || !gltf_open(&source->packed, &source->raw, &source->data))
+        return false;
+    warn_of_limits(source);
+    return check_primitives(source) && check_channels(source);
 }
 
 void source_file_destroy(source_file *source) {

@@ -152,7 +152,7 @@ static json_t *describe(const tuner *t) {
 
 static bool run(tuner *t, json_t **result, problem *p) {
     const tune_job *job = t->job;
-    if (!load(t, p) || (!job->gl->gl && !context_create(false, 1, 1, job->gl, p)) ||
+    if (!load(t, p) || (!job->gl->gl && !context_create(job->config->gpu, job->gl, p)) ||
         !turntable_open(&t->table, job->gl, p))
         return false;
     if (t->source.dropped_triangles)

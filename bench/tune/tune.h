@@ -13,6 +13,7 @@ typedef struct tune_config {
     asset_up up;
     bool bakes, allows_missing;
     read_rules rules;
+    const char *gpu;
 } tune_config;
 
 typedef struct tune_job {

@@ -6,6 +6,7 @@
 #include "stage/frame_counters.h"
 #include "stats/frame_stats.h"
 #include "viewer/viewer.h"
+#include "work/work_count.h"
 
 #define PANEL 0x101418c0u
 #define TEXT 0xffffffffu
@@ -88,7 +89,8 @@ static float draw_footer(viewer *v) {
         "M 1-9 method", "V two sides",  "N right method", "+ - pixel error", "L wireframe",
         "C colours",    "F freeze LOD", "P screenshot",   "R record",        "H hide",
         "Esc quit"};
-    static const char *const colorings[COLORINGS] = {"", "  -  coloured by detail", "  -  coloured by cluster"};
+    const char *const colorings[COLORINGS] = {"", "coloured by detail", "coloured by cluster",
+                                              work_legend(VIEW_TRIANGLE_SIZE), work_legend(VIEW_QUAD_OVERDRAW)};
     float width = (float)v->screen.width, bar = (float)v->screen.height - VIEWER_SCRUB_HEIGHT;
     uint32_t frames = v->def.stages->frames;
     overlay_fill(&v->overlay, (overlay_box){0, bar, width, VIEWER_SCRUB_HEIGHT}, 0x303840f0u);
@@ -98,8 +100,8 @@ static float draw_footer(viewer *v) {
     char status[160] = "flying";
     if (v->on_route)
         snprintf(status, sizeof status, "frame %u of %u, %s", v->frame, frames, v->playing ? "playing" : "paused");
-    text_append(status, sizeof status, "%s%s%s", colorings[v->coloring], v->frozen ? "  -  LOD frozen" : "",
-                v->flight ? "  -  RECORDING" : "");
+    text_append(status, sizeof status, "%s%s%s%s", v->coloring ? "  -  " : "", colorings[v->coloring],
+                v->frozen ? "  -  LOD frozen" : "", v->flight ? "  -  RECORDING" : "");
     return draw_items(v, (const char *const[]){status}, 1, draw_items(v, keys, COUNT_OF(keys), bar, DIM), TEXT);
 }
 

@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "platform/clock.h"
 #include "stage/frame_counters.h"
+#include "work/work_count.h"
 
 #define PACE_SECONDS (1.0 / 60) /* The route plays one frame at a time, and no faster than this. */
 
@@ -88,11 +89,15 @@ static tint paint_instance(const void *user, const lod_draw *draw, const lod_ins
     return octaves[octave < 1 ? 0 : 1 + (size_t)fmin(octave - 1, 1000) % (COUNT_OF(octaves) - 1)];
 }
 
+static bool is_painted(const viewer *v) {
+    return v->coloring == COLOR_LEVELS || v->coloring == COLOR_CLUSTERS;
+}
+
 /* On the route, a frame is reached as a lap reaches it, so hysteresis and fades are as they are when it is timed. The
  * replay that a jump needs is not counted in the frame's time. */
 static bool choose_detail(viewer *v, viewer_side *side, int64_t *start_ns, problem *p) {
     stage *s = &v->def.stages[side->stage];
-    s->separate_clusters = v->coloring != COLOR_MATERIALS;
+    s->separate_clusters = is_painted(v);
     s->timed = !v->frozen && (v->playing || !v->on_route); /* A still frame waits for its detail. */
     bool was_current = side->current, ok = true;
     side->current = v->on_route || v->frozen;
@@ -109,6 +114,18 @@ static bool choose_detail(viewer *v, viewer_side *side, int64_t *start_ns, probl
     return ok && stage_select(s, v->frame, p);
 }
 
+/* In place of the frame that has been drawn and timed. */
+static bool show_work(viewer *v, stage *s, problem *p) {
+    drawing frame = stage_drawing(s);
+    frame.camera = &v->camera;
+    image picture = {0};
+    const bool ok = work_paint(v->renderer, &frame, (work_view)(v->coloring - COLOR_TRIANGLE_SIZE), &picture, p);
+    if (ok)
+        render_target_write(&v->renderer->target, &picture);
+    image_destroy(&picture);
+    return ok;
+}
+
 /* Each side draws the whole picture, so that its time is a whole frame's. */
 static bool draw_side(viewer *v, viewer_side *side, uint32_t left, uint32_t right, problem *p) {
     stage *s = &v->def.stages[side->stage];
@@ -120,13 +137,15 @@ static bool draw_side(viewer *v, viewer_side *side, uint32_t left, uint32_t righ
     v->renderer->paint_context = NULL;
     renderer_wait(v->renderer, 0);
     side->ms[side->count++ % VIEWER_HISTORY] = 1000 * clock_seconds_since(start);
+    if (v->coloring >= COLOR_TRIANGLE_SIZE && !show_work(v, s, p))
+        return false;
     render_target_copy(&v->renderer->target, &v->screen, left, right);
     return true;
 }
 
 static bool draw_frame(viewer *v, problem *p) {
     v->renderer->wireframe = v->wireframe;
-    v->renderer->paint = v->coloring == COLOR_MATERIALS ? NULL : paint_instance;
+    v->renderer->paint = is_painted(v) ? paint_instance : NULL;
 
     uint32_t width = v->screen.width, divide = v->split ? (uint32_t)(v->divider * (float)width) : width;
     if (!draw_side(v, &v->sides[0], 0, divide, p) || (v->split && !draw_side(v, &v->sides[1], divide, width, p)))
@@ -161,7 +180,8 @@ bool viewer_run(viewer *v, problem *p) {
 }
 
 json_t *viewer_describe(const viewer *v) {
-    static const char *const colorings[COLORINGS] = {"materials", "levels", "clusters"};
+    static const char *const colorings[COLORINGS] = {"materials", "levels", "clusters", "triangle-size",
+                                                     "quad-overdraw"};
     json_t *sides = json_array();
     for (int i = 0; i <= v->split; i++) {
         const stage *s = &v->def.stages[v->sides[i].stage];

@@ -22,6 +22,8 @@ typedef enum coloring {
     COLOR_MATERIALS,
     COLOR_LEVELS,
     COLOR_CLUSTERS,
+    COLOR_TRIANGLE_SIZE, /* These two are in the order of work_view. */
+    COLOR_QUAD_OVERDRAW,
     COLORINGS
 } coloring;
 

@@ -78,6 +78,10 @@ static bool set_flag(const flag *f, const char *text, arguments *a, problem *p) 
     }
     if (f->type == FLAG_PATHS)
         return add_path(f, text, field, p);
+    if (field == &a->run.settings.copies && (a->run.grows = strcmp(text, "auto") == 0)) {
+        a->run.settings.copies = 0;
+        return true;
+    }
     if (f->type != FLAG_CHOICE)
         return parse_numbers(f, text, field, p);
     parts names;
@@ -93,7 +97,7 @@ static bool find_flag(uint32_t command, const char *name, size_t *index, problem
     if (strcmp(name, "-o") == 0 && command & (FOR_RUN | FOR_COMPARE | FOR_CHECK | FOR_SWEEP | FOR_AUDIT))
         search.nearest = "--out";
     if (strncmp(name, "--out", 5) == 0 &&
-        command & (FOR_SHOT | FOR_PLOT | FOR_GENERATE | FOR_SIMPLIFY | FOR_DIFF | FOR_REPORT | FOR_TUNE))
+        command & (FOR_SHOT | FOR_PLOT | FOR_GENERATE | FOR_SIMPLIFY | FOR_DIFF | FOR_REPORT | FOR_TUNE | FOR_PROFILE))
         search.nearest = "-o";
     if (strcmp(name, "--methods") == 0 && command == FOR_COMPARE)
         return FAIL(p, STATUS_BAD_INPUT, "compare takes no --methods: lodbench compare CANDIDATE BASELINE");
@@ -132,7 +136,13 @@ static void apply_implications(uint32_t command, arguments *a) {
         memcpy(settings->size, (const uint32_t[]){QUICK_WIDTH, QUICK_HEIGHT}, sizeof settings->size);
     if (arguments_given(a, "--quality-frames") && !settings->flip_frames)
         settings->flip_frames = settings->quality_frames;
+    if (!arguments_given(a, "--warmup"))
+        settings->warmup = SETTINGS_TIMED_WARMUP;
     a->run.needs_materials = command & (FOR_COMPARE | FOR_CHECK) && !a->allow_missing;
+}
+
+static bool refuse_growth(const arguments *a, problem *p) {
+    return !a->run.grows || FAIL(p, STATUS_BAD_INPUT, "--copies auto is for run and compare; give a number");
 }
 
 bool arguments_parse(uint32_t command, int count, char *const *words, arguments *a, problem *p) {
@@ -158,12 +168,13 @@ bool arguments_parse(uint32_t command, int count, char *const *words, arguments 
         if (flag_at(i)->required_by & command && !a->given[i])
             return FAIL(p, STATUS_BAD_INPUT, "%s %s is missing", flag_at(i)->name, flag_at(i)->value);
     apply_implications(command, a);
-    return true;
+    return command & (FOR_RUN | FOR_COMPARE) || refuse_growth(a, p);
 }
 
 void arguments_destroy(arguments *a) {
     free(a->operands);
     free(a->run.plugins.items);
+    free(a->run.profiles.items);
     free(a->run.rules.allow_dirs.items);
     output_set_destroy(&a->run.rules.outputs);
     *a = (arguments){0};
@@ -182,7 +193,7 @@ bool arguments_given(const arguments *a, const char *flag_name) {
 
 bool arguments_set(arguments *a, const char *flag_name, const char *text, problem *p) {
     size_t index;
-    return find_flag(FOR_ALL, flag_name, &index, p) && set_flag(flag_at(index), text, a, p);
+    return find_flag(FOR_ALL, flag_name, &index, p) && set_flag(flag_at(index), text, a, p) && refuse_growth(a, p);
 }
 
 bool arguments_check_output(const arguments *a, const char *ending, problem *p) {
@@ -207,7 +218,7 @@ bool flag_format_setting(const flag *f, const run_settings *settings, long_text 
         snprintf(value->text, sizeof value->text, "%s", *(const char *const *)member);
     } else if (f->type == FLAG_NUMBER && *(const double *)member >= f->min) {
         snprintf(value->text, sizeof value->text, "%.15g", *(const double *)member);
-    } else if (f->type == FLAG_COUNT && *counts >= f->min) {
+    } else if (f->type == FLAG_COUNT && *counts >= f->min && *counts <= f->max) {
         snprintf(value->text, sizeof value->text, "%u", *counts);
     } else if (f->type == FLAG_SIZE) {
         snprintf(value->text, sizeof value->text, "%ux%u", counts[0], counts[1]);

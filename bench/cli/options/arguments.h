@@ -30,6 +30,7 @@ enum {
     FOR_VIEW = 8192,
     FOR_TUNE = 16384,
     FOR_AUDIT = 32768,
+    FOR_PROFILE = 65536,
     FOR_ALL = INT32_MAX
 };
 
@@ -49,10 +50,10 @@ typedef struct arguments {
     double eye[3];
     const char *height_map, *outlines;
     double error, min_angle, extent, height, shore;
-    uint32_t show;    /* 0 for shaded, 1 for normals and 2 for the base colour. */
+    uint32_t show;    /* A place among --show's choices. */
     uint32_t species; /* A tree_species. */
     double from, to;  /* Seconds into a log. */
-    double fov;
+    double fov, seconds;
     uint32_t engine, as; /* An engine, and a chain_file_kind. */
 } arguments;
 

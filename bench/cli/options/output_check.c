@@ -27,6 +27,8 @@ bool output_check_start(uint32_t command, arguments *a, problem *p) {
     for (size_t i = 0; ok && flag_at(i); i++)
         if (flag_at(i)->access == FLAG_READS && arguments_text(a, flag_at(i)))
             ok = output_set_spare(outputs, arguments_text(a, flag_at(i)), p);
+    for (size_t i = 0; ok && i < a->run.profiles.count; i++)
+        ok = output_set_spare(outputs, a->run.profiles.items[i], p);
     bool names_only = command == FOR_COMPARE || command == FOR_GENERATE; /* Their operands are no files. */
     for (size_t i = 0; ok && !names_only && i < a->operand_count; i++)
         ok = output_set_spare(outputs, a->operands[i], p);

@@ -38,7 +38,7 @@ static bool take_image(gltf *g, glb *file, uint32_t index) {
     if (!uri || !gltf_decode_uri(g, uri, &data, name))
         return !uri;
     if (!data.bytes && !reference_find(d, d->path, name, path)) {
-        raw_mesh_warn_missing(d, "%s: cannot find the texture %s, so it is left out", d->path, name);
+        raw_mesh_warn_missing(d, "%s: cannot find the texture %s, so only its name is kept", d->path, name);
         return true;
     }
     if (!data.bytes && !reference_read(d->context, path, TEXTURE_MAX_FILE_BYTES, &data, d->problem))

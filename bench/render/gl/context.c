@@ -7,21 +7,8 @@
 #include <glad/gl.h>
 
 #include "platform/clock.h"
+#include "render/gl/devices.h"
 #include "stats/frame_stats.h"
-
-static bool refuse(const char *reason, problem *p) {
-    return FAIL(p, STATUS_MACHINE,
-                "no OpenGL 4.5 (%s); on Debian or Ubuntu, install libegl1, libegl-mesa0, libgl1 and libgl1-mesa-dri",
-                reason);
-}
-
-static bool is_software(const char *renderer) {
-    static const char *const names[] = {"llvmpipe", "softpipe", "SWR", "SwiftShader", "Software", "Basic Render"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (strstr(renderer, names[i]))
-            return true;
-    return false;
-}
 
 static GLADapiproc find_function(const char *name) {
     void *address = SDL_GL_GetProcAddress(name);
@@ -30,17 +17,14 @@ static GLADapiproc find_function(const char *name) {
     return function;
 }
 
-static bool start_video(bool visible, problem *p) {
+static bool start_video(problem *p) {
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
-    if (!visible) /* Left to probe, SDL complains about every display system that is not there. */
-        SDL_SetHint(SDL_HINT_VIDEODRIVER, "offscreen");
-    bool started = SDL_Init(SDL_INIT_VIDEO) == 0;
-    const char *driver = started ? SDL_GetCurrentVideoDriver() : "";
-    if (visible && (!started || strcmp(driver, "offscreen") == 0 || strcmp(driver, "dummy") == 0))
+    const char *driver = SDL_Init(SDL_INIT_VIDEO) == 0 ? SDL_GetCurrentVideoDriver() : "dummy";
+    if (strcmp(driver, "offscreen") == 0 || strcmp(driver, "dummy") == 0)
         return FAIL(p, STATUS_MACHINE,
                     "a window needs a display, and there is none; a run without --window, and shot, need none");
     /* The driver stays loaded until the process ends. Unloading it orphans its globals, and leak checks blame us. */
-    return (started && SDL_GL_LoadLibrary(NULL) == 0) || refuse(SDL_GetError(), p);
+    return SDL_GL_LoadLibrary(NULL) == 0 || device_refuse(SDL_GetError(), p);
 }
 
 bool swaps_follow_display(double *seconds, size_t count, double refresh_rate) {
@@ -64,30 +48,59 @@ static bool forces_vsync(const context *c) {
     return SDL_GL_GetSwapInterval() != 0 || swaps_follow_display(seconds, COUNT_OF(seconds), mode.refresh_rate);
 }
 
-bool context_create(bool visible, uint32_t width, uint32_t height, context *c, problem *p) {
-    *c = (context){.visible = visible};
-    if (!start_video(visible, p))
+static bool open_window(uint32_t width, uint32_t height, context *c, problem *p) {
+    if (!start_video(p))
         return false;
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 4);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 5);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
-    c->window = SDL_CreateWindow("lodbench", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, visible ? (int)width : 16,
-                                 visible ? (int)height : 16, SDL_WINDOW_OPENGL | (visible ? 0u : SDL_WINDOW_HIDDEN));
+    c->window = SDL_CreateWindow("lodbench", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, (int)width, (int)height,
+                                 SDL_WINDOW_OPENGL);
     c->gl = c->window ? SDL_GL_CreateContext(c->window) : NULL;
     if (!c->gl)
-        return refuse(SDL_GetError(), p);
+        return device_refuse(SDL_GetError(), p);
     if (!gladLoadGL(find_function) || !GLAD_GL_VERSION_4_5)
-        return refuse("the driver's is older", p);
-    c->waits_for_display = visible && forces_vsync(c);
-    c->renderer = (const char *)glGetString(GL_RENDERER);
-    c->gl_version = (const char *)glGetString(GL_VERSION);
-    c->software = is_software(c->renderer);
+        return device_refuse("the driver's is older", p);
+    c->waits_for_display = forces_vsync(c);
     return true;
 }
 
+static void describe(context *c) {
+    c->renderer = (const char *)glGetString(GL_RENDERER);
+    c->gl_version = (const char *)glGetString(GL_VERSION);
+    c->software = device_is_software(c->renderer);
+}
+
+bool context_create(const char *gpu, context *c, problem *p) {
+    device_context *own;
+    *c = (context){0};
+    const bool ok = device_context_create(gpu, &own, &c->device, p);
+    c->gl = own;
+    if (ok)
+        describe(c);
+    return ok;
+}
+
+/* The display system chooses a window's device, so --gpu can only be checked. */
+bool context_create_window(const char *gpu, uint32_t width, uint32_t height, context *c, problem *p) {
+    *c = (context){.visible = true};
+    device_list all = {0};
+    if (gpu)
+        devices_find(&all);
+    if ((gpu && !devices_choose(&all, gpu, &c->device, p)) || !open_window(width, height, c, p))
+        return false;
+    describe(c);
+    return !gpu || strcmp(all.items[c->device].name, c->renderer) == 0 ||
+           FAIL(p, STATUS_MACHINE,
+                "--gpu %s: the display gives windows to %s; choose another with DRI_PRIME=1 or prime-run", gpu,
+                c->renderer);
+}
+
 void context_destroy(context *c) {
-    if (c->gl)
+    if (!c->visible)
+        device_context_destroy(c->gl);
+    else if (c->gl)
         SDL_GL_DeleteContext(c->gl);
     if (c->window)
         SDL_DestroyWindow(c->window);

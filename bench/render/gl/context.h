@@ -7,14 +7,16 @@
 typedef struct context {
     struct SDL_Window *window;
     void *gl;
+    uint32_t device; /* Its place among the devices, unless it has a window. */
     bool visible;
     bool software;
     bool waits_for_display; /* The driver forces vsync. */
     const char *renderer, *gl_version;
 } context;
 
-/* The size matters only for a visible window. Destroy the context even if this fails. */
-bool context_create(bool visible, uint32_t width, uint32_t height, context *c, problem *p);
+/* `gpu` is as devices_choose takes it. Destroy the context even if these fail. */
+bool context_create(const char *gpu, context *c, problem *p);
+bool context_create_window(const char *gpu, uint32_t width, uint32_t height, context *c, problem *p);
 void context_destroy(context *c);
 
 /* Call it when the window's size has changed: Mesa finds that out only from a viewport set on the window itself. It

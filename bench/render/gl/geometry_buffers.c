@@ -28,6 +28,7 @@ typedef struct stored_geometry {
     bool morphs;
     impostor impostor;        /* All zeros for a mesh. */
     baked_material *material; /* Or NULL. */
+    packed_geometry copy;     /* For counting work, which is no part of a method, so the meter leaves it out. */
     uint32_t next_free;
     bool held; /* Retired while the geometry buffers was holding. */
 } stored_geometry;
@@ -118,6 +119,7 @@ void geometry_buffers_retire(geometry_buffers *s, uint32_t handle) {
     if (g->material)
         baked_material_destroy(g->material);
     free(g->material);
+    packed_destroy(NULL, &g->copy);
     meter_add(s->meter, -g->bytes);
     *g = (stored_geometry){.next_free = s->first_free};
     s->first_free = handle;
@@ -131,6 +133,8 @@ static lod_status open_geometry(geometry_buffers *s, const packed_geometry *sour
     s->first_free = g->next_free;
     g->index_count = (uint32_t)(source->sizes[PACKED_INDICES] / sizeof(uint32_t));
     g->morphs = source->morphs;
+    g->copy = *source;
+    g->copy.own = NULL;
     glCreateVertexArrays(1, &g->vertex_array);
     for (size_t i = 0; i < PACKED_PARTS && source->sizes[i]; i++) {
         glCreateBuffers(1, &g->buffers[i]);
@@ -150,12 +154,15 @@ static lod_status open_geometry(geometry_buffers *s, const packed_geometry *sour
 
 lod_status geometry_buffers_add(geometry_buffers *s, const lod_geometry *geometry, uint32_t *handle) {
     packed_geometry source;
-    lod_status status = packed_create(NULL, geometry, false, &source);
+    lod_status status = packed_create(NULL, geometry, true, &source);
     if (status == LOD_INVALID)
         s->fault = GEOMETRY_FAULT_BROKEN;
     if (status == LOD_OK)
         status = open_geometry(s, &source, true, handle);
-    packed_destroy(NULL, &source);
+    if (status == LOD_OK)
+        s->geometries[*handle].copy = source;
+    else
+        packed_destroy(NULL, &source);
     return status;
 }
 
@@ -177,6 +184,20 @@ bool geometry_buffers_send(geometry_buffers *s, uint32_t handle, const packed_ge
         *budget -= size;
     }
     return (int64_t)g->sent == g->bytes;
+}
+
+/* What was sent in pieces is read back, since a copy made while sending would be timed. */
+const packed_geometry *geometry_buffers_contents(geometry_buffers *s, uint32_t handle) {
+    stored_geometry *g = &s->geometries[handle];
+    packed_geometry *copy = &g->copy;
+    if (copy->own)
+        return copy;
+    char *at = copy->own = lod_allocate(NULL, copy->sizes[0] + copy->sizes[1] + copy->sizes[2], 1);
+    for (size_t i = 0; at && i < PACKED_PARTS && copy->sizes[i]; at += copy->sizes[i++]) {
+        glGetNamedBufferSubData(g->buffers[i], 0, (GLsizeiptr)copy->sizes[i], at);
+        copy->parts[i] = at;
+    }
+    return at ? copy : NULL;
 }
 
 lod_status geometry_buffers_add_impostor(geometry_buffers *s, const impostor *pictures, uint32_t *handle) {

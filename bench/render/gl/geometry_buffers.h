@@ -80,6 +80,9 @@ void geometry_buffers_retire(geometry_buffers *s, uint32_t handle);
 lod_status geometry_buffers_open(geometry_buffers *s, const packed_geometry *source, uint32_t *handle);
 bool geometry_buffers_send(geometry_buffers *s, uint32_t handle, const packed_geometry *source, uint64_t *budget);
 
+/* The bytes of a geometry that is all there. NULL without memory. */
+const packed_geometry *geometry_buffers_contents(geometry_buffers *s, uint32_t handle);
+
 /* What is left of a lod_view's upload_budget since uploaded_bytes was `before`. Spent, it still lets one mesh through.
  */
 static inline uint64_t geometry_buffers_budget_left(const geometry_buffers *s, uint64_t budget, uint64_t before) {

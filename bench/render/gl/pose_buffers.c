@@ -142,6 +142,10 @@ void pose_buffers_begin(pose_buffers *b, scene_time time) {
         glBindTextures(FIRST_UNIT, 2, b->textures);
 }
 
+double pose_seconds(const rig *r, scene_time time, uint32_t phase) {
+    return r->is_level ? time.level : time.clips + (phase + 0.5) / LAYOUT_PHASES * r->set->clips.items[r->clip].seconds;
+}
+
 uint32_t pose_buffers_find(pose_buffers *b, const layout *l, uint32_t object) {
     posed_model *m = &b->models[l->objects[object].model];
     const rig *r = m->player.rig;
@@ -156,9 +160,7 @@ uint32_t pose_buffers_find(pose_buffers *b, const layout *l, uint32_t object) {
     const uint32_t low = m->first_binding & UINT16_MAX, high = m->first_binding >> 16;
     memcpy(b->texels[first],
            (const float[]){(float)low, (float)high, (float)m->binding_texels, (float)(1 + 3 * joints)}, sizeof(texel));
-    rig_player_pose(&m->player,
-                    r->is_level ? b->time.level
-                                : b->time.clips + (phase + 0.5) / LAYOUT_PHASES * r->set->clips.items[r->clip].seconds,
-                    (float(*)[3][4])b->texels[first + 1], b->texels[first + 1 + 3 * joints]);
+    rig_player_pose(&m->player, pose_seconds(r, b->time, phase), (float(*)[3][4])b->texels[first + 1],
+                    b->texels[first + 1 + 3 * joints]);
     return first;
 }

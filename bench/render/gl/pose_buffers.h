@@ -25,6 +25,9 @@ void pose_buffers_destroy(pose_buffers *b);
 /* Starts a frame. No more than MAX_IN_FLIGHT - 1 earlier ones may be unfinished. */
 void pose_buffers_begin(pose_buffers *b, scene_time time);
 
+/* How far into its clip an object of this phase is. */
+double pose_seconds(const rig *r, scene_time time, uint32_t phase);
+
 /* An object's pose, as its gpu_instance has it. Each is worked out when a frame first asks for it. */
 uint32_t pose_buffers_find(pose_buffers *b, const layout *l, uint32_t object);
 

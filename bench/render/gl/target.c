@@ -53,6 +53,20 @@ bool render_target_read(const render_target *t, image *picture, problem *p) {
     return context_check(p);
 }
 
+void render_target_write(const render_target *t, const image *picture) {
+    const GLint width = (GLint)t->width, height = (GLint)t->height;
+    GLuint texture, framebuffer;
+    glCreateTextures(GL_TEXTURE_2D, 1, &texture);
+    glTextureStorage2D(texture, 1, GL_SRGB8_ALPHA8, width, height);
+    glTextureSubImage2D(texture, 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, picture->pixels);
+    glCreateFramebuffers(1, &framebuffer);
+    glNamedFramebufferTexture(framebuffer, GL_COLOR_ATTACHMENT0, texture, 0);
+    glBlitNamedFramebuffer(framebuffer, t->framebuffer, 0, height, width, 0, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
+                           GL_NEAREST);
+    glDeleteFramebuffers(1, &framebuffer);
+    glDeleteTextures(1, &texture);
+}
+
 void render_target_read_depths(const render_target *t, float *depths) {
     for (uint32_t y = 0; y < t->height; y++)
         glReadPixels(0, (GLint)(t->height - 1 - y), (GLsizei)t->width, 1, GL_DEPTH_COMPONENT, GL_FLOAT,

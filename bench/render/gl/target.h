@@ -23,6 +23,9 @@ void render_target_copy(const render_target *from, const render_target *to, uint
 /* Reads the bound target into an image, making it first if it is all zeros. */
 bool render_target_read(const render_target *t, image *picture, problem *p);
 
+/* Replaces its colours with a picture of its size. */
+void render_target_write(const render_target *t, const image *picture);
+
 /* Reads the bound target's depths, top row first. A nearer surface has a greater one. */
 void render_target_read_depths(const render_target *t, float *depths);
 

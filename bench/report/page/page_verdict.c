@@ -15,11 +15,12 @@ static const char *relation(verdict v) {
 
 static void write_comparison(const page *pg, const summary *s, const verdict_lines *lines) {
     const comparison *headline = summary_verdict(s);
-    html(pg->file, "<p class=\"lead\">%s %s %s %s.</p>\n", headline->candidate,
+    html(pg->file, "<p class=\"lead\">%s %s %s %s%s%s.</p>\n", headline->candidate,
          relation(paired_verdict(headline->ratio)), headline->baseline,
          headline->matched                    ? "at equal image quality"
          : headline == &s->comparison_matched ? "at the nearest setting, but equal image quality was not reached"
-                                              : "as configured, which is not at equal image quality");
+                                              : "as configured, which is not at equal image quality",
+         summary_limit(s) ? ", but " : "", summary_limit(s) ? summary_limit(s) : "");
     for (size_t i = 0; i < lines->count; i++)
         html(pg->file, "<p>%s</p>\n", lines->lines[i]);
 }

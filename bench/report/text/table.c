@@ -55,13 +55,11 @@ static const table_column steady_columns[] = {
     {"max", FIGURE(steady_fps.max), text_figure},         {"1% low", FIGURE(steady_fps.low_1), text_figure},
     {"0.1% low", FIGURE(steady_fps.low_01), text_figure}, {0}};
 
-static const table_column time_columns[] = {{"mean", FIGURE(ms.frame), text_figure},
-                                            {"median", FIGURE(ms.p50), text_figure},
-                                            {"99%", FIGURE(ms.p99), text_figure},
-                                            {"99.9%", FIGURE(ms.p999), text_figure},
-                                            {"LOD work", FIGURE(ms.lod), text_figure},
-                                            {"geometry", FIGURE(geometry_share), percent},
-                                            {0}};
+static const table_column time_columns[] = {
+    {"mean", FIGURE(ms.frame), text_figure},   {"median", FIGURE(ms.p50), text_figure},
+    {"99%", FIGURE(ms.p99), text_figure},      {"99.9%", FIGURE(ms.p999), text_figure},
+    {"LOD work", FIGURE(ms.lod), text_figure}, {"geometry", FIGURE(geometry_share), percent},
+    {"bound", FIGURE(geometry_share), NULL},   {0}};
 
 static const table_column cost_columns[] = {{"triangles", FIGURE(triangles.mean), text_count},
                                             {"in shadows", FIGURE(shadow_triangles.mean), text_count},
@@ -70,6 +68,36 @@ static const table_column cost_columns[] = {{"triangles", FIGURE(triangles.mean)
                                             {"build", FIGURE(build_ms), seconds},
                                             {"measuring", FIGURE(measure_ms), seconds},
                                             {0}};
+
+static short_text factor(double value) {
+    short_text digits;
+    snprintf(digits.text, sizeof digits.text, "%.3f", value);
+    return digits;
+}
+
+#define COUNTER(kind) FIGURE(counters.work.of[WORK_##kind])
+
+static const table_column work_columns[] = {{"draws", COUNTER(DRAWS), text_count},
+                                            {"instances", COUNTER(INSTANCES), text_count},
+                                            {"vertices", COUNTER(VERTICES), text_count},
+                                            {"quads", COUNTER(QUADS), text_count},
+                                            {"fragments", COUNTER(FRAGMENTS), text_count},
+                                            {"uploads", FIGURE(counters.upload_bytes), text_bytes},
+                                            {0}};
+
+static const table_column size_columns[] = {{"under 1 px", COUNTER(TRIANGLES_UNDER_1), text_count},
+                                            {"1 to 4", COUNTER(TRIANGLES_UNDER_4), text_count},
+                                            {"4 to 16", COUNTER(TRIANGLES_UNDER_16), text_count},
+                                            {"16 to 64", COUNTER(TRIANGLES_UNDER_64), text_count},
+                                            {"over 64", COUNTER(LARGE_TRIANGLES), text_count},
+                                            {"sub-pixel", FIGURE(counters.subpixel_share), percent},
+                                            {0}};
+
+static const table_column predicted_columns[] = {{"frame, ms", FIGURE(predicted.ms), text_figure},
+                                                 {"its error", FIGURE(predicted.time_error), percent},
+                                                 {"ratio", FIGURE(predicted.ratio), factor},
+                                                 {"its error", FIGURE(predicted.ratio_error), percent},
+                                                 {0}};
 
 static const table_column overview_columns[] = {{"FPS", FIGURE(fps.avg), text_figure},
                                                 {"1% low", FIGURE(fps.low_1), text_figure},
@@ -83,9 +111,15 @@ static const table_column model_columns[] = {{"frame, ms", FIGURE(ms.frame), tex
                                              {"FLIP", FIGURE(quality.flip_mean), fraction},
                                              {0}};
 
-const table_block table_blocks[] = {
-    {"FPS", raw_columns},   {"Steady FPS", steady_columns},   {"Frame time, ms", time_columns},
-    {"Cost", cost_columns}, {"Image error", quality_columns}, {0}};
+const table_block table_blocks[] = {{"FPS", raw_columns},
+                                    {"Steady FPS", steady_columns},
+                                    {"Frame time, ms", time_columns},
+                                    {"Cost", cost_columns},
+                                    {"Work a frame", work_columns},
+                                    {"Triangle sizes", size_columns},
+                                    {"Image error", quality_columns},
+                                    {"Predicted", predicted_columns},
+                                    {0}};
 const table_block table_overview = {"Run and method", overview_columns};
 const table_block table_models = {"Model and method", model_columns};
 
@@ -98,8 +132,10 @@ bool table_shows(const table_column *column, const method_list *methods) {
 
 short_text table_cell(const table_column *column, const method_summary *m, const char *absent) {
     short_text cell;
-    snprintf(cell.text, sizeof cell.text, "%s", absent);
-    return isnan(method_figure(m, column->figure)) ? cell : column->format(method_figure(m, column->figure));
+    snprintf(cell.text, sizeof cell.text, "%s", !column->format && m->bound ? m->bound : absent);
+    return !column->format || isnan(method_figure(m, column->figure))
+               ? cell
+               : column->format(method_figure(m, column->figure));
 }
 
 static void print_block(const method_list *methods, const table_block *block, FILE *file) {

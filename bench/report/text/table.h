@@ -9,7 +9,7 @@
 typedef struct table_column {
     const char *title; /* NULL ends a list. */
     figure_id figure;
-    short_text (*format)(double value);
+    short_text (*format)(double value); /* NULL for the method's bound, which is a word. */
 } table_column;
 
 typedef struct table_block {

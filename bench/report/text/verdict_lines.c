@@ -44,7 +44,8 @@ static void append_compare(const summary *s, const method_summary *candidate, co
         text_append(line, LINE_SIZE, " --animation");
         shell_append_word(line, LINE_SIZE, settings->animation);
     }
-    text_append(line, LINE_SIZE, " --copies %u --size %ux%u%s", settings->copies, settings->size[0], settings->size[1],
+    text_append(line, LINE_SIZE, settings->copies ? " --copies %u" : " --copies auto", settings->copies);
+    text_append(line, LINE_SIZE, " --size %ux%u%s", settings->size[0], settings->size[1],
                 settings->shadows ? " --shadows" : "");
     if (settings->pixel_error != 1)
         text_append(line, LINE_SIZE, " --pixel-error %g", settings->pixel_error);
@@ -74,6 +75,13 @@ static void add_recommendation(const summary *s, const char *folder, verdict_lin
     suggest_bake(s, made.method, out);
     char *line = next_line(out);
     text_append(line, LINE_SIZE, "Ship %s: %s.", made.method->label, made.reason);
+    if (summary_is_cpu_bound(s) && !s->scene.streams) {
+        summary grown = *s;
+        grown.settings.copies = 0;
+        text_append(line, LINE_SIZE, " Next, to make drawing the limit:");
+        append_compare(&grown, &methods[RESULT_CANDIDATE], &methods[RESULT_BASELINE], line);
+        return;
+    }
     if (paired_verdict(summary_verdict(s)->ratio) == VERDICT_UNCLEAR || !method_has_quality(methods) || !s->complete ||
         s->measure != RESULT_MEASURE) {
         text_append(line, LINE_SIZE, " Next, to settle it:");

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "platform/clock.h"
-#include "run/measure/geometry_share.h"
+#include "run/measure/bottleneck.h"
 #include "run/measure/timing.h"
 
 #define MIN_PIXEL_ERROR 0.001
@@ -89,12 +89,14 @@ static bool count_triangles(const searcher *s, double pixel_error, double *mean,
 /* How the candidate's frame time changes with its FLIP, both as logarithms, without the sign. */
 static bool find_slope(const searcher *s, const match *found, double *slope, problem *p) {
     attempt coarser = {SLOPE_STEP * found->pixel_error, 0};
-    double triangles, share;
+    double triangles;
+    frame_split split;
     s->candidate->pixel_error = (float)found->pixel_error;
-    if (!geometry_share_estimate(s->candidate, &share, p) || !try_error(s, &coarser, p) ||
+    if (!bottleneck_split(s->candidate, 0, &split, p) || !try_error(s, &coarser, p) ||
         !count_triangles(s, coarser.pixel_error, &triangles, p))
         return false;
-    *slope = fmax(share, LEAST_SHARE) * fabs(log(fmax(found->triangles, 1) / fmax(triangles, 1))) /
+    *slope = fmax(frame_split_geometry_share(&split), LEAST_SHARE) *
+             fabs(log(fmax(found->triangles, 1) / fmax(triangles, 1))) /
              fmax(log(coarser.flip / found->flips[0]), LEAST_SLOPE * log(SLOPE_STEP));
     return true;
 }

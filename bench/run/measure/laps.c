@@ -8,13 +8,16 @@
 #include "run/measure/progress.h"
 #include "run/measure/timing.h"
 #include "run/measure/turn_order.h"
+#include "run/measure/warm_up.h"
 
 #define DEFAULT_LAPS 3u
 #define DEFAULT_SECONDS 5.0
 #define DEFAULT_BUDGET 60.0 /* Or the fastest method's five seconds could cost hours of the slowest's. */
 #define MAX_LAPS 1000000.0
 #define LONG_LAP 10.0     /* Seconds. With shorter laps a verdict waits for the third, which gives steady figures. */
-#define PROBE_SECONDS 1.0 /* For each method. */
+#define IDLE_SECONDS 0.02 /* After so long a GPU may lower its clocks. */
+#define GPU_SAVE_NS 5000000000 /* Between saves, since each leaves it idle. */
+#define PROBE_SECONDS 1.0      /* For each method. */
 
 /* Methods that take turns within a lap. One with a worker is alone, or that would work on through the others' frames.
  */
@@ -30,6 +33,7 @@ typedef struct lap_state {
     progress progress;
     uint32_t expected_laps;
     double seconds[RESULT_MAX_METHODS]; /* Measured so far. */
+    uint32_t warm_frame;
     int64_t next_save_ns;
     bool save_failed;
 } lap_state;
@@ -98,7 +102,8 @@ static bool estimate(lap_state *r, problem *p) {
         slowest = seconds[m] > seconds[slowest] ? m : slowest;
     }
     double lap_seconds = expect_laps(r, seconds, 1.0 / all->lap_frames);
-    double total = lap_seconds * (r->expected_laps + (double)r->def.warmup / all->lap_frames);
+    double total = lap_seconds * (r->expected_laps +
+                                  (r->def.warmup == SETTINGS_TIMED_WARMUP ? 0.0 : r->def.warmup) / all->lap_frames);
     if (all->sequential)
         inform("Timing laps of %s frames until the verdict is settled: at most about %s.",
                text_count(all->lap_frames).text, text_duration(total).text);
@@ -119,18 +124,52 @@ static bool rewind_all(const lap_state *r, problem *p) {
     return true;
 }
 
-static bool warm_up(const lap_state *r, problem *p) {
+static bool is_software(const lap_state *r) {
+    return r->def.stages->def.renderer->def.context->software;
+}
+
+/* A frame that is drawn again stays in flight, as in a lap, so that a GPU is under the same load. */
+static bool draw_round(void *user, bool advances, problem *p) {
+    lap_state *r = user;
     const measurements *all = r->def.measured;
-    if (!rewind_all(r, p))
-        return false;
-    for (uint32_t i = 0; i < r->def.warmup; i++) {
-        for (uint32_t m = 0; m < all->method_count; m++) {
-            turn t = {&r->def.stages[m], 1, i % all->lap_frames, 1, &(sample){0}, &(uint64_t){0}, false, false};
-            if (!may_go_on(r, p) || !timing_take_turn(&t, p))
-                return false;
-        }
+    for (uint32_t m = 0; m < all->method_count; m++) {
+        stage *s = &r->def.stages[m];
+        turn t = {s, 1, r->warm_frame % all->lap_frames, 1, &(sample){0}, &(uint64_t){0}, false, false};
+        if (!may_go_on(r, p) || (advances && !timing_take_turn(&t, p)))
+            return false;
+        if (!advances)
+            stage_draw(s);
+        renderer_wait(s->def.renderer, r->def.in_flight - 1);
     }
-    return context_check(p);
+    r->warm_frame += advances;
+    return true;
+}
+
+static int64_t read_clock(void *unused) {
+    (void)unused;
+    return clock_ns();
+}
+
+static bool warm_up(lap_state *r, problem *p) {
+    const bool is_timed = r->def.warmup == SETTINGS_TIMED_WARMUP;
+    warm_up_outcome outcome = {r->def.warmup, true};
+    bool ok = rewind_all(r, p) &&
+              (!is_timed ||
+               warm_up_run(&(warm_up_def){warm_up_first(is_software(r)), draw_round, read_clock, r}, &outcome, p));
+    for (uint32_t i = 0; ok && !is_timed && i < r->def.warmup; i++)
+        ok = draw_round(r, true, p);
+    r->def.measured->known.settings.warmup =
+        outcome.rounds < SETTINGS_MAX_FRAMES ? outcome.rounds : SETTINGS_MAX_FRAMES;
+    if (ok && !outcome.settled && !is_software(r))
+        notes_add(
+            r->def.measured->notes,
+            "The frame time had not settled when the warm-up ended, so the GPU's clocks may still have been changing.");
+    return ok && context_check(p);
+}
+
+static bool warm_up_if_idle(lap_state *r, int64_t idle_since, problem *p) {
+    return is_software(r) || !r->def.warmup || clock_seconds_since(idle_since) < IDLE_SECONDS ||
+           warm_up_run(&(warm_up_def){warm_up_again(), draw_round, read_clock, r}, &(warm_up_outcome){0}, p);
 }
 
 static void form_groups(lap_state *r) {
@@ -228,7 +267,7 @@ static void save_lap(lap_state *r) {
                  result_folder_save(r->def.folder, r->def.measured, &so_far, &failure);
     summary_destroy(&so_far);
     /* Laps that are shorter than a save are saved several at a time, or saving would be most of the run. */
-    r->next_save_ns = 2 * clock_ns() - start;
+    r->next_save_ns = 2 * clock_ns() - start + (is_software(r) ? 0 : GPU_SAVE_NS);
     if (saved || r->save_failed)
         return;
     progress_clear(&r->progress);
@@ -283,9 +322,11 @@ bool laps_run(const laps_def *def, problem *p) {
     for (uint32_t lap = 0; ok && lap < r.expected_laps; lap++) {
         ok = run_lap(&r, lap, p);
         if (ok) {
+            const int64_t end = clock_ns();
             double lap_seconds = expect_laps(&r, r.seconds, lap + 1);
             ok = !def->measured->sequential || look_for_verdict(&r, lap + 1, lap_seconds, p);
             save_lap(&r);
+            ok = ok && (lap + 1 >= r.expected_laps || warm_up_if_idle(&r, end, p));
         }
     }
     progress_clear(&r.progress);

@@ -26,6 +26,8 @@ bool timing_take_turn(const turn *t, problem *p) {
     stage *s = t->stage;
     renderer *r = s->def.renderer;
     bool spins = s->def.spec->common[SPEC_HANDICAP] > 0;
+    if (!t->follows_own)
+        renderer_wait(r, 0);
     for (uint32_t i = 0; t->in_flight > 1 && (!t->follows_own || spins) && i < LEAD_IN_FRAMES; i++)
         stage_draw(s);
     renderer_wait(r, t->in_flight - 1);
