@@ -13,6 +13,7 @@ typedef enum damage {
     TURNED_UVS,
     FLIPPED_NORMALS,
     INSIDE_OUT,
+    PARTLY_INSIDE_OUT,
     HOLED,
     DENTED
 } damage;
@@ -26,7 +27,10 @@ static lod_mesh damaged_ball(uint32_t rings, damage kind) {
         vec_store(vec_scale(vec_load(v->normal), kind == FLIPPED_NORMALS ? -1 : 1), v->normal);
         v->uv[0] += kind == TURNED_UVS ? 0.13f : 0;
     }
-    for (uint32_t i = 0; kind == INSIDE_OUT && i < ball.index_count; i += 3)
+    for (uint32_t i = 0; i < (kind == INSIDE_OUT          ? ball.index_count
+                              : kind == PARTLY_INSIDE_OUT ? ball.index_count / 2
+                                                          : 0);
+         i += 3)
         memcpy(ball.indices + i, (const uint32_t[]){ball.indices[i + 1], ball.indices[i]}, 2 * sizeof i);
     if (kind == HOLED) {
         ball.index_count -= 3;
@@ -73,6 +77,8 @@ static void assert_finds(const char *path, const char *kind, uint32_t level) {
 }
 
 TEST(each_fault_of_a_ball_is_found_and_named) {
+    write_chain("half.gltf", (ball_chain){{16, 8}, PARTLY_INSIDE_OUT});
+    assert_finds("half.gltf", "normals", 1);
     static const struct {
         const char *kind;
         uint32_t level;

@@ -66,7 +66,7 @@ TEST(bad_arguments_get_one_line_and_status_2) {
 
 TEST(a_machine_that_cannot_draw_gets_status_3) {
     write_small_scene("s.json", "", "");
-    outcome o = shell("SDL_VIDEODRIVER=dummy " RUN "--out none");
+    outcome o = shell("__EGL_VENDOR_LIBRARY_FILENAMES=none " RUN "--out none");
     assert_int_equal(o.status, 3);
     assert_contains(o.err, "libgl1-mesa-dri");
     assert_false(path_exists("none"));

@@ -250,8 +250,32 @@ TEST(a_folder_goes_on_past_a_damaged_file_and_replaces_no_model) {
     shell_refused("folder of the models", "lodbench tune art -o art/");
 }
 
+TEST(a_node_of_scale_0_costs_no_levels_and_instances_switch_by_the_largest) {
+    double distances[3];
+    for (int kind = 0; kind < 3; kind++) {
+        gltf_writer w = gltf_begin();
+        const int scales = gltf_add_floats(&w, (const float[]){0.2f, 0.2f, 0.2f, 1, 1, 1}, 6, 3);
+        gltf_add(&w, "nodes",
+                 kind == 2
+                     ? "{'name':'A','mesh':%d,'extensions':{'EXT_mesh_gpu_instancing':{'attributes':{'SCALE':%d}}}}"
+                     : "{'name':'A','mesh':%d}",
+                 gltf_add_mesh(&w, "", make_ball(10, 0), -1), scales);
+        if (kind == 1)
+            gltf_add(&w, "nodes", "{'name':'B','scale':[0,0,0],'mesh':%d}", gltf_add_mesh(&w, "", make_cube(), -1));
+        gltf_finish(&w, "parts.gltf");
+        json_t *result =
+            shell_json("lodbench tune parts.gltf -o parts.glb --json --as %s" SMALL, kind == 2 ? "level" : "model");
+        const json_t *chain = kind == 2 ? json_array_get(json_at(result, "meshes"), 0) : result;
+        distances[kind] = json_number_at(json_array_get(json_at(chain, "levels"), 1), "switch_distance");
+        json_decref(result);
+    }
+    assert_between(distances[1] / distances[0], 0.99, 1.01);
+    assert_between(distances[2] / distances[0], 0.7, 1.4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_node_of_scale_0_costs_no_levels_and_instances_switch_by_the_largest),
         cmocka_unit_test(a_model_keeps_all_that_it_had_and_gains_levels),
         cmocka_unit_test(each_engines_threshold_is_met_at_the_switch_distance),
         cmocka_unit_test(skins_and_morph_targets_go_to_every_level_even_with_no_clip),

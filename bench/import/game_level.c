@@ -26,8 +26,9 @@ typedef struct assembler {
     texture_table textures;
     instance_list parts; /* Of the object in hand, in its own space. */
     LIST(mesh_use) uses;
-    json_t *places; /* Among those, by a hash of the parts. */
-    json_t *names;  /* How many meshes have asked for each. */
+    json_t *places;      /* Among those, by a hash of the parts. */
+    json_t *names;       /* How many meshes have asked for each. */
+    double *copy_scales; /* For each node with GPU instances: the largest, which its stated switches are for. */
 } assembler;
 
 /* Otherwise its parts move as one body, if at all. */
@@ -117,7 +118,8 @@ static bool find_root(rig *r, const lod_mesh *mesh) {
 /* `world` is the object's. */
 static bool add_levels(assembler *a, const affine *world, material_table *materials, asset *made) {
     raw_mesh *d = a->source.raw;
-    a->source.world_scale = affine_largest_scale(world);
+    const double of_copies = a->copy_scales[a->parts.items->node];
+    a->source.world_scale = of_copies > 0 ? of_copies : affine_largest_scale(world);
     if (!needs_rig(&a->parts))
         return levels_add(&a->source, &a->parts, true, materials, made);
     rig_builder builder = {.rig = made->rig = rig_create(d->rig.set)};
@@ -206,10 +208,20 @@ static bool add_object(assembler *a, const raw_instance *instances, size_t count
     return use.mesh == ASSET_NONE || LIST_ADD(a->level->objects, object) || FAIL_MEMORY(d->problem);
 }
 
+/* For the caller to free; NULL without memory. */
+static double *find_copy_scales(const raw_mesh *d) {
+    double *scales = calloc(d->tree.nodes.count + 1, sizeof *scales);
+    for (int firsts = 0; scales && firsts < 2; firsts++)
+        for (const raw_instance *own = d->instances.items; own < d->instances.items + d->instances.count; own++)
+            if (firsts ? scales[own->node] > 0 : own->copy > 0)
+                scales[own->node] = greater(scales[own->node], affine_largest_scale(&own->world));
+    return scales;
+}
+
 static bool assemble(raw_mesh *d, game_level *level) {
-    assembler a = {.level = level, .places = json_object(), .names = json_object()};
+    assembler a = {.level = level, .places = json_object(), .names = json_object(), .copy_scales = find_copy_scales(d)};
     uint32_t *ends = NULL;
-    bool ok = ((a.places && a.names) || FAIL_MEMORY(d->problem)) && objects_group(d, &ends) &&
+    bool ok = ((a.places && a.names && a.copy_scales) || FAIL_MEMORY(d->problem)) && objects_group(d, &ends) &&
               level_source_create(d, ASSET_UP_Y, &a.source);
     for (uint32_t i = 0, first = 0; ok && ends[i]; first = ends[i++])
         ok = add_object(&a, &d->instances.items[first], ends[i] - first);
@@ -219,6 +231,7 @@ static bool assemble(raw_mesh *d, game_level *level) {
     json_decref(a.textures.places);
     free(a.parts.items);
     free(a.uses.items);
+    free(a.copy_scales);
     json_decref(a.places);
     json_decref(a.names);
     return ok && (level->objects.count || RAW_FAIL(d, "none of its triangles has an area"));

@@ -8,7 +8,7 @@
 #include "work/work_count.h"
 
 /* A workload's triangles: few enough for a software renderer to get round often, and to count quickly on any CPU. */
-#define SOFTWARE_TRIANGLES 3e5
+#define SOFTWARE_TRIANGLES 4e5
 #define GPU_TRIANGLES 5e6
 #define WORKLOADS_A_SECOND 6.0
 enum {

@@ -71,14 +71,29 @@ static lod_status add_ball(test_objects *o, uint32_t index) {
     return status;
 }
 
-/* Its joints stand still, which costs a vertex as much as any pose. */
+/* It sways a little, so that posing it costs what a character's joint does. */
+static bool add_joint(animation_set *set, uint32_t joint) {
+    keyframes keys = {.count = 2, .width = 4};
+    float *numbers = animation_set_add_keys(set, &keys);
+    if (numbers)
+        memcpy(numbers, (const float[]){0, 1, 0, 0, 0, 1, 0, 0.05f, 0, 0.99875f},
+               keyframes_size(&keys) * sizeof *numbers);
+    const animation_node node = {
+        .source = joint, .paths = 1u << ROTATION, .rest = {{0}, {0, 0, 0, 1}, {1, 1, 1}}, .local = AFFINE_IDENTITY};
+    return numbers && LIST_ADD(set->channels, ((animation_channel){.source = joint, .path = ROTATION, .keys = keys})) &&
+           animation_set_add_node(set, node, "");
+}
+
 static bool add_rig(test_objects *o) {
     animation_set *set = animation_set_create();
-    rig *r = o->rigs[1] = set && LIST_ADD(set->clips, (animation_clip){.seconds = 1}) ? rig_create(set) : NULL;
-    animation_set_release(set);
-    bool ok = r;
+    bool ok = set;
     for (uint32_t i = 0; ok && i < JOINTS; i++)
-        ok = LIST_ADD(r->joints, ((rig_joint){0, AFFINE_IDENTITY}));
+        ok = add_joint(set, i);
+    rig *r = o->rigs[1] = ok && animation_set_close_clip(set, "") ? rig_create(set) : NULL;
+    animation_set_release(set);
+    ok = r;
+    for (uint32_t i = 0; ok && i < JOINTS; i++)
+        ok = LIST_ADD(r->joints, ((rig_joint){1 + i, AFFINE_IDENTITY}));
     for (uint32_t i = 0; ok && i < BINDINGS; i++) {
         lod_binding binding = {0};
         for (uint32_t k = 0, count = 1 + i % 3; k < count; k++) {

@@ -9,6 +9,7 @@
     X(DRAW_CALLS, "draw_calls", false) \
     X(STATE_CHANGES, "state_changes", false) \
     X(INSTANCES, "instances", false) \
+    X(POSED_JOINTS, "posed_joints", false) \
     X(VERTICES, "vertices", true) \
     X(MORPHED_VERTICES, "morphed_vertices", true) \
     X(SKINNED_VERTICES, "skinned_vertices", true) \
@@ -21,6 +22,7 @@
     X(TRIANGLES_UNDER_16, "triangles_4_to_16_px", true) \
     X(TRIANGLES_UNDER_64, "triangles_16_to_64_px", true) \
     X(LARGE_TRIANGLES, "triangles_over_64_px", false) \
+    X(SPANNING_TRIANGLES, "spanning_triangles", true) \
     X(COVERING_TRIANGLES, "covering_triangles", true) \
     X(TEXTURED_TRIANGLES, "textured_triangles", true) \
     X(BLOCKS, "blocks", false) \

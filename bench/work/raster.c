@@ -93,12 +93,13 @@ static bool find_span(int64_t a, int64_t b, int64_t c, uint32_t size, int32_t *l
     return *low <= *high;
 }
 
-static void fill(const raster *r, screen_vertex v[3], float area, depth_writes writes, raster_counts *counts) {
+/* Returns whether its box has the middle of a pixel. */
+static bool fill(const raster *r, screen_vertex v[3], float area, depth_writes writes, raster_counts *counts) {
     triangle_setup t;
     const int64_t doubled = doubled_area(v[0], v[1], v[2]), sign = doubled > 0 ? 1 : -1;
     if (!doubled || !find_span(v[0].x, v[1].x, v[2].x, r->width, &t.low[0], &t.high[0]) ||
         !find_span(v[0].y, v[1].y, v[2].y, r->height, &t.low[1], &t.high[1]))
-        return;
+        return false;
     t.area = area;
     t.writes = writes;
     for (int i = 0; i < 3; i++) {
@@ -114,6 +115,7 @@ static void fill(const raster *r, screen_vertex v[3], float area, depth_writes w
         for (int32_t left = t.low[0] & ~3; left <= t.high[0]; left += 4)
             if (!misses_block(&t, left, bottom))
                 draw_block(r, &t, left, bottom, counts);
+    return true;
 }
 
 /* Negative outside. The first plane is the near one, and the rest lie `band` half pictures out. */
@@ -174,7 +176,9 @@ void raster_draw(const raster *r, raster_state state, const clip_vertex corners[
     const double area = fabs((double)doubled) / (2 * STEPS * STEPS);
     const uint64_t before = counts->fragments;
     counts->sizes[raster_size_class(area)]++;
+    bool spans = false;
     for (uint32_t i = 2; i < count; i++)
-        fill(r, (screen_vertex[]){v[0], v[i - 1], v[i]}, (float)area, state.writes, counts);
+        spans |= fill(r, (screen_vertex[]){v[0], v[i - 1], v[i]}, (float)area, state.writes, counts);
+    counts->spanning += spans;
     counts->covering += counts->fragments > before;
 }

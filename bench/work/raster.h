@@ -38,6 +38,7 @@ enum {
 typedef struct raster_counts {
     uint64_t clipped;             /* Triangles that are not wholly in the picture. */
     uint64_t sizes[SIZE_CLASSES]; /* Those that are not culled, by area. */
+    uint64_t spanning;            /* Those whose box has the middle of a pixel. A rasteriser drops the rest at once. */
     uint64_t covering;            /* Those that have a fragment. */
     uint64_t blocks, quads, fragments, visible_blocks, visible_quads;
 } raster_counts;

@@ -71,8 +71,9 @@ static void add_shading(const counter *c, uint32_t traits, purpose use, const ra
     of[WORK_CLIPPED_TRIANGLES] += (double)counts->clipped;
     for (int i = 0; i < SIZE_CLASSES; i++)
         of[WORK_TRIANGLES_UNDER_1 + i] += (double)counts->sizes[i];
+    of[WORK_SPANNING_TRIANGLES] += (double)counts->spanning;
     of[WORK_COVERING_TRIANGLES] += (double)counts->covering;
-    of[WORK_TEXTURED_TRIANGLES] += maps > 0 || traits & TRAIT_TERRAIN ? (double)counts->covering : 0;
+    of[WORK_TEXTURED_TRIANGLES] += maps > 0 || traits & TRAIT_TERRAIN ? (double)counts->spanning : 0;
     of[WORK_BLOCKS] += (double)counts->blocks;
     of[WORK_QUADS] += (double)counts->quads;
     of[WORK_FRAGMENTS] += (double)counts->fragments;
@@ -182,10 +183,29 @@ static void counter_destroy(counter *c) {
     free(c->stamps.items);
 }
 
+/* Objects of one model and one phase share a pose. */
+static bool count_poses(const renderer *r, const drawing *d, double *joints) {
+    bool *posed = r->poses.models ? calloc(r->def.model_count, LAYOUT_PHASES) : NULL;
+    for (uint32_t pass = r->def.shadow_size ? 0 : CASCADES; posed && pass <= CASCADES; pass++) {
+        const lod_draw_list *list = pass < CASCADES ? &d->shadows->lists[pass] : d->list;
+        for (uint32_t i = 0; i < list->instance_count; i++) {
+            const uint32_t object = list->instances[i].object, model = d->layout->objects[object].model;
+            const rig *own = r->def.rigs[model];
+            bool *seen =
+                &posed[(size_t)model * LAYOUT_PHASES + (own && !own->is_level ? d->layout->phases[object] : 0)];
+            *joints += own && !*seen ? (double)own->joints.count : 0;
+            *seen = true;
+        }
+    }
+    const bool ok = posed || !r->poses.models;
+    free(posed);
+    return ok;
+}
+
 bool work_count(const renderer *r, const drawing *d, frame_work *sum, problem *p) {
     const uint32_t side = r->def.shadow_size;
     counter c = {.vertices = {.renderer = r, .frame = d}, .target = {.width = side, .height = side}, .of = sum->of};
-    bool ok = true;
+    bool ok = count_poses(r, d, &sum->of[WORK_POSED_JOINTS]);
     for (uint32_t i = 0; ok && side && i < CASCADES; i++) {
         vertex_stage_begin_pass(&c.vertices, i);
         sum->of[WORK_SHADOW_TEXELS] += (double)side * side;
