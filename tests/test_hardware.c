@@ -45,6 +45,7 @@ TEST(hardware_is_the_default_and_gpu_takes_an_index_or_a_name) {
 TEST(a_gpu_is_limited_by_the_cpu_only_if_that_outlasts_all_its_drawing) {
     assert_string_equal(frame_split_bound(&(frame_split){4, 3, 2, true}), "geometry");
     assert_string_equal(frame_split_bound(&(frame_split){4, 3, 2, false}), "cpu");
+    assert_string_equal(frame_split_bound(&(frame_split){4, 2, 1, true, 3}), "geometry");
     assert_string_equal(frame_split_bound(&(frame_split){1, 2, 3, true}), "pixels");
     assert_near(frame_split_geometry_share(&(frame_split){10, 3, 2, true}), 0.3, 1e-9);
     assert_near(frame_split_geometry_share(&(frame_split){10, 3, 2, false}), 0.2, 1e-9);
@@ -56,7 +57,7 @@ TEST(a_driver_that_draws_nothing_is_limited_by_the_cpu_and_the_verdict_says_so) 
         shell_json("GALLIUM_NOOP=1 lodbench compare --scene s.json --quality off --json" BRIEF "--copies auto");
     assert_string_equal(json_text_at(method_of(result, 0), "bound"), "cpu");
     assert_near(json_number_at(method_of(result, 0), "geometry_share"), 0, 0);
-    assert_contains(json_text_at(result, "comparison.sentence"), "LOD could not affect it");
+    assert_contains(json_text_at(result, "comparison.sentence"), "the CPU limited this run");
     json_decref(result);
     shell_refused("for run and compare", "lodbench sweep --copies 1,auto");
 }

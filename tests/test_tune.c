@@ -254,7 +254,7 @@ TEST(a_node_of_scale_0_costs_no_levels_and_instances_switch_by_the_largest) {
     double distances[3];
     for (int kind = 0; kind < 3; kind++) {
         gltf_writer w = gltf_begin();
-        const int scales = gltf_add_floats(&w, (const float[]){0.2f, 0.2f, 0.2f, 1, 1, 1}, 6, 3);
+        const int scales = gltf_add_floats(&w, (const float[]){0.2f, 0.2f, 0.2f, 1, 1, 1}, 2, 3);
         gltf_add(&w, "nodes",
                  kind == 2
                      ? "{'name':'A','mesh':%d,'extensions':{'EXT_mesh_gpu_instancing':{'attributes':{'SCALE':%d}}}}"

@@ -18,7 +18,7 @@ void profile_list_destroy(profile_list *all) {
 
 static void add_note(measurements *all, size_t index, uint32_t over) {
     const prediction *first = &all->methods[0].known.predictions.items[index];
-    char times[1200] = "";
+    char times[700] = "";
     bool cpu_bound = true;
     for (uint32_t m = 0; m < all->method_count; m++) {
         const prediction *own = &all->methods[m].known.predictions.items[index];
@@ -28,11 +28,11 @@ static void add_note(measurements *all, size_t index, uint32_t over) {
             text_append(times, sizeof times, " (%.3f× %s)", own->ratio, all->methods[over].known.label);
     }
     notes_add(all->notes,
-              "Predicted for %s, not measured: %s. In its own tests that profile was off by up to %.0f%% in times and "
-              "%.0f%% in ratios. "
-              "LOD work is as measured here.%s",
-              first->renderer, times, 100 * first->time_error, 100 * first->ratio_error,
-              cpu_bound ? " The CPU would limit that machine, so LOD could not affect it; try more --copies." : "");
+              "Predicted for %s, not measured, by a profile that was off by up to %.0f%% in times and %.0f%% in ratios "
+              "in its own tests. "
+              "%sWith LOD work as measured here: %s.",
+              first->renderer, 100 * first->time_error, 100 * first->ratio_error,
+              cpu_bound ? "The CPU would limit that machine, so try more --copies. " : "", times);
 }
 
 bool predictions_add(const profile_list *profiles, measurements *all, problem *p) {

@@ -10,7 +10,7 @@
 /* A workload's triangles: few enough for a software renderer to get round often, and to count quickly on any CPU. */
 #define SOFTWARE_TRIANGLES 4e5
 #define GPU_TRIANGLES 5e6
-#define WORKLOADS_A_SECOND 6.0
+#define WORKLOADS_A_SECOND 5.0
 enum {
     LEAST_WORKLOADS = 20,
     MOST_WORKLOADS = 400,
@@ -59,6 +59,8 @@ static bool time_round(fitter *f, const context *gl, problem *p) {
         drawing d;
         if (!interrupt_check(f->stop, p) || !workload_begin(w, &f->objects, &d, p))
             return false;
+        if (!f->rounds && !i)
+            bottleneck_warm_up(w->renderer, &d, true);
         f->seconds[0][i][f->rounds] = bottleneck_time_drawing(w->renderer, &d);
         f->seconds[1][i][f->rounds] = gl->software ? 0 : bottleneck_time_submitting(w->renderer, &d);
     }

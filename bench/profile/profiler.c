@@ -14,6 +14,7 @@
 enum {
     METHODS = 3,
     FRAMES = 4,
+    WATER_ROUNDS = 5,
     MOST_ROUNDS = 15
 };
 
@@ -46,7 +47,7 @@ static double median(double *values, uint32_t count) {
 
 /* The water is one pass over the picture, and no workload has it. */
 static bool measure_water(const profiler_def *def, session *s, profile *out, problem *p) {
-    if (!open_scene(def, "lake", "full", s, p))
+    if (!open_scene(def, "lake", "dlod:pixel-error=4", s, p))
         return false;
     renderer *r = &s->renderer;
     water_pass *pass = r->water;
@@ -55,14 +56,13 @@ static bool measure_water(const profiler_def *def, session *s, profile *out, pro
         if (!stage_select(s->stages, frame, p))
             return false;
         const drawing d = stage_drawing(s->stages);
-        double more[3];
-        for (size_t i = 0; i < COUNT_OF(more); i++) {
-            r->water = NULL;
-            const double without = bottleneck_time_drawing(r, &d);
-            r->water = pass;
-            more[i] = bottleneck_time_drawing(r, &d) - without;
+        bottleneck_warm_up(r, &d, false);
+        double best[2] = {INFINITY, INFINITY};
+        for (int i = 0; i < 2 * WATER_ROUNDS; i++) {
+            r->water = i % 2 ? pass : NULL;
+            best[i % 2] = lesser(best[i % 2], bottleneck_time_drawing(r, &d));
         }
-        sum += median(more, COUNT_OF(more));
+        sum += best[1] - best[0];
     }
     out->draw.each.of[WORK_WATER_PIXELS] = greater(1e9 * sum / FRAMES / r->def.width / r->def.height, 0);
     return true;
@@ -81,6 +81,8 @@ static bool test_frame(const profiler_def *def, session *s, uint32_t frame, cons
             return false;
         tests[m].predicted_ms += profile_predict(fitted, &work, 0).ms / FRAMES;
         time_frame(&s->stages[m]);
+        if (m + 1 == METHODS)
+            bottleneck_warm_up(&s->renderer, &d, false);
     }
     for (const int64_t start = clock_ns();
          rounds < MOST_ROUNDS && (!rounds || clock_seconds_since(start) < TEST_SHARE * def->seconds / FRAMES); rounds++)

@@ -129,7 +129,7 @@ static asset_material describe_material(test_material kind) {
         made.maps[slot].texture = slot;
     made.roughness = kind >= TEST_GLOSSY && kind <= TEST_BLENDED ? 0.4f : 1;
     made.emissive[0] = kind == TEST_FIVE_MAPS ? 0.1f : 0;
-    made.double_sided = kind == TEST_CUT_OUT || kind == TEST_TWO_SIDED;
+    made.double_sided = kind == TEST_CUT_OUT || kind == TEST_TWO_SIDED || kind == TEST_THREE_MAPS;
     made.alpha_mode = kind == TEST_CUT_OUT ? ALPHA_MASK : kind == TEST_BLENDED ? ALPHA_BLEND : ALPHA_OPAQUE;
     made.opacity = kind == TEST_BLENDED ? 0.5f : 1;
     made.alpha_cutoff = 0.5f;

@@ -93,7 +93,7 @@ bool workload_create(const workload_def *def, workload *w, problem *p) {
     if (!layout_reserve(count, &w->layout, p))
         return false;
     w->layout.count = count;
-    place_balls(w, random_between(&random, 0.03, 2), material == TEST_SKINNED, &random);
+    place_balls(w, random_between(&random, 0.006, 2), material == TEST_SKINNED, &random);
     if (!make_list(w, mesh, (lod_draw){.material = material, .flags = morphs ? LOD_DRAW_MORPH : 0}, &random))
         return FAIL_MEMORY(p);
     const renderer_def *lit = &w->renderer->def;

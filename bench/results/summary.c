@@ -43,7 +43,8 @@ const char *summary_limit(const summary *s) {
     bool small = true;
     for (const method_summary *m = s->methods.items; m < s->methods.items + s->methods.count; m++)
         small = small && m->bound && m->geometry_share < RESULT_SMALL_GEOMETRY;
-    return summary_is_cpu_bound(s) ? "the CPU limited this run, not drawing, so LOD could not affect it"
+    return summary_is_cpu_bound(s) ? "the CPU limited this run, in choosing and submitting draws, so the triangles "
+                                     "that LOD saves could not affect it"
            : small                 ? "pixels limited this run, not geometry, so LOD could hardly affect it"
                                    : NULL;
 }

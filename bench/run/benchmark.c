@@ -151,6 +151,7 @@ static bool find_bounds(session *s, measurements *all, const interrupt *stop, pr
         if (!interrupt_check(stop, p) ||
             !bottleneck_split(&s->stages[m], measurements_lod_ms(all, &all->methods[m]) / 1000, &split, p))
             return false;
+        split.overlaps = split.overlaps && s->config.settings.in_flight > 1;
         own->geometry_share = frame_split_geometry_share(&split);
         own->bound = frame_split_bound(&split);
         small = small && own->geometry_share < RESULT_SMALL_GEOMETRY;

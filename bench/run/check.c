@@ -24,6 +24,7 @@ static bool configure(check *c, problem *p) {
     bool update = c->config->update;
     run_config *run = &c->run;
     run->settings = stored->settings;
+    run->settings.warmup = stored->timed_warmup ? SETTINGS_TIMED_WARMUP : stored->settings.warmup;
     run->settings.duration = 0; /* The stored laps are what it came to. */
     run->settings.laps = given->laps ? given->laps : stored->settings.laps;
     run->settings.scene = given->scene ? given->scene : c->scene;

@@ -24,7 +24,7 @@ static bool find_margin(session *s, double *margin, double *cpu, problem *p) {
         frame_split split;
         if (!bottleneck_split(&s->stages[m], NAN, &split, p))
             return false;
-        *margin = lesser(*margin, (split.geometry + split.pixels) / split.cpu);
+        *margin = lesser(*margin, frame_split_drawing(&split) / split.cpu);
         *cpu = greater(*cpu, split.cpu);
     }
     return true;
@@ -48,6 +48,6 @@ bool session_grow(session *s, const run_config *asked, problem *p) {
             best = copies;
         }
     }
-    s->growth = margin >= ENOUGH ? GROWTH_ENOUGH : GROWTH_STALLED;
+    s->growth = margin >= ENOUGH ? GROWTH_ENOUGH : s->scene.cells.permanent ? GROWTH_STALLED : GROWTH_STREAMED;
     return best == copies || lay_out(s, asked, best, p);
 }

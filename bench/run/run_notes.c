@@ -45,8 +45,9 @@ void run_notes_before(const session *s, json_t *notes) {
         notes_add(notes, TABLE_SOFTWARE_NOTE);
     if (s->growth)
         notes_add(notes, "--copies auto chose %s%s.", text_count(s->config.settings.copies).text,
-                  s->growth == GROWTH_ENOUGH
-                      ? ", at which drawing is the limit"
+                  s->growth == GROWTH_ENOUGH ? ", at which drawing is the limit"
+                  : s->growth == GROWTH_STREAMED
+                      ? ": more would only make a streamed scene's route longer"
                       : ": more did not make drawing the limit, so try a larger --size or more detailed models");
     bool collapse = false, meshopt = false, control = false;
     for (uint32_t i = 0; i < s->stage_count; i++) {

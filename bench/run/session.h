@@ -12,7 +12,8 @@
 typedef enum growth {
     GROWTH_NONE,
     GROWTH_ENOUGH,
-    GROWTH_STALLED
+    GROWTH_STALLED,
+    GROWTH_STREAMED
 } growth;
 
 /* Start with all zeros. It must stay in place. */

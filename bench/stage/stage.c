@@ -160,6 +160,7 @@ static cell_span cells_in_reach(const stage *s, const camera *c) {
 static bool load_cells(stage *s, const camera *c, load_mode mode, problem *p) {
     if (shadow_passes(s) && s->timed) /* Or a cell that is freed would count beside the next. */
         geometry_buffers_hold(&s->geometry, false);
+    s->geometry.timed = s->timed;
     uint64_t budget = s->def.upload_budget ? s->def.upload_budget : UINT64_MAX;
     meter_charge_meshoptimizer(&s->meter);
     return conclude(s, cell_set_load(&s->cells, c->eye[2], mode, &budget, p), p);
@@ -169,6 +170,7 @@ static bool load_cells(stage *s, const camera *c, load_mode mode, problem *p) {
 static bool select_cells(stage *s, const camera *c, uint32_t frame, cell_span span, uint64_t uploaded_before,
                          problem *p) {
     s->camera = *c;
+    s->geometry.timed = s->timed;
     s->time = scene_time_at(s->def.world->scene, s->def.world->copies, frame, s->frames);
     meter_charge_meshoptimizer(&s->meter);
     cell_set_show(&s->cells, span);

@@ -41,6 +41,7 @@ char *repeat_command(const summary *s) {
     bool compared = summary_verdict(s) != NULL;
     run_settings settings = s->settings;
     settings.duration = s->complete ? 0 : settings.duration; /* A finished run's laps are what its duration came to. */
+    settings.warmup = s->timed_warmup ? SETTINGS_TIMED_WARMUP : settings.warmup;
     char *line = calloc(LINE_SIZE, 1);
     bool ok = line && add_word(line, "lodbench") && add_word(line, compared ? "compare" : "run") &&
               add_methods(line, &settings.methods, compared);

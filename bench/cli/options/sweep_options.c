@@ -82,6 +82,9 @@ static bool needs_folder(const arguments *a) {
     for (size_t i = 0; i < a->run.rules.allow_dirs.count; i++)
         if (a->run.rules.allow_dirs.items[i][0] != '/')
             return true;
+    for (size_t i = 0; i < a->run.profiles.count; i++)
+        if (a->run.profiles.items[i][0] != '/')
+            return true;
     return a->run.settings.model && a->run.settings.model[0] != '/';
 }
 

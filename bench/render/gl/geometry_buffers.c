@@ -154,12 +154,12 @@ static lod_status open_geometry(geometry_buffers *s, const packed_geometry *sour
 
 lod_status geometry_buffers_add(geometry_buffers *s, const lod_geometry *geometry, uint32_t *handle) {
     packed_geometry source;
-    lod_status status = packed_create(NULL, geometry, true, &source);
+    lod_status status = packed_create(NULL, geometry, !s->timed, &source);
     if (status == LOD_INVALID)
         s->fault = GEOMETRY_FAULT_BROKEN;
     if (status == LOD_OK)
         status = open_geometry(s, &source, true, handle);
-    if (status == LOD_OK)
+    if (status == LOD_OK && !s->timed)
         s->geometries[*handle].copy = source;
     else
         packed_destroy(NULL, &source);
@@ -186,7 +186,7 @@ bool geometry_buffers_send(geometry_buffers *s, uint32_t handle, const packed_ge
     return (int64_t)g->sent == g->bytes;
 }
 
-/* What was sent in pieces is read back, since a copy made while sending would be timed. */
+/* What came in a timed frame, or in pieces, is read back, since making a copy would have been timed. */
 const packed_geometry *geometry_buffers_contents(geometry_buffers *s, uint32_t handle) {
     stored_geometry *g = &s->geometries[handle];
     packed_geometry *copy = &g->copy;

@@ -68,6 +68,7 @@ typedef struct geometry_buffers {
     uint32_t max_instances, max_draws;
     uint32_t turn; /* The part that the next list goes into. */
     bool holding, had_impostors;
+    bool timed;        /* The frame that is being selected is. */
     const char *fault; /* How a method misused it; or NULL. */
 } geometry_buffers;
 

@@ -5,6 +5,7 @@
 #include <glad/gl.h>
 
 #include "platform/clock.h"
+#include "run/measure/warm_up.h"
 
 #define BUDGET_SECONDS 1.0
 
@@ -14,6 +15,26 @@ enum {
     TINY = 64,   /* A divisor that leaves almost no pixels. */
     IN_A_ROW = 8 /* Frames that share the wait for the last. */
 };
+
+typedef struct repeated_frame {
+    renderer *renderer;
+    const drawing *frame;
+} repeated_frame;
+
+static bool draw_again(void *user, bool advances, problem *p) {
+    (void)advances;
+    (void)p;
+    const repeated_frame *own = user;
+    renderer_draw(own->renderer, own->frame);
+    return true;
+}
+
+void bottleneck_warm_up(renderer *r, const drawing *d, bool first) {
+    if (!r->def.context->software)
+        warm_up_run(&(warm_up_def){first ? warm_up_first(false) : warm_up_again(), draw_again, warm_up_clock,
+                                   &(repeated_frame){r, d}},
+                    &(warm_up_outcome){0}, NULL);
+}
 
 double bottleneck_time_drawing(renderer *r, const drawing *d) {
     renderer_wait(r, 0);
@@ -77,7 +98,7 @@ static probe_times probe(renderer *r, const drawing *d) {
 
 bool bottleneck_split(stage *s, double lod_seconds, frame_split *split, problem *p) {
     renderer *r = s->def.renderer;
-    const int64_t start = clock_ns();
+    int64_t start = clock_ns();
     const bool kept_frames = r->keeps_frames;
     probe_times sum = {0};
     double count = 0, selecting = 0;
@@ -91,6 +112,10 @@ bool bottleneck_split(stage *s, double lod_seconds, frame_split *split, problem 
         selecting += clock_seconds_since(before);
         const drawing d = stage_drawing(s);
         r->keeps_frames = true;
+        if (i == 0) {
+            bottleneck_warm_up(r, &d, false);
+            start = clock_ns();
+        }
         const probe_times own = probe(r, &d);
         r->keeps_frames = kept_frames;
         sum = (probe_times){sum.whole + own.whole, sum.quarter + own.quarter, sum.stripped + own.stripped,
@@ -100,16 +125,20 @@ bool bottleneck_split(stage *s, double lod_seconds, frame_split *split, problem 
     const double both = fmax(sum.whole - sum.stripped, 0),
                  pixels = fmin(fmax((sum.whole - sum.quarter) * 4 / 3, 0), both);
     *split = (frame_split){(isnan(lod_seconds) ? selecting / count : lod_seconds) + sum.submit / count,
-                           (both - pixels) / count, pixels / count, !r->def.context->software};
+                           (both - pixels) / count, pixels / count, !r->def.context->software, sum.stripped / count};
     return true;
 }
 
+double frame_split_drawing(const frame_split *s) {
+    return s->geometry + s->pixels + (s->overlaps ? s->commands : 0);
+}
+
 const char *frame_split_bound(const frame_split *s) {
-    const double drawing_seconds = s->overlaps ? s->geometry + s->pixels : fmax(s->geometry, s->pixels);
+    const double drawing_seconds = s->overlaps ? frame_split_drawing(s) : fmax(s->geometry, s->pixels);
     return s->cpu >= drawing_seconds ? "cpu" : s->geometry > s->pixels ? "geometry" : "pixels";
 }
 
 double frame_split_geometry_share(const frame_split *s) {
-    const double both = s->geometry + s->pixels, frame = s->overlaps ? fmax(s->cpu, both) : s->cpu + both;
+    const double both = frame_split_drawing(s), frame = s->overlaps ? fmax(s->cpu, both) : s->cpu + both;
     return frame > 0 ? s->geometry / frame : 0;
 }

@@ -4,6 +4,9 @@
 
 #include "stage/stage.h"
 
+/* Draws the frame until a GPU's clocks are up: for the first time, or after it has stood idle. */
+void bottleneck_warm_up(renderer *r, const drawing *d, bool first);
+
 /* Seconds that the GPU takes over a frame, by a timer query. A software renderer's are by the clock. */
 double bottleneck_time_drawing(renderer *r, const drawing *d);
 
@@ -15,12 +18,16 @@ double bottleneck_time_submitting(renderer *r, const drawing *d);
 typedef struct frame_split {
     double cpu; /* LOD work and submitting. */
     double geometry, pixels;
-    bool overlaps; /* The CPU works while the GPU draws. */
+    bool overlaps;   /* The CPU works while the GPU draws. */
+    double commands; /* What the GPU takes with neither. Without overlap it is a part of the CPU's time. */
 } frame_split;
 
 /* It draws a few frames at full size, at a quarter of the pixels, and as bottleneck_time_submitting does. With
  * `lod_seconds` NaN it times the LOD work too. */
 bool bottleneck_split(stage *s, double lod_seconds, frame_split *split, problem *p);
+
+/* What the CPU's time is held against. */
+double frame_split_drawing(const frame_split *split);
 
 /* "cpu", "geometry" or "pixels". */
 const char *frame_split_bound(const frame_split *split);

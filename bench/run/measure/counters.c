@@ -4,7 +4,7 @@
 
 #define MOST_FRAMES 16.0
 #define STREAMED_FRAMES 4.0 /* Each loads its cells. */
-#define LEAST_FRAMES 2.0
+#define LEAST_FRAMES 1.0
 #define MOST_TRIANGLES 3e7 /* In all the frames, which is about a second of counting. */
 
 #define FOLLOWS(name, key, follows_triangles) follows_triangles,
@@ -21,6 +21,8 @@ bool counters_measure(stage *s, const sample *lap, const interrupt *stop, work_c
     const uint32_t frames =
         (uint32_t)lesser(clamp(MOST_TRIANGLES / (triangles + shadow_triangles + 1), LEAST_FRAMES, most), s->frames);
     frame_work sum = {0};
+    if (triangles + shadow_triangles > MOST_TRIANGLES)
+        inform("Counting the work of %s, untimed...", s->def.spec->label);
     if (!stage_rewind(s, p))
         return false;
     for (uint32_t i = 0; i < frames; i++) {

@@ -145,19 +145,15 @@ static bool draw_round(void *user, bool advances, problem *p) {
     return true;
 }
 
-static int64_t read_clock(void *unused) {
-    (void)unused;
-    return clock_ns();
-}
-
 static bool warm_up(lap_state *r, problem *p) {
     const bool is_timed = r->def.warmup == SETTINGS_TIMED_WARMUP;
     warm_up_outcome outcome = {r->def.warmup, true};
     bool ok = rewind_all(r, p) &&
               (!is_timed ||
-               warm_up_run(&(warm_up_def){warm_up_first(is_software(r)), draw_round, read_clock, r}, &outcome, p));
+               warm_up_run(&(warm_up_def){warm_up_first(is_software(r)), draw_round, warm_up_clock, r}, &outcome, p));
     for (uint32_t i = 0; ok && !is_timed && i < r->def.warmup; i++)
         ok = draw_round(r, true, p);
+    r->def.measured->known.timed_warmup = is_timed;
     r->def.measured->known.settings.warmup =
         outcome.rounds < SETTINGS_MAX_FRAMES ? outcome.rounds : SETTINGS_MAX_FRAMES;
     if (ok && !outcome.settled && !is_software(r))
@@ -169,7 +165,7 @@ static bool warm_up(lap_state *r, problem *p) {
 
 static bool warm_up_if_idle(lap_state *r, int64_t idle_since, problem *p) {
     return is_software(r) || !r->def.warmup || clock_seconds_since(idle_since) < IDLE_SECONDS ||
-           warm_up_run(&(warm_up_def){warm_up_again(), draw_round, read_clock, r}, &(warm_up_outcome){0}, p);
+           warm_up_run(&(warm_up_def){warm_up_again(), draw_round, warm_up_clock, r}, &(warm_up_outcome){0}, p);
 }
 
 static void form_groups(lap_state *r) {

@@ -2,6 +2,13 @@
 
 #include <math.h>
 
+#include "platform/clock.h"
+
+int64_t warm_up_clock(void *unused) {
+    (void)unused;
+    return clock_ns();
+}
+
 /* A GPU takes a second or two to raise its clocks. A CPU takes milliseconds. */
 warm_up_rule warm_up_first(bool software) {
     return software ? (warm_up_rule){30, 0.05, 0.05, 0, 2} : (warm_up_rule){30, 0.25, 0.01, 1.5, 10};

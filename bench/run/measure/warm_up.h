@@ -32,6 +32,9 @@ typedef struct warm_up_def {
     void *user;
 } warm_up_def;
 
+/* The real one. */
+int64_t warm_up_clock(void *unused);
+
 bool warm_up_run(const warm_up_def *def, warm_up_outcome *outcome, problem *p);
 
 #endif
