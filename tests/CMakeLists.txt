@@ -17,6 +17,9 @@ foreach(source IN LISTS tests)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT ASAN_OPTIONS=intercept_tls_get_addr=0)
 endforeach()
 
+# The longest starts first, so that it does not run on alone at the end.
+set_tests_properties(test_tune_browser PROPERTIES COST 1000)
+
 add_subdirectory(plugins)
 find_package(X11 REQUIRED)
 target_link_libraries(test_viewer PRIVATE X11::X11)

@@ -165,7 +165,7 @@ typedef struct summary {
     uint32_t format;
     double measure;
     bool complete;
-    bool timed_warmup; /* Then the settings have the frames that it came to. */
+    uint32_t timed_warmup; /* The frames of each method that it came to; or 0 with --warmup. */
     const char *started;
     double laps_finished, other_cpu_share;
     build_summary build;

@@ -15,6 +15,7 @@
 #include "run/measure/image_quality.h"
 #include "run/measure/laps.h"
 #include "run/measure/mesh_shares.h"
+#include "run/measure/warm_up.h"
 #include "run/run_notes.h"
 #include "scene/staging.h"
 
@@ -59,7 +60,7 @@ bool benchmark_settings(const session *s, run_settings *settings, schema_memory 
     settings->model = settings->model ? keep_path(settings->model, memory) : NULL;
     settings->model_hash = settings->model ? keep_hash(s->world.model_hash, memory) : NULL;
     settings->flip_frames = settings->flip_frames == settings->quality_frames ? 0 : settings->flip_frames;
-    settings->warmup = settings->warmup == SETTINGS_TIMED_WARMUP ? 0 : settings->warmup;
+    settings->warmup = settings->warmup == SETTINGS_TIMED_WARMUP ? WARM_UP_ROUTE_FRAMES : settings->warmup;
     settings->laps = lap_rule_from(settings->laps, settings->duration).laps;
     return spec_list_describe(&s->specs, settings, memory);
 }

@@ -130,8 +130,6 @@ static const char *find_difference(const sweep *s, run_settings wanted, const su
         wanted.laps = stored->settings.laps;
     if (!s->config->run.settings.in_flight && stored->machine.software != s->session.context.software)
         wanted.in_flight = stored->settings.in_flight;
-    if (asked->warmup == SETTINGS_TIMED_WARMUP)
-        wanted.warmup = stored->settings.warmup;
     const char *key = schema_difference(&settings_schema, &wanted, &stored->settings);
     return !key && strcmp(stored->scene.hash, hash_text(s->session.world.hash).text) != 0 ? "content" : key;
 }

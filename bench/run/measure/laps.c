@@ -153,9 +153,7 @@ static bool warm_up(lap_state *r, problem *p) {
                warm_up_run(&(warm_up_def){warm_up_first(is_software(r)), draw_round, warm_up_clock, r}, &outcome, p));
     for (uint32_t i = 0; ok && !is_timed && i < r->def.warmup; i++)
         ok = draw_round(r, true, p);
-    r->def.measured->known.timed_warmup = is_timed;
-    r->def.measured->known.settings.warmup =
-        outcome.rounds < SETTINGS_MAX_FRAMES ? outcome.rounds : SETTINGS_MAX_FRAMES;
+    r->def.measured->known.timed_warmup = is_timed ? outcome.rounds : 0;
     if (ok && !outcome.settled && !is_software(r))
         notes_add(
             r->def.measured->notes,

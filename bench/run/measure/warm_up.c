@@ -11,7 +11,8 @@ int64_t warm_up_clock(void *unused) {
 
 /* A GPU takes a second or two to raise its clocks. A CPU takes milliseconds. */
 warm_up_rule warm_up_first(bool software) {
-    return software ? (warm_up_rule){30, 0.05, 0.05, 0, 2} : (warm_up_rule){30, 0.25, 0.01, 1.5, 10};
+    return software ? (warm_up_rule){WARM_UP_ROUTE_FRAMES, 0.05, 0.05, 0, 2}
+                    : (warm_up_rule){WARM_UP_ROUTE_FRAMES, 0.25, 0.01, 1.5, 10};
 }
 
 warm_up_rule warm_up_again(void) {

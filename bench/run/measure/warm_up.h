@@ -4,6 +4,8 @@
 
 #include "base/problem.h"
 
+#define WARM_UP_ROUTE_FRAMES 30u
+
 /* Draws a round of frames, one of each method. With `advances` they are the next of the route, and else the last again.
  */
 typedef bool round_drawer(void *user, bool advances, problem *p);
