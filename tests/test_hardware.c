@@ -54,7 +54,7 @@ TEST(a_gpu_is_limited_by_the_cpu_only_if_that_outlasts_all_its_drawing) {
 TEST(a_driver_that_draws_nothing_is_limited_by_the_cpu_and_the_verdict_says_so) {
     write_small_scene("s.json", "", "");
     json_t *result =
-        shell_json("GALLIUM_NOOP=1 lodbench compare --scene s.json --quality off --json" BRIEF "--copies auto");
+        shell_json(NO_DRAWING "lodbench compare --scene s.json --quality off --json" BRIEF "--copies auto");
     assert_string_equal(json_text_at(method_of(result, 0), "bound"), "cpu");
     assert_near(json_number_at(method_of(result, 0), "geometry_share"), 0, 0);
     assert_contains(json_text_at(result, "comparison.sentence"), "the CPU limited this run");

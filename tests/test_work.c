@@ -98,7 +98,7 @@ TEST(a_triangle_that_passes_the_eye_is_clipped_and_one_that_is_no_number_is_drop
 TEST(counts_do_not_depend_on_the_driver_and_check_gates_them) {
     write_small_scene("s.json", "", "");
     json_t *drawn = shell_json(RUN "--json --out drawn"),
-           *not_drawn = shell_json("GALLIUM_NOOP=1 " RUN "--json --out not-drawn");
+           *not_drawn = shell_json(NO_DRAWING RUN "--json --out not-drawn");
     for (size_t m = 0; m < 2; m++) {
         assert_true(json_number_at(method_of(drawn, m), "counters.quads") > 0);
         assert_true(json_number_at(method_of(drawn, m), "counters.shadow_blocks") > 0);

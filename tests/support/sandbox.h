@@ -21,6 +21,9 @@ void write_small_scene(const char *path, const char *from, const char *to);
 /* Flags for the shortest run that still judges its pictures. */
 #define BRIEF " --copies 1 --size 64x36 --frames 4 --laps 1 --warmup 0 --quality-frames 1 "
 
+/* Before a command: Mesa's driver that draws nothing. That leaks its fences. */
+#define NO_DRAWING "GALLIUM_NOOP=1 ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0 "
+
 typedef struct outcome {
     int status;
     char out[32768], err[8192];
