@@ -68,6 +68,8 @@ typedef struct simulated_gpu {
 } simulated_gpu;
 
 static bool simulate_round(void *user, bool advances, problem *p) {
+    (void)advances;
+    (void)p;
     simulated_gpu *gpu = user;
     gpu->seconds += 0.001 + 0.003 * fmax(1 - gpu->seconds / gpu->ramp, 0);
     return true;

@@ -23,7 +23,7 @@ static uint32_t random_below(uint64_t *random, uint32_t count) {
 /* `covered` is the share of the picture that the balls would cover if none hid another. */
 static void place_balls(workload *w, double covered, uint32_t model, uint64_t *random) {
     const uint32_t phases = 1 + random_below(random, LAYOUT_PHASES);
-    const double up = tan(FOV / 2), across = up * w->width / w->height, spread = 0.6 + 0.55 * random_share(random),
+    const double up = tan(FOV / 2.0), across = up * w->width / w->height, spread = 0.6 + 0.55 * random_share(random),
                  radius = sqrt(covered * 4 * up * across / (3.14159 * w->layout.count));
     for (uint32_t i = 0; i < w->layout.count; i++) {
         const double depth = random_between(random, 8, 25), x = spread * across * random_signed(random),

@@ -58,7 +58,7 @@ static void destroy_parts(lod_mesh *parts, uint32_t count) {
 
 static bool write_plain(mesh_writer *w, uint32_t level, const lod_mesh *mesh) {
     const uint32_t count = w->primitives.group->asset.material_count;
-    lod_mesh *parts = calloc(count, sizeof *parts);
+    lod_mesh *parts = calloc(count + (size_t)1, sizeof *parts);
     bool ok = (parts && mesh_split_by_material(mesh, count, parts)) || FAIL_MEMORY(w->primitives.source->raw.problem);
     for (uint32_t i = 0; ok && i < count; i++)
         ok = !parts[i].index_count || primitive_write(&w->primitives, &parts[i], i, ASSET_NONE, find_mesh(w, level, i));

@@ -76,6 +76,7 @@ static const json_t *attributes_of(const json_t *primitive, size_t target) {
 static bool gather(const primitive_job *job, size_t target, const char *name, glb_array *array) {
     gltf *g = &job->writer->source->data;
     gltf_accessor from;
+    assert(job->originals);
     *array = (glb_array){0};
     if (!gltf_open_attribute(g, attributes_of(job->primitive, target), name, GLTF_WIDTHS(1, 4), 0, &from))
         return false;

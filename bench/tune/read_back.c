@@ -24,12 +24,13 @@ bool level_picture_path(const char *folder, const tuned_chain *c, size_t number,
 static bool find_error(examined_chain *e, uint32_t level, double limit, double *error, problem *p) {
     double tried = greater(e->stated_errors[level], e->distances[level]);
     *error = 0;
-    for (int i = 0; i < TRIES && *error == 0 && tried < limit; i++, tried *= LATER) {
+    for (int i = 0; i < TRIES && *error == 0 && tried < limit; i++) {
         fault_list faults = {0};
         examined_chain_restate(e, level, tried);
         const bool ok = faults_of_level(e, level, &faults, p);
         *error = faults.count ? 0 : tried;
         fault_list_destroy(&faults);
+        tried *= LATER;
         if (!ok)
             return false;
     }
@@ -54,9 +55,11 @@ static bool save_picture(const read_back_def *def, examined_chain *e, const tune
 static bool settle(const read_back_def *def, examined_chain *e, tuned_chain *c, problem *p) {
     const uint32_t count = c->switches.count;
     double errors[CHAIN_MAX_LEVELS] = {0}, limit = INFINITY;
-    for (uint32_t i = count; i-- > 1; limit = errors[i] > 0 ? errors[i] / LEAST_GROWTH : limit)
+    for (uint32_t i = count; i-- > 1;) {
         if (!interrupt_check(def->interrupt, p) || !find_error(e, i, limit, &errors[i], p))
             return false;
+        limit = errors[i] > 0 ? errors[i] / LEAST_GROWTH : limit;
+    }
     const double scale = c->in_own_space ? 1 : e->source->scale, radius = e->frame.radius * scale;
     c->size = group_size_of(lod_mesh_bounds(e->at_rest), scale);
     c->triangles[0] = e->levels->triangles;

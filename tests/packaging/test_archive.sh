@@ -12,8 +12,10 @@ archive=$("$source_dir/packaging/archive.sh" "$build_dir/lodbench" "$work")
 (($(stat --format %s "$archive") < 40000000)) || fail "the archive is over 40 MB"
 
 folder=/usr/lib/$("$CC" -print-multiarch)
-mapfile -t files < <(type -P dirname readlink uname date mkdir timeout &&
-    printf '%s\n' /bin/sh "$folder"/{libEGL_mesa.so.0,dri/swrast_dri.so} "$folder"/libgallium*.so | xargs -I{} find {} -maxdepth 0 2>/dev/null || true)
+mapfile -t files < <(
+    type -P dirname readlink uname date mkdir timeout
+    find /bin/sh "$folder"/ -maxdepth 2 '(' -path /bin/sh -o -name libEGL_mesa.so.0 -o -name swrast_dri.so -o -name 'libgallium*.so' ')'
+)
 mkdir -p root/{dev,tmp,'my work'}
 { printf '%s\n' "${files[@]}" /usr/share/glvnd/egl_vendor.d/50_mesa.json && ldd "${files[@]}" | grep -o '\s/[^ ]*'; } |
     xargs -n 1 | sort -u | xargs cp --dereference --parents --target-directory root

@@ -120,7 +120,7 @@ bool gltf_read_animations(gltf *g) {
         return d->rig.set || FAIL_MEMORY(d->problem);
     double keys = 0;
     bool ok = raw_mesh_allow_clips(d, clips, 0);
-    for (uint32_t i = 0; ok && i < 2 * clips; i++)
+    for (uint32_t i = 0; ok && clips && i < 2 * clips; i++)
         ok = read_clip(g, &g->items[GLTF_ANIMATIONS][i % clips], i < clips ? &keys : NULL) &&
              raw_mesh_allow_clips(d, clips, keys);
     if (!ok && !d->as_level && !d->tries_poses && d->problem->status == STATUS_BAD_INPUT)

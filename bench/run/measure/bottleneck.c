@@ -102,13 +102,14 @@ bool bottleneck_split(stage *s, double lod_seconds, frame_split *split, problem 
     const bool kept_frames = r->keeps_frames;
     probe_times sum = {0};
     double count = 0, selecting = 0;
-    for (uint32_t i = 0; i < FRAMES && clock_seconds_since(start) < BUDGET_SECONDS; i++, count++) {
+    for (uint32_t i = 0; i < FRAMES && clock_seconds_since(start) < BUDGET_SECONDS; i++) {
         const uint32_t frame = (uint32_t)((3 * i + 1) % FRAMES * (uint64_t)s->frames / FRAMES);
         if (!stage_rewind(s, p) || !stage_select(s, frame, p))
             return false;
         const int64_t before = clock_ns(); /* The second time, nothing is left to load. */
         if (isnan(lod_seconds) && !stage_select(s, frame, p))
             return false;
+        count++;
         selecting += clock_seconds_since(before);
         const drawing d = stage_drawing(s);
         r->keeps_frames = true;

@@ -31,7 +31,7 @@ bool warm_up_run(const warm_up_def *def, warm_up_outcome *outcome, problem *p) {
     }
     while (!outcome->settled && seconds < rule->most_seconds) {
         const double from = seconds;
-        double rounds = 0;
+        uint32_t rounds = 0;
         for (; seconds < from + rule->window; rounds++, outcome->rounds++) {
             if (!def->draw(def->user, false, p))
                 return false;

@@ -144,7 +144,7 @@ static void choose_authored(const lod_setup *setup, const lod_model *model, cons
 /* Only those that state no error are measured, and by their distance alone. */
 static lod_status measure_authored(const lod_setup *setup, const lod_model *model, const lod_measurement_set *later,
                                    lod_report *report) {
-    lod_measurement unknown[LOD_MAX_AUTHORED_LEVELS];
+    lod_measurement unknown[LOD_MAX_AUTHORED_LEVELS] = {{0}};
     lod_measurement_set set = {.measurements = unknown, .distance_alone = true};
     for (uint32_t i = 0; i < later->count; i++)
         if (model->stated_errors[i] == 0)
