@@ -214,6 +214,47 @@ static bool needs_originals(const json_t *primitive) {
     return json_at(primitive, "targets") || json_object_size(attributes) > 1u + !!json_at(attributes, "NORMAL");
 }
 
+typedef struct sorted_face {
+    uint32_t corners[3], first_index;
+} sorted_face;
+
+static int compare_faces(const void *a, const void *b) {
+    return memcmp(a, b, sizeof(sorted_face));
+}
+
+/* A thin part can collapse to two faces back to back. Blender drops a face that has another's three vertices, so the
+ * second gets one of its own. False without memory. */
+static bool separate_doubled_faces(lod_mesh *mesh) {
+    const uint32_t count = mesh->index_count / 3;
+    if (count < 2)
+        return true;
+    sorted_face *faces = calloc(count, sizeof *faces);
+    lod_mesh made = {0};
+    if (!faces || lod_mesh_create(NULL, mesh->vertex_count + count, mesh->index_count, &made) != LOD_OK) {
+        free(faces);
+        return false;
+    }
+    for (uint32_t i = 0; i < mesh->index_count; i += 3) {
+        const uint32_t *at = mesh->indices + i, low = (uint32_t)lesser(lesser(at[0], at[1]), at[2]),
+                       high = (uint32_t)greater(greater(at[0], at[1]), at[2]);
+        faces[i / 3] = (sorted_face){{low, at[0] ^ at[1] ^ at[2], high}, i};
+    }
+    qsort(faces, count, sizeof *faces, compare_faces);
+    made.vertex_count = mesh->vertex_count;
+    memcpy(made.vertices, mesh->vertices, mesh->vertex_count * sizeof *made.vertices);
+    memcpy(made.indices, mesh->indices, mesh->index_count * sizeof *made.indices);
+    for (uint32_t i = 1; i < count; i++) {
+        if (memcmp(faces[i].corners, faces[i - 1].corners, sizeof faces->corners) != 0)
+            continue;
+        made.vertices[made.vertex_count] = mesh->vertices[mesh->indices[faces[i].first_index]];
+        made.indices[faces[i].first_index] = made.vertex_count++;
+    }
+    free(faces);
+    lod_mesh_destroy(NULL, mesh);
+    *mesh = made;
+    return true;
+}
+
 bool primitive_write(primitive_writer *w, lod_mesh *mesh, uint32_t part, uint32_t atlas_material, json_t *target) {
     glb *file = &w->source->file;
     primitive_job job = {w,
@@ -227,7 +268,8 @@ bool primitive_write(primitive_writer *w, lod_mesh *mesh, uint32_t part, uint32_
         json_object_del(made, *key);
     if (job.is_baked)
         glb_set(file, made, "material", json_integer(atlas_material));
-    bool ok = !needs_originals(job.primitive) || find_originals(&job);
+    bool ok = (separate_doubled_faces(mesh) || FAIL_MEMORY(w->source->raw.problem)) &&
+              (!needs_originals(job.primitive) || find_originals(&job));
     const affine to_node = part_to_node(w->group, part);
     mesh_transform(mesh, &to_node);
     json_t *attributes = glb_child(file, made, "attributes");
