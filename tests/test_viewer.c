@@ -82,9 +82,20 @@ TEST(it_draws_the_frames_that_are_measured) {
     json_decref(end);
 }
 
+TEST(it_shows_triangle_size_and_quad_overdraw_as_shot_does) {
+    json_t *end = drive("view " SETTINGS " --methods dlod", "keys c c c; shoot 1; keys c; shoot 2; keys Escape");
+    shell_ok("for show in triangle-size quad-overdraw; do lodbench shot " SETTINGS
+             " --method dlod --show $show -o $show.png; done");
+    assert_int_equal(differences(SHOT(1), "triangle-size.png", 0, 320), 0);
+    assert_int_equal(differences(SHOT(2), "quad-overdraw.png", 0, 320), 0);
+    assert_true(differences(SHOT(1), SHOT(2), 0, 320) > 1000);
+    assert_string_equal(json_text_at(end, "coloring"), "quad-overdraw");
+    json_decref(end);
+}
+
 TEST(it_flies_freezes_paints_resizes_and_records) {
     json_t *end = drive("view " SETTINGS " --methods cluster",
-                        "shoot 1; keys l; shoot 2; keys l c; shoot 3; keys c; shoot 4; keys c f r\n"
+                        "shoot 1; keys l; shoot 2; keys l c; shoot 3; keys c; shoot 4; keys c c c f r\n"
                         "keys s s Down e; xdotool mousemove --window $window 20 100 mousedown 1 mousemove --window "
                         "$window 300 100 mouseup 1; shoot 5\n"
                         "xdotool mousemove --window $window 20 100 mousedown 1 mousemove --window $window 300 100 "
@@ -189,6 +200,7 @@ int main(int count, char **words) {
         return drop(strtoul(words[1], NULL, 10), words[2]);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_draws_the_frames_that_are_measured),
+        cmocka_unit_test(it_shows_triangle_size_and_quad_overdraw_as_shot_does),
         cmocka_unit_test(it_flies_freezes_paints_resizes_and_records),
         cmocka_unit_test(a_dropped_model_opens_and_a_bad_one_changes_nothing),
         cmocka_unit_test(a_measured_window_keeps_its_size_and_owns_up_to_being_minimised),

@@ -20,8 +20,9 @@ void primitive_writer_destroy(primitive_writer *w);
 /* From the group's asset to the space of a part's node. */
 affine part_to_node(const mesh_group *group, uint32_t part);
 
-/* `mesh` is all of one part, and is left in its node's space. If `atlas_material` is not ASSET_NONE, it is a baked
- * level of a group with one mesh, and gets that material. The primitive is added to the glTF mesh `target`. */
+/* `mesh` is all of one part. It is left in its node's space, and is reallocated if it has several triangles. If
+ * `atlas_material` is not ASSET_NONE, it is a baked level of a group with one mesh, and gets that material. The
+ * primitive is added to the glTF mesh `target`. */
 bool primitive_write(primitive_writer *w, lod_mesh *mesh, uint32_t part, uint32_t atlas_material, json_t *target);
 
 #endif
