@@ -29,7 +29,11 @@ def positions(mesh_object: Any, frame: int) -> list[Any]:
 
 def check(result: dict[str, Any]) -> bool:
     bpy.ops.wm.read_factory_settings(use_empty=True)
-    bpy.ops.import_scene.gltf(filepath=result["file"])
+    try:
+        bpy.ops.import_scene.gltf(filepath=result["file"])
+    except RuntimeError as error:  # An older Blender lacks some extensions, which the source needs too.
+        print("RESULT", result["file"], "cannot be imported:", str(error).strip())
+        return False
     found: Counter[int] = Counter()
     skinned = still = 0
     for own in bpy.data.objects:
