@@ -273,8 +273,26 @@ TEST(a_node_of_scale_0_costs_no_levels_and_instances_switch_by_the_largest) {
     assert_between(distances[2] / distances[0], 0.7, 1.4);
 }
 
+TEST(a_seam_that_levels_would_smear_is_refused) {
+    for (int seam = 0; seam < 2; seam++) {
+        gltf_writer w = gltf_begin();
+        const float corners[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0},
+                    ids[] = {1, 2, 3, seam ? 7 : 2, 4, 3};
+        const int positions = gltf_add_floats(&w, corners, 6, 3);
+        gltf_add(&w, "meshes", "{'primitives':[{'attributes':{'POSITION':%d,'_ID':%d}}]}", positions,
+                 gltf_add_floats(&w, ids, 6, 1));
+        gltf_add(&w, "nodes", "{'mesh':0}");
+        gltf_finish(&w, "seam.gltf");
+        if (seam)
+            shell_refused("a seam only in _ID", "lodbench tune seam.gltf -o seam.glb" SMALL);
+        else
+            shell_ok("lodbench tune seam.gltf -o seam.glb" SMALL);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_seam_that_levels_would_smear_is_refused),
         cmocka_unit_test(a_node_of_scale_0_costs_no_levels_and_instances_switch_by_the_largest),
         cmocka_unit_test(a_model_keeps_all_that_it_had_and_gains_levels),
         cmocka_unit_test(each_engines_threshold_is_met_at_the_switch_distance),

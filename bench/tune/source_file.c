@@ -1,5 +1,6 @@
 #include "tune/source_file.h"
 
+#include "base/hash.h"
 #include "export/glb/loading.h"
 #include "export/glb/pruning.h"
 #include "import/model_file.h"
@@ -100,22 +101,60 @@ static bool check_primitives(source_file *s) {
     return true;
 }
 
-static void warn_of_limits(source_file *s) {
-    const char *found = NULL;
-    for (uint32_t run = 0; run < s->raw.runs.count; run++) {
-        json_t *attributes = json_at(source_primitive(s, run), "attributes");
-        for (void *i = json_object_iter(attributes); i; i = json_object_iter_next(attributes, i)) {
-            const char *name = json_object_iter_key(i);
-            if (*name == '_' || strcmp(name, "TEXCOORD_2") == 0 || strcmp(name, "COLOR_1") == 0)
-                found = name;
+typedef struct vertex_hashes {
+    uint64_t known, other; /* Of the attributes that the simplifier sees, and of one that it does not. */
+} vertex_hashes;
+
+static int compare_hashes(const void *a, const void *b) {
+    return memcmp(a, b, sizeof(vertex_hashes));
+}
+
+static bool is_unseen(const char *name) {
+    return *name == '_' || (strncmp(name, "TEXCOORD_", 9) == 0 && strtol(name + 9, NULL, 10) > 1) ||
+           (strncmp(name, "COLOR_", 6) == 0 && strtol(name + 6, NULL, 10) > 0);
+}
+
+/* Levels would smear a seam that only this attribute has. */
+static bool check_seams(source_file *s, json_t *attributes, const char *other) {
+    gltf_accessor values;
+    if (!gltf_open_attribute(&s->data, attributes, "POSITION", GLTF_WIDTHS(3, 3), 0, &values))
+        return false;
+    const uint32_t count = values.count;
+    vertex_hashes *all = calloc(count + (size_t)1, sizeof *all);
+    bool ok = all || FAIL_MEMORY(s->raw.problem);
+    for (void *i = json_object_iter(attributes); ok && i; i = json_object_iter_next(attributes, i)) {
+        const char *name = json_object_iter_key(i);
+        if (is_unseen(name) ? strcmp(name, other) != 0 : strcmp(name, "TANGENT") == 0)
+            continue;
+        ok = gltf_open_attribute(&s->data, attributes, name, GLTF_WIDTHS(1, 4), 0, &values);
+        for (uint32_t v = 0; ok && v < count && v < values.count; v++) {
+            double own[4] = {0};
+            uint64_t *hash = is_unseen(name) ? &all[v].other : &all[v].known;
+            gltf_read_element(&values, v, own);
+            *hash =
+                hash_bytes(*hash, (const double[]){own[0] + 0.0, own[1] + 0.0, own[2] + 0.0, own[3] + 0.0}, sizeof own);
         }
     }
-    if (found)
-        raw_mesh_warn(&s->raw,
-                      "%s: its levels take %.100s from the nearest vertex, so a seam in that alone is not kept",
-                      s->raw.path, found);
-    if (json_array_size(json_at(s->file.root, "scenes")) > 1)
-        raw_mesh_warn(&s->raw, "%s: only the nodes of its default scene get levels", s->raw.path);
+    if (ok)
+        qsort(all, count, sizeof *all, compare_hashes);
+    for (uint32_t v = 1; ok && v < count; v++)
+        ok = all[v].known != all[v - 1].known || all[v].other == all[v - 1].other ||
+             RAW_FAIL(&s->raw,
+                      "a mesh has a seam only in %.100s, which its levels could not keep; move it to TEXCOORD_1, or "
+                      "leave it out",
+                      other);
+    free(all);
+    return ok;
+}
+
+static bool check_attributes(source_file *s) {
+    bool ok = true;
+    for (uint32_t run = 0; ok && run < s->raw.runs.count; run++) {
+        json_t *attributes = json_at(source_primitive(s, run), "attributes");
+        for (void *i = json_object_iter(attributes); ok && i; i = json_object_iter_next(attributes, i))
+            ok = !is_unseen(json_object_iter_key(i)) || check_seams(s, attributes, json_object_iter_key(i));
+    }
+    return ok;
 }
 
 static bool check_channels(source_file *s) {
@@ -155,8 +194,9 @@ bool source_file_load(const source_def *def, source_file *source, problem *p) {
         def->as == CHAINS_OF_EITHER ? objects_are_level(&source->raw, objects) : def->as == CHAINS_OF_LEVEL;
     if (!remove_old_levels(def, source, p) || !gltf_open(&source->packed, &source->raw, &source->data))
         return false;
-    warn_of_limits(source);
-    return check_primitives(source) && check_channels(source);
+    if (json_array_size(json_at(source->file.root, "scenes")) > 1)
+        raw_mesh_warn(&source->raw, "%s: only the nodes of its default scene get levels", def->path);
+    return check_primitives(source) && check_attributes(source) && check_channels(source);
 }
 
 void source_file_destroy(source_file *source) {
